@@ -1,0 +1,89 @@
+"""Cards, packs and their notation."""
+
+from collections.abc import Iterable
+from typing import Any, NoReturn
+
+from cardcli.errors import IllegalMove, brief
+
+SUITS = "SHDC"
+RANKS = dict(enumerate(["A", *map(str, range(2, 11)), "J", "Q", "K"], start=1))
+RANK_NAMES = dict(
+    zip(
+        RANKS,
+        "ace two three four five six seven eight nine ten jack queen king".split(),  # noqa: SIM905
+        strict=True,
+    )
+)
+
+
+class Card(int):
+    """One of the 52 cards. Being an int, it sorts and hashes alike in every process, and fast."""
+
+    rank: int
+    suit: str
+    _text: str
+
+    def __new__(cls, rank: int, suit: str) -> "Card":
+        card = super().__new__(cls, 4 * rank + SUITS.index(suit))
+        vars(card).update(rank=rank, suit=suit, _text=RANKS[rank] + suit)
+        return card
+
+    def __repr__(self) -> str:
+        return self._text
+
+    def __format__(self, spec: str) -> str:
+        return format(self._text, spec)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return parse_card, (self._text,)
+
+    def __setattr__(self, name: str, value: object = None) -> NoReturn:
+        raise AttributeError("a card cannot be changed")
+
+    __delattr__ = __setattr__
+
+
+Cards = tuple[Card, ...]
+
+PACK: Cards = tuple(Card(rank, suit) for rank in RANKS for suit in SUITS)
+TEXT = {card: str(card) for card in PACK}
+CARD = {text: card for card, text in TEXT.items()}
+
+_RANK = {text: rank for rank, text in RANKS.items()} | {"1": 1, "T": 10}
+# Suit signs, the Greek and Cyrillic twins of A and K, and the marks that follow an emoji.
+_TWINS = str.maketrans("♠♥♦♣♤♡♢♧ΑАΚК", "SHDCSHDCAAKK", "\ufe0e\ufe0f")
+
+
+def parse_rank(word: str) -> int | None:
+    """The rank that `word` names on its own, if it does."""
+    return _RANK.get(word.upper().translate(_TWINS))
+
+
+def parse_card(word: str) -> Card:
+    if word in CARD:
+        return CARD[word]
+    plain = word.upper().translate(_TWINS)
+    if plain[:-1] not in _RANK or plain[-1] not in SUITS:
+        raise IllegalMove(f"`{brief(word)}` is not a card; write rank then suit, as in 10D or QS")
+    return CARD[RANKS[_RANK[plain[:-1]]] + plain[-1]]
+
+
+def words(text: str) -> list[str]:
+    return text.replace(",", " ").split()
+
+
+def parse_cards(text: str) -> Cards:
+    return tuple(map(parse_card, words(text)))
+
+
+def spell(cards: Iterable[Card]) -> str:
+    return " ".join(map(str, cards))
+
+
+def repeated(cards: Cards) -> Card | None:
+    """The first card that is there twice."""
+    return next((card for place, card in enumerate(cards) if card in cards[:place]), None)
+
+
+def a_rank(rank: int) -> str:
+    return f"{'an' if rank in (1, 8) else 'a'} {RANK_NAMES[rank]}"

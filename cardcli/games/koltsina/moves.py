@@ -1,0 +1,88 @@
+"""A move, its notation, and the reason why a wrong one is wrong."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from cardcli.cards import PACK, RANK_NAMES, Card, Cards, a_rank, parse_cards, repeated, spell
+from cardcli.errors import IllegalMove
+from cardcli.games.koltsina.captures import ALONE
+
+NO_GROUP = -1
+
+
+@dataclass(frozen=True, slots=True, order=True, repr=False)
+class Move:
+    """Play `card` and capture `take`, which is empty for a drop."""
+
+    _order: tuple[bool, int, tuple[int, ...]] = field(init=False)
+    card: Card
+    take: Cards = ()
+    _group: int = field(init=False, compare=False)
+    _text: str = field(init=False, compare=False)
+
+    def __post_init__(self) -> None:
+        take = tuple(sorted(self.take))
+        sound = not repeated(take) and not mismatch(self.card.rank, [card.rank for card in take])
+        settle = object.__setattr__  # the way to fill in a frozen dataclass
+        settle(self, "take", take)
+        settle(self, "_order", (bool(take), self.card, take[::-1]))
+        settle(self, "_group", sum(ALONE[card] for card in take) if sound else NO_GROUP)
+        settle(self, "_text", spell((self.card, *take)))
+
+    def __repr__(self) -> str:
+        return self._text
+
+
+class _Captures(dict[int, Move]):
+    """One card's captures by group. Each is made once: the whole game has under 20,000."""
+
+    def __init__(self, card: Card) -> None:
+        self.card = card
+
+    def __missing__(self, group: int) -> Move:
+        move = self[group] = Move(self.card, tuple(card for card in PACK if group >> card & 1))
+        return move
+
+
+@lru_cache(maxsize=20_000)
+def parse_move(text: str) -> Move:
+    cards = parse_cards(text)
+    if not cards:
+        raise IllegalMove("a move names a card from the hand, then the table cards that it takes")
+    return Move(cards[0], cards[1:])
+
+
+def mismatch(rank: int, taken: Sequence[int], labels: Sequence[object] = ()) -> str | None:
+    """Why a card of `rank` cannot take cards of these ranks, on any table (K5, K6)."""
+    if not taken or list(taken) == [rank]:
+        return None
+    if rank > 10:
+        return f"{a_rank(rank)} takes one {RANK_NAMES[rank]}"
+    if max(taken) > 10:
+        return f"{a_rank(max(taken))} has no number; only {a_rank(max(taken))} takes it"
+    if sum(taken) == rank:
+        return None
+    problem = f"{' + '.join(map(str, labels or taken))} is {sum(taken)}, not {rank}"
+    if sum(taken) % rank == 0:
+        problem += "; a card takes one card or one sum, never more"
+    return problem
+
+
+def objection(move: Move, hand: Sequence[Card], table: Sequence[Card]) -> str:
+    """Why `move`, which is known not to be legal, is not."""
+    if move.card not in hand:
+        return f"{move.card} is not in your hand"
+    if twice := repeated((move.card, *move.take)):
+        return f"{twice} is named twice"
+    for card in move.take:
+        if card not in table:
+            return f"{card} is not on the table"
+    return (
+        mismatch(move.card.rank, [card.rank for card in move.take], move.take)
+        or f"{move.card} can capture, so it may not be dropped (must_capture)"
+    )
+
+
+DROPS = {card: Move(card) for card in PACK}
+CAPTURES = {card: _Captures(card) for card in PACK}

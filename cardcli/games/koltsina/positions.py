@@ -1,0 +1,62 @@
+"""Positions made by hand, for testing a strategy and for `ask`."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from cardcli.cards import PACK, Card, Cards, parse_cards, repeated
+from cardcli.errors import BadInput
+from cardcli.games.koltsina.captures import groups_on
+from cardcli.games.koltsina.rules import GOOD_TEN, HAND, Rules
+from cardcli.games.koltsina.state import State, View
+
+Written = str | Iterable[Card | str]
+
+
+def position(
+    hand: Written,
+    table: Written = "",
+    piles: Sequence[Written] | None = None,
+    seats: int | None = None,
+    rules: Mapping[str, Any] | None = None,
+) -> View:
+    """Seat 0's view when it is to move. Every other seat holds as many cards as it does.
+
+    Without `piles`, the game is as young as it can be: the piles get the few plain cards that it
+    takes to leave whole deals in the stock.
+    """
+    house: Rules = Rules.of(rules or {})
+    mine, face_up = _cards(hand), _cards(table)
+    won = [_cards(pile) for pile in piles or ()]
+    if seats is None:
+        seats = 4 if house.teams or len(won) > 2 else 2
+    if seats not in (2, 4) or (house.teams and seats != 4):
+        raise BadInput(f"Koltsina has 2 or 4 seats, and 4 with teams; not {seats}")
+    if len(won) > seats:
+        raise BadInput(f"there are {len(won)} piles for {seats} seats; give one a seat")
+    if not 1 <= len(mine) <= HAND:
+        raise BadInput(f"a hand holds 1 to {HAND} cards, not {len(mine)}")
+    named = sum(won, mine + face_up)
+    if twice := repeated(named):
+        raise BadInput(f"{twice} is named twice; a card can be in only one place")
+    rest = [card for card in PACK if card not in named]
+    stock = len(rest) - len(mine) * (seats - 1)
+    if stock < 0:
+        raise BadInput("too few cards are left for the other hands; name fewer")
+
+    won += [()] * (seats - len(won))
+    if piles is None:
+        ranks = {card.rank for card in named}
+        rest.sort(
+            key=lambda c: (c.suit == house.suit or c == GOOD_TEN, c.rank in ranks, c.suit, -c)
+        )
+        odd = stock % (HAND * seats)
+        won = [tuple(rest[seat:odd:seats]) for seat in range(seats)]
+        rest, stock = rest[odd:], stock - odd
+    hands = [sorted(mine)] + [rest[stock + other :: seats - 1] for other in range(seats - 1)]
+    last = max((seat for seat in range(seats) if won[seat]), default=None)
+    groups = groups_on(face_up)
+    return State(house, 0, hands, list(face_up), groups, won, tuple(rest[:stock]), [], last).view(0)
+
+
+def _cards(written: Written) -> Cards:
+    return parse_cards(written if isinstance(written, str) else " ".join(map(str, written)))

@@ -1,0 +1,206 @@
+"""A game in progress (K2 to K10), and the part of it that one seat may know."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from random import Random
+
+from cardcli.cards import PACK, Card, Cards
+from cardcli.chance import shuffled
+from cardcli.errors import IllegalMove
+from cardcli.games.koltsina.captures import CEILING, FLOOR, after_capture, after_drop, groups_on
+from cardcli.games.koltsina.moves import CAPTURES, DROPS, Move, objection, parse_move
+from cardcli.games.koltsina.rules import HAND, Haul, Rules, side_hauls, side_scores
+
+
+@dataclass(slots=True)
+class State:
+    """The whole game. A strategy meets one only as a guess, from `View.sample`."""
+
+    rules: Rules
+    turn: int | None
+    hands: list[list[Card]]
+    table: list[Card]
+    groups: list[int]  # replaced, never changed, so copies share it
+    piles: list[Cards]
+    stock: Cards
+    log: list[tuple[int, Move]]
+    last_capturer: int | None = None
+    forfeited: tuple[int, ...] = ()
+
+    @classmethod
+    def dealt(cls, pack: Cards, seats: int, rules: Rules) -> "State":
+        rest = pack[HAND * seats :]
+        table = list(rest[:HAND])
+        hands = _hands_from(pack, seats)
+        return cls(rules, 0, hands, table, groups_on(table), [()] * seats, rest[HAND:], [])
+
+    def moves(self) -> tuple[Move, ...]:
+        """Every legal move in sorted order: the drops, then the captures."""
+        if self.turn is None:
+            return ()
+        groups = self.groups
+        drops: list[Move] = []
+        captures: list[Move] = []
+        for card in self.hands[self.turn]:
+            first = bisect_left(groups, FLOOR[card])
+            last = bisect_left(groups, CEILING[card], first)
+            if first < last:
+                by_group = CAPTURES[card]
+                for group in groups[first:last]:
+                    captures.append(by_group[group])
+                if self.rules.must_capture:
+                    continue
+            drops.append(DROPS[card])
+        return tuple(drops + captures)
+
+    def apply(self, move: Move | str) -> None:
+        """Make a move for the seat whose turn it is. An illegal one changes nothing."""
+        if not isinstance(move, Move):
+            move = parse_move(move)
+        seat = self.turn
+        if seat is None:
+            raise IllegalMove("the game is over")
+        hands, card, group = self.hands, move.card, move._group
+        hand = hands[seat]
+        if (
+            card not in hand
+            or group not in self.groups
+            or (self.rules.must_capture and not group and move not in self.moves())
+        ):
+            raise IllegalMove(objection(move, hand, self.table))
+        hand.remove(card)
+        if group:
+            for taken in move.take:
+                self.table.remove(taken)
+            self.groups = after_capture(self.groups, group)
+            self.piles[seat] += (card, *move.take)
+            self.last_capturer = seat
+        else:
+            self.table.append(card)
+            self.groups = after_drop(self.groups, card)
+        self.log.append((seat, move))
+        self.turn = seat = (seat + 1) % len(hands)
+        if not hands[seat]:
+            self._end_round()
+
+    def _end_round(self) -> None:
+        seats = len(self.hands)
+        if len(self.stock) >= HAND * seats:
+            self.hands = _hands_from(self.stock, seats)
+            self.stock = self.stock[HAND * seats :]
+            return
+        self.turn = None
+        if self.last_capturer is not None:
+            self.piles[self.last_capturer] += tuple(self.table)
+            self.table, self.groups = [], [0]
+
+    def view(self, seat: int) -> "View":
+        return View(
+            seat,
+            tuple(self.hands[seat]),
+            tuple(self.table),
+            self.moves() if seat == self.turn else (),
+            tuple(self.piles),
+            len(self.stock),
+            self.last_capturer,
+            tuple(self.log),
+            self.rules,
+            self.turn,
+        )
+
+    def copy(self) -> "State":
+        return State(
+            self.rules,
+            self.turn,
+            list(map(list, self.hands)),
+            self.table.copy(),
+            self.groups,
+            self.piles.copy(),
+            self.stock,
+            self.log.copy(),
+            self.last_capturer,
+            self.forfeited,
+        )
+
+    def scores(self) -> list[int]:
+        """Points by seat; before the end, for the piles as they stand."""
+        scores = side_scores(side_hauls(self.piles, self.rules))
+        for seat in self.forfeited:
+            scores[seat % len(scores)] = 0
+        return scores * 2 if self.rules.teams else scores
+
+    def details(self) -> Sequence[Haul]:
+        hauls = side_hauls(self.piles, self.rules)
+        return hauls * 2 if self.rules.teams else hauls
+
+    def forfeit(self, seat: int) -> None:
+        self.forfeited += (seat,)
+
+
+@dataclass(slots=True)
+class View:
+    """What one seat knows. It is a copy: nothing in it leads back to the game."""
+
+    seat: int
+    hand: Cards
+    table: Cards
+    moves: tuple[Move, ...]
+    piles: tuple[Cards, ...]
+    stock: int
+    last_capturer: int | None
+    history: tuple[tuple[int, Move], ...]
+    rules: Rules
+    _turn: int | None
+
+    @property
+    def hand_sizes(self) -> tuple[int, ...]:
+        # The seats before the one to move have played one card more.
+        turn = self._turn or 0
+        size = len(self.hand) + (self.seat < turn)
+        return (size - 1,) * turn + (size,) * (len(self.piles) - turn)
+
+    @property
+    def unseen(self) -> Cards:
+        """The other hands and the stock together, sorted."""
+        return tuple(sorted(_WHOLE_PACK.difference(self.hand, self.table, *self.piles)))
+
+    def sample(self, rng: Random, hands: Mapping[int, Iterable[Card]] | None = None) -> State:
+        """A playable game that agrees with this view, with the unseen cards dealt at random.
+
+        `hands` gives other seats the unseen cards that you suppose they hold, some or all.
+        """
+        held = {seat: list(cards) for seat, cards in (hands or {}).items()}
+        supposed = [card for cards in held.values() for card in cards]
+        unseen = _WHOLE_PACK.difference(self.hand, self.table, supposed, *self.piles)
+        pool = shuffled(sorted(unseen), rng)
+        held[self.seat] = list(self.hand)
+        sizes = self.hand_sizes
+        dealt = []
+        for seat, size in enumerate(sizes):
+            hand = held.get(seat, [])
+            missing = size - len(hand)
+            dealt.append(sorted(hand + pool[:missing]))
+            del pool[:missing]
+        if len(pool) != self.stock or tuple(map(len, dealt)) != sizes:
+            raise ValueError("`hands` takes unseen cards, each once, and no more than a seat holds")
+        return State(
+            self.rules,
+            self._turn,
+            dealt,
+            list(self.table),
+            _recent_groups(self.table),
+            list(self.piles),
+            tuple(pool),
+            list(self.history),
+            self.last_capturer,
+        )
+
+
+_WHOLE_PACK = frozenset(PACK)
+_recent_groups = lru_cache(maxsize=8)(groups_on)  # a search samples one table many times
+
+
+def _hands_from(cards: Cards, seats: int) -> list[list[Card]]:
+    return [sorted(cards[top : top + HAND]) for top in range(0, HAND * seats, HAND)]

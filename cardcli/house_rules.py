@@ -1,0 +1,50 @@
+"""How a game declares its house rules, once, for files, options, views and `list`."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from cardcli import values
+
+
+def rule(default: Any, meaning: str, *, among: Any = (), most: int = 0, shown: str = "") -> Any:
+    """A switch, a choice `among` a few values, or a whole number from 1 to `most`."""
+    about = {"meaning": meaning, "among": among, "most": most, "shown": shown or spelled(default)}
+    return field(default=default, metadata=about)
+
+
+def spelled(value: object) -> str:
+    return str(value).lower()
+
+
+@dataclass(frozen=True)
+class HouseRules(Mapping[str, Any]):
+    """Read as `rules.teams` or as `rules["teams"]`."""
+
+    @classmethod
+    def read(cls, key: str, text: str) -> tuple[str, Any]:
+        """One rule as it was typed, turned into its proper name and value."""
+        known = {each.name: each for each in fields(cls)}
+        key = values.one_of(key, "house rule", known)
+        about, kind = known[key].metadata, type(known[key].default)
+        if about["among"]:
+            return key, kind(values.one_of(text, f"`{key}`", map(str, about["among"])))
+        if kind is bool:
+            return key, values.flag(text, f"`{key}`")
+        return key, values.whole(text, f"`{key}`", 1, about["most"])
+
+    @classmethod
+    def of(cls, given: Mapping[str, Any]) -> Any:
+        return cls(**dict(cls.read(str(key), str(value)) for key, value in given.items()))
+
+    def __getitem__(self, key: str) -> Any:
+        return vars(self)[key]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(vars(self))
+
+    def __len__(self) -> int:
+        return len(vars(self))
+
+    def __str__(self) -> str:
+        return ", ".join(f"{key}={spelled(value)}" for key, value in self.items())

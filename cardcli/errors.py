@@ -37,6 +37,23 @@ def at(where: str) -> Iterator[None]:
         raise BadInput(f"{where}: {error}" if where else str(error)) from None
 
 
+class Problems(list[str]):
+    """Complaints, gathered so that a file can be mended in one go."""
+
+    @contextmanager
+    def at(self, where: str) -> Iterator[None]:
+        try:
+            with at(where):
+                yield
+        except BadInput as error:
+            self.append(str(error))
+
+    def check(self) -> None:
+        if self:
+            more = [f"and {len(self) - 300:,} more"] if len(self) > 300 else []
+            raise BadInput("\n".join(self[:300] + more))
+
+
 def suggest(word: str, known: Iterable[str]) -> str:
     """The end of a complaint about an unknown word."""
     from difflib import get_close_matches  # late: only mistakes pay for it
@@ -45,6 +62,12 @@ def suggest(word: str, known: Iterable[str]) -> str:
     if close := get_close_matches(word.lower(), known, n=1):
         return f"did you mean `{close[0]}`?"
     return f"choose from {', '.join(known)}"
+
+
+def missing_extra(option: str, extra: str) -> BadInput:
+    return BadInput(
+        f'{option} needs the `{extra}` extra; in cardcli\'s folder, run: pip install ".[{extra}]"'
+    )
 
 
 def brief(text: str, most: int = 60) -> str:

@@ -26,7 +26,8 @@ class HouseRules(Mapping[str, Any]):
         """One rule as it was typed, turned into its proper name and value."""
         known = {each.name: each for each in fields(cls)}
         key = values.one_of(key, "house rule", known)
-        about, kind = known[key].metadata, type(known[key].default)
+        about = known[key].metadata
+        kind: Any = type(known[key].default)
         if about["among"]:
             return key, kind(values.one_of(text, f"`{key}`", map(str, about["among"])))
         if kind is bool:

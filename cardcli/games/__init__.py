@@ -1,1 +1,29 @@
-"""One folder a game."""
+"""One folder a game. Nothing else needs to know their names."""
+
+import unicodedata
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+
+from cardcli.errors import BadInput, brief, suggest
+from cardcli.game import Game
+
+
+def names() -> list[str]:
+    return sorted(file.parent.name for file in Path(__file__).parent.glob("*/game.py"))
+
+
+@cache
+def find(spelling: str) -> Game:
+    """The game with this name or other spelling, whatever its case and accents."""
+    wanted, known = _plain(spelling), names()
+    for name in [wanted] if wanted in known else known:
+        game: Game = import_module(f"{__name__}.{name}.game").GAME
+        if wanted in map(_plain, (game.name, *game.spellings)):
+            return game
+    raise BadInput(f"unknown game `{brief(spelling)}`; {suggest(spelling, known)}")
+
+
+def _plain(spelling: str) -> str:
+    letters = unicodedata.normalize("NFD", spelling.strip().casefold())
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))

@@ -1,0 +1,138 @@
+"""A game in progress (S3 to S11). Seat 0 is the croupier, and its purse is the bank."""
+
+from collections import deque
+from collections.abc import Sequence
+
+from cardcli.cards import Card, Cards
+from cardcli.errors import IllegalMove
+from cardcli.game import Packs
+from cardcli.games.schtoss.moves import Move, listed
+from cardcli.games.schtoss.rules import Rules, fate, gain
+from cardcli.games.schtoss.view import Bet, View, legal
+
+REMEMBERED_ROUNDS = 100
+
+
+class State:
+    def __init__(self, rules: Rules, purses: Sequence[int], packs: Packs) -> None:
+        self.rules, self.packs = rules, packs
+        self.opening_purses, self.purses = tuple(purses), list(purses)
+        self.gone: set[int] = set()
+        self.log: list[tuple[int, Move]] = []
+        self.bets: deque[Bet] = deque()
+        self.shown: Cards = ()  # the last pack, as it lay after the cut
+        self.stakes_settled: list[list[int]] = [[] for _ in purses]
+        self.forfeited = [0] * len(purses)  # chips
+        self.round = 0
+        self.turn: int | None = None
+        self.phase = "stake"
+        self.asking: int | None = None
+        self.refused = False
+        self.stakes = [0] * len(purses)
+        self.cards: dict[int, Card] = {}
+        self._next_round()
+
+    def view(self, seat: int) -> View:
+        rules, moving = self.rules, seat == self.turn
+        most = min(self.purses[seat], self.purses[0] - sum(self.stakes[:seat]))
+        refused = self.refused and moving
+        return View(
+            seat,
+            self.phase,
+            self.round,
+            self.purses[seat],
+            self.purses[0],
+            rules.min_stake,
+            min(most, rules.limit) if refused else most,
+            tuple(self.stakes),
+            self.asking,
+            refused,
+            tuple(self.bets),
+            listed(self.phase, rules.pack, rules.min_stake) if moving else (),
+            rules,
+        )
+
+    def apply(self, move: Move | str) -> None:
+        seat = self.turn
+        if seat is None:
+            raise IllegalMove("the game is over")
+        move = legal(self.view(seat), move)
+        self.log.append((seat, move))
+        amount = move.amount or 0
+        if move.card:
+            self.cards[seat], self.stakes[seat] = move.card, amount
+            if amount > self.rules.limit:
+                self.phase, self.turn, self.asking, self.refused = "accept", 0, seat, False
+            else:
+                self._next_punter(seat)
+        elif move.action == "leave":
+            self.gone.add(seat)
+            self._next_punter(seat)
+        elif self.asking is None:
+            self._show(amount)
+        elif move.action == "accept":
+            self._next_punter(self.asking)
+        else:
+            self._withdraw(self.asking)
+            self.phase, self.turn, self.asking, self.refused = "stake", self.asking, None, True
+
+    def forfeit(self, seat: int) -> None:
+        """A punter's purse goes to the bank. A croupier is merely replaced."""
+        if seat:
+            self.forfeited[seat] = self.purses[seat]
+            self.purses[0] += self.purses[seat]
+            self.purses[seat] = 0
+            self.gone.add(seat)
+            self._withdraw(seat)
+            self._next_punter(len(self.purses) if self.phase == "cut" else seat)
+
+    def scores(self) -> list[int]:
+        return [now - then for now, then in zip(self.purses, self.opening_purses, strict=True)]
+
+    def details(self) -> list[tuple[str, int, int, int]]:
+        """The croupier's `bets` and `staked` are those that the bank covered."""
+        return [
+            ("punter" if seat else "croupier", len(stakes), sum(stakes), self.purses[seat])
+            for seat, stakes in enumerate(self.stakes_settled)
+        ]
+
+    def _withdraw(self, seat: int) -> None:
+        self.stakes[seat] = 0
+        self.cards.pop(seat, None)
+
+    def _next_punter(self, after: int) -> None:
+        self.asking, self.refused = None, False
+        if self.purses[0] - sum(self.stakes) >= self.rules.min_stake:
+            for seat in range(after + 1, len(self.purses)):
+                if seat not in self.gone:
+                    self.phase, self.turn = "stake", seat
+                    return
+        if self.cards:
+            self.phase, self.turn = "cut", min(self.cards)
+        else:
+            self._next_round()
+
+    def _show(self, depth: int) -> None:
+        pack = self.packs(self.round - 1)
+        self.shown = pack[depth:] + pack[:depth]
+        for seat, card in self.cards.items():
+            stake = self.stakes[seat]
+            net = gain(stake, fate(self.shown, card.rank, self.rules).how, self.rules)
+            self.purses[seat] += net
+            self.purses[0] -= net
+            self.bets.append(Bet(self.round, seat, card, stake, net))
+            self.stakes_settled[seat].append(stake)
+            self.stakes_settled[0].append(stake)
+        self._next_round()
+
+    def _next_round(self) -> None:
+        seats, least = len(self.purses), self.rules.min_stake
+        self.stakes, self.cards = [0] * seats, {}
+        self.gone.update(seat for seat in range(1, seats) if self.purses[seat] < least)
+        if self.round == self.rules.rounds or len(self.gone) == seats - 1 or self.purses[0] < least:
+            self.turn = None
+            return
+        self.round += 1
+        while self.bets and self.bets[0].round < self.round - REMEMBERED_ROUNDS:
+            self.bets.popleft()
+        self._next_punter(0)

@@ -1,0 +1,1 @@
+"""A person, a strategy file and a program, behind one interface."""

@@ -1,0 +1,170 @@
+"""Who a player is, as a PLAYER or a match file names it. Nothing here runs a bot's code."""
+
+import os
+import re
+import shlex
+import shutil
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+
+from cardcli.errors import BadInput, brief, suggest
+from cardcli.files.nodes import scalar
+from cardcli.game import Game
+from cardcli.players import sources
+from cardcli.values import printable
+
+HUMAN, BUILT_IN, FILE, COMMAND = "human", "built-in", "file", "command"
+
+
+@dataclass(frozen=True)
+class Entry:
+    kind: str
+    stem: str  # a built-in's name, or the stem of a file or script
+    name: str = ""  # `christened` fills it in
+    label: str = ""  # params as typed after a colon, which show in the default name
+    path: str = ""  # of the strategy file or the command's script
+    folder: str = ""  # where a command runs
+    words: tuple[str, ...] = ()
+    params: dict[str, Any] = field(default_factory=dict)
+    code: dict[str, str] = field(default_factory=dict)  # by path; edits during a run are not seen
+    fingerprint: str = ""
+    isolate: bool = False
+    filler: bool = False  # only fills a seat, and takes no rank
+    croupier: bool = False
+    where: str = ""
+
+    def described(self) -> dict[str, Any]:
+        """For a record's header."""
+        return {
+            "name": self.name,
+            "params": self.params,
+            "fingerprint": self.fingerprint,
+            "filler": self.filler,
+        }
+
+
+def split_params(text: str) -> tuple[str, dict[str, Any], str]:
+    """`bot.py:samples=30` as `bot.py`, its params, and `:samples=30`."""
+    found = re.fullmatch(r"(.+?)(:\s*[^\W\d]\w*\s*=.*)", text)
+    if not found or text.startswith("cmd:"):
+        return text, {}, ""
+    params = {}
+    for pair in found[2][1:].split(","):
+        key, equals, value = map(str.strip, pair.partition("="))
+        if not equals or key in params:
+            raise BadInput(f"write each param once, as key=value, not `{brief(pair)}`")
+        params[key] = scalar(value)
+    return found[1], params, found[2]
+
+
+def parse_player(text: str, game: Game, folder: Path = Path(), croupier: bool = False) -> Entry:
+    """A PLAYER, with paths relative to `folder`."""
+    text = text.strip()
+    if text.startswith("cmd:"):
+        return replace(command(text.removeprefix("cmd:"), folder), croupier=croupier)
+    target, params, label = split_params(text)
+    return replace(locate(target, game, folder, croupier), params=params, label=label)
+
+
+def locate(target: str, game: Game, folder: Path, croupier: bool) -> Entry:
+    word = target.lower()
+    robots, others = (game.croupiers, game.robots) if croupier else (game.robots, game.croupiers)
+    if word == HUMAN:
+        return Entry(HUMAN, HUMAN, fingerprint=HUMAN, croupier=croupier)
+    if word in robots:
+        revision = getattr(robots[word], "revision", 1)
+        return Entry(BUILT_IN, word, fingerprint=f"{word}/{revision}", croupier=croupier)
+    if word in others:
+        role = "cannot be" if croupier else "can only be"
+        raise BadInput(f"`{word}` {role} the croupier; choose from {', '.join(robots)}")
+    if not word.endswith(".py"):
+        if not target or not re.search(r"[./\\ ]", target):
+            raise BadInput(f"unknown player `{brief(target)}`; {suggest(word, [*robots, HUMAN])}")
+        raise BadInput(
+            f"`{brief(target)}` is not a .py file; for a program write `cmd:` and its command line"
+        )
+    path = relative_to(folder, target)
+    code = sources.read_with_neighbours(path)
+    return Entry(
+        FILE,
+        path.stem,
+        path=os.path.abspath(path),
+        code=code,
+        fingerprint=sources.fingerprint(path, code),
+        croupier=croupier,
+    )
+
+
+def relative_to(folder: Path, typed: str) -> Path:
+    """A path from a file, which may have been written on another system."""
+    path = folder / os.path.expanduser(typed)
+    return path if os.path.exists(path) else folder / os.path.expanduser(typed.replace("\\", "/"))
+
+
+def command(line: str | Sequence[str], folder: Path) -> Entry:
+    try:
+        escaped = line.replace("\\", "\\\\") if isinstance(line, str) and os.name == "nt" else line
+        words = shlex.split(escaped) if isinstance(escaped, str) else list(escaped)
+    except ValueError as error:
+        raise BadInput(
+            f"the command cannot be split into words ({error}); mend its quotes"
+        ) from None
+    if not words or "\0" in "".join(words):
+        raise BadInput(
+            "the command is empty; write a program and its arguments, as in `node bot.js`"
+        )
+    folder = Path(os.path.abspath(folder))
+    program = find_program(words[0], folder)
+    scripts = [folder / word for word in words[1:] if os.path.isfile(folder / word)][:1]
+    own = [Path(program)] if os.path.dirname(words[0]) and not scripts else []
+    script = (scripts + own or [Path(words[0])])[0]
+    told = [Path(word).name if os.path.isabs(word) else word for word in words]
+    digest = sha256("\0".join(told).encode(errors="replace"))
+    for file in scripts + own:
+        digest.update(sources.read_bytes(file))
+    return Entry(
+        COMMAND,
+        script.stem,
+        path=str(script) if scripts + own else "",
+        folder=str(folder),
+        words=tuple(words),
+        fingerprint=digest.hexdigest(),
+    )
+
+
+def find_program(word: str, folder: Path) -> str:
+    found = shutil.which(os.path.join(folder, word) if os.path.dirname(word) else word)
+    if found:
+        return os.path.abspath(found)
+    if os.path.isfile(folder / word):
+        fix = "make it executable (chmod +x)" if os.path.dirname(word) else f"write ./{word}"
+        raise BadInput(f"`{word}` cannot be run; {fix}, or put its interpreter before it")
+    raise BadInput(f"the program `{brief(word)}` was not found; install it, or give its path")
+
+
+def christened(entries: Sequence[Entry], taken: Iterable[str] = ()) -> list[Entry]:
+    """Give every entry without a name its stem, or else its folder's name, or else a number."""
+    unnamed = [entry for entry in entries if not entry.name]
+    places = {(entry.stem + entry.label, entry.path) for entry in unnamed}
+    stems = Counter(stem for stem, _ in places)
+    folders = Counter((stem, Path(path).parent.name) for stem, path in places)
+    used = {*taken, *(entry.name for entry in entries)}
+    named = []
+    for entry in entries:
+        if not entry.name:
+            stem, folder = entry.stem + entry.label, Path(entry.path).parent.name
+            if stems[stem] > 1 and folder and folders[stem, folder] == 1:
+                stem = folder + entry.label
+            name = stem = printable(stem)
+            number = 1
+            while name in used:
+                number += 1
+                name = f"{stem}-{number}"
+            used.add(name)
+            entry = replace(entry, name=name)
+        named.append(entry)
+    return named

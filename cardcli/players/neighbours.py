@@ -1,0 +1,88 @@
+"""Lets each copy of a strategy import its own neighbours, though they share `sys.modules`."""
+
+import os
+import sys
+from collections.abc import Sequence
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from importlib.util import module_from_spec, spec_from_file_location
+from pathlib import Path
+from types import CodeType, ModuleType
+
+from cardcli.players.sources import is_reserved, read_source
+
+
+class _Loader(SourceFileLoader):
+    """Compiles the code that was fingerprinted, and never reads or writes `__pycache__`."""
+
+    def __init__(self, name: str, path: str, code: dict[str, str]) -> None:
+        super().__init__(name, path)
+        self.code = code
+
+    def get_code(self, fullname: str) -> CodeType:
+        source = self.code[self.path] if self.path in self.code else read_source(Path(self.path))
+        return compile(source, self.path, "exec", dont_inherit=True)
+
+
+class Neighbourhood:
+    """The modules of one copy of a strategy. Only those of the current one are in `sys.modules`."""
+
+    def __init__(self, path: str, code: dict[str, str]) -> None:
+        self.path, self.folder, self.code = path, os.path.dirname(path), code
+        self.names: set[str] = set()
+        self.shelved: dict[str, ModuleType] = {}
+
+    def enter(self) -> None:
+        before, FINDER.current = FINDER.current, self
+        if before is None:
+            sys.meta_path.insert(0, FINDER)
+        else:
+            for name in before.names:
+                if name in sys.modules:
+                    before.shelved[name] = sys.modules.pop(name)
+        sys.modules.update(self.shelved)
+
+    def load(self) -> ModuleType:
+        self.enter()
+        name = Path(self.path).stem
+        if is_reserved(name) or name in sys.modules or not name.isidentifier():
+            name = "strategy_file"
+        loader = _Loader(name, self.path, self.code)
+        spec = spec_from_file_location(name, self.path, loader=loader)
+        assert spec
+        self.names.add(name)
+        module = sys.modules[name] = module_from_spec(spec)
+        loader.exec_module(module)
+        return module
+
+    def find(self, name: str, path: Sequence[str] | None) -> ModuleSpec | None:
+        top = name.partition(".")[0]
+        if is_reserved(top) or (path is not None and top not in self.names):
+            return None
+        spec = PathFinder.find_spec(name, path or [self.folder])
+        if path is None and not (spec and spec.loader):
+            # An installed package beats a bare folder. A folder that the strategy put on
+            # `sys.path` still counts as its own.
+            elsewhere = PathFinder.find_spec(name)
+            if elsewhere and elsewhere.origin:
+                inside = elsewhere.origin.startswith(self.folder + os.sep)
+                if not inside or "-packages" in elsewhere.origin:
+                    return None
+                spec = elsewhere
+        if spec is None:
+            return None
+        if spec.origin and isinstance(spec.loader, SourceFileLoader):
+            spec.loader = _Loader(name, spec.origin, self.code)
+        self.names.add(name)
+        return spec
+
+
+class _Finder:
+    current: Neighbourhood | None = None
+
+    def find_spec(
+        self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
+        return self.current.find(name, path) if self.current else None
+
+
+FINDER = _Finder()

@@ -1,0 +1,1 @@
+"""From a match file to played games: the schedule, workers and clusters."""

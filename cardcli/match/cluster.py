@@ -1,0 +1,173 @@
+"""Games on a Dask cluster: the client's side. `outpost` is the workers'."""
+
+import logging
+import os
+import pickle
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, suppress
+from time import monotonic
+from typing import Any
+
+import cardcli
+from cardcli import system, terminal
+from cardcli.errors import BadInput, Fault, RunFailed, brief, missing_extra
+from cardcli.match.batch import Batch, Note, Venue
+from cardcli.match.outpost import Order, code_digest
+from cardcli.match.pool import in_order
+from cardcli.match.schedule import Match
+from cardcli.match.supervisor import Supervisor
+from cardcli.players.entry import Entry
+
+_CONNECT_SECONDS = 4
+_MOST_RETRIES = 5
+
+
+def _errand() -> Callable[[str, bytes], bytes | str]:
+    """A nested function travels as code, so it runs even where cardcli is missing or differs."""
+
+    def errand(version: str, request: bytes) -> bytes | str:
+        try:
+            import cardcli
+        except ImportError:
+            return "cardcli is not installed there; install it"
+        if (theirs := getattr(cardcli, "__version__", "unknown")) != version:
+            return f"it has cardcli {theirs}; install {version} there"
+        from cardcli.match.outpost import serve
+
+        return serve(request)
+
+    return errand
+
+
+def _as_task(errand: Callable[[str, bytes], bytes | str]) -> Callable[[str, bytes], Any]:
+    def task(version: str, request: bytes) -> tuple[str, bytes | str]:
+        from distributed import get_worker
+
+        return get_worker().address, errand(version, request)
+
+    return task
+
+
+class Cluster(Venue):
+    def __init__(self, address: str, match: Match, jobs: int | None) -> None:
+        self.address, self.jobs = address, jobs
+        self.doorman = Supervisor(match.game, match.bot_time)  # bots are admitted here
+        self.run_id = os.urandom(8).hex()
+        self.owned = ExitStack()
+        self.client: Any = None
+        self.threads, self.counted_at = 0, 0.0
+
+    def admit(self, entry: Entry) -> tuple[Fault | None, list[Note]]:
+        return self.doorman.admit(entry)
+
+    def prepare(self, match: Match) -> None:
+        """Connect, and have every worker that is there now check its files."""
+        self.doorman.close()
+        self._connect()
+        self.order = Order(self.run_id, code_digest(), os.getcwd(), pickle.dumps(match))
+        replies = self.client.run(_errand(), cardcli.__version__, self._request("check"))
+        if problems := [
+            f"worker {at}: {why}" for at, why in replies.items() if isinstance(why, str)
+        ]:
+            raise BadInput("\n".join(problems))
+        if not replies:
+            terminal.say(
+                f"Waiting for a worker to join; start one with `dask worker {self.address}`"
+            )
+
+    def _connect(self) -> None:
+        try:
+            import distributed
+        except ImportError:
+            raise missing_extra("--cluster", "cluster") from None
+        dask: Any = distributed
+        logging.getLogger("distributed").setLevel(logging.CRITICAL + 1)
+        logging.getLogger("tornado").setLevel(logging.CRITICAL + 1)
+        logging.getLogger("asyncio").setLevel(logging.CRITICAL + 1)
+        warnings.filterwarnings("ignore", module="distributed")
+        where = self.address
+        if where == "local":
+            # Threads will do, as each only watches the process in which its bots play.
+            where = self.owned.enter_context(
+                dask.LocalCluster(
+                    n_workers=self.jobs or system.usable_cores(),
+                    threads_per_worker=1,
+                    processes=False,
+                    protocol="tcp://",
+                    host="127.0.0.1",
+                    dashboard_address="127.0.0.1:0",
+                    scheduler_kwargs={"dashboard": False},
+                    silence_logs=logging.CRITICAL + 1,
+                    memory_limit=0,
+                )
+            )
+        try:
+            self.client = dask.Client(where, timeout=_CONNECT_SECONDS, set_as_default=False)
+        except Exception as error:  # what Dask raises depends on how the address is wrong
+            raise BadInput(
+                f"no Dask scheduler answers at {self.address} ({brief(str(error), 90)}); give the "
+                "address that `dask scheduler` prints, such as tcp://HOST:8786, or `local`"
+            ) from None
+        self.owned.callback(self.client.close, timeout=2)
+
+    def _request(self, method: str, *arguments: Any) -> bytes:
+        return pickle.dumps((method, self.order, arguments))
+
+    def play(self, match: Match, numbers: range, recorded: bool) -> Iterator[Batch]:
+        task = _as_task(_errand())
+
+        def submit(games: range, retries: int = _MOST_RETRIES) -> Callable[[], Batch]:
+            request = self._request("play", games, recorded)
+            try:
+                future = self.client.submit(
+                    task, cardcli.__version__, request, pure=False, priority=-games[0]
+                )
+            except Exception:
+                raise self._lost() from None
+
+            def result() -> Batch:
+                try:
+                    worker, reply = self._awaited(future)
+                except RunFailed:
+                    raise
+                except Exception as error:  # Dask gave up on it, after its workers were killed
+                    if not retries:
+                        raise RunFailed(
+                            f"the cluster cannot play: {brief(repr(error), 200)}"
+                        ) from None
+                    return submit(games, retries - 1)()
+                if isinstance(reply, str):
+                    raise RunFailed(f"worker {worker}: {reply}")
+                batch: Batch = pickle.loads(reply)
+                return batch
+
+            return result
+
+        return in_order(numbers, submit, self._threads, batch_seconds=0.4)
+
+    def _awaited(self, future: Any) -> Any:
+        while self.client.status == "running":
+            with suppress(TimeoutError):
+                return future.result(timeout=1)
+        raise self._lost()
+
+    def _threads(self) -> int:
+        if monotonic() > self.counted_at + 2:  # workers come and go
+            try:
+                self.threads, self.counted_at = sum(self.client.nthreads().values()), monotonic()
+            except Exception:
+                raise self._lost() from None
+        return max(self.threads, 1)
+
+    def _lost(self) -> RunFailed:
+        return RunFailed(f"the scheduler at {self.address} was lost")
+
+    def close(self, hurry: bool) -> list[Note]:
+        self.doorman.close()
+        if self.client and self.client.status == "running":
+            with suppress(Exception):  # a worker that misses this tidies up when it has been idle
+                self.client.run(_errand(), cardcli.__version__, self._request("close"))
+        with suppress(Exception):
+            self.owned.close()
+        return []

@@ -1,0 +1,84 @@
+"""What `play` plays: one table, game after game, for as long as the people want."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+
+from cardcli import terminal
+from cardcli.errors import RunFailed
+from cardcli.match.batch import Batch
+from cardcli.match.parlour import Parlour
+from cardcli.match.schedule import Match
+from cardcli.players.entry import Entry, christened, parse_player
+from cardcli.players.keyboard import ask
+
+
+class _TimedOut(Exception):
+    def __init__(self, person: Entry) -> None:
+        self.person = person
+
+
+def _restart(person: Entry) -> None:
+    raise _TimedOut(person)
+
+
+class Series(Parlour):
+    def __init__(self, match: Match, robot: Entry, to: int | None, offer: bool, quiet: bool):
+        """It ends when a side alone has `to` points, or the `offer` of another game is declined."""
+        super().__init__(match, watched=not quiet)
+        self.robot, self.to, self.offer = robot, to, offer
+        self.totals: Counter[str] = Counter()
+        self.relieved: dict[str, Entry] = {}  # by the name of a person who ran out of time
+        self.restarts = 0
+
+    def play(self, match: Match, numbers: range, recorded: bool) -> Iterator[Batch]:
+        for number in numbers:
+            batch = self._until_finished(match, number, recorded)
+            outcome = batch.outcomes[0]
+            self.totals.update(dict(zip(outcome.players, outcome.scores, strict=True)))
+            yield batch
+            if (
+                (self.watched or match.people)
+                and (number > 1 or not self.offer)
+                and len(numbers) > 1
+            ):
+                self.tell_totals()
+            best = max(self.totals[name] for name in outcome.players)
+            sides = zip(outcome.players, outcome.sides, strict=True)
+            leaders = {side for name, side in sides if self.totals[name] == best}
+            if self.to is not None and best >= self.to and len(leaders) == 1:
+                return
+            if self.offer and not _another():
+                return
+
+    def tell_totals(self) -> None:
+        totals = ", ".join(f"{name} {total:,}" for name, total in self.totals.most_common())
+        terminal.say(f"Totals: {totals}." + f" First to {self.to} wins." * (self.to is not None))
+
+    def _until_finished(self, match: Match, number: int, recorded: bool) -> Batch:
+        while True:
+            deal, seated = match.seating(number)
+            seated = tuple(self.relieved.get(entry.name, entry) for entry in seated)
+            deal += 0 if match.deck else self.restarts  # cards that were seen are not dealt again
+            try:
+                return self.play_one(match, number, deal, seated, recorded, _restart)
+            except _TimedOut as late:
+                self._relieve(match, late.person)
+
+    def _relieve(self, match: Match, person: Entry) -> None:
+        """T9."""
+        robot = self.robot
+        if person.croupier:
+            robot = parse_player(next(iter(match.game.croupiers)), match.game, croupier=True)
+        taken = [entry.name for entry in (*match.everyone, *self.relieved.values())]
+        (self.relieved[person.name],) = christened([replace(robot, name="")], taken)
+        self.restarts += 1
+        name = self.relieved[person.name].name
+        terminal.say(f"{person.name} ran out of time. The game restarts with {name} in that seat.")
+
+
+def _another() -> bool:
+    try:
+        return ask("Another game? [y/N] ").strip().lower() in ("y", "yes")
+    except RunFailed:  # Ctrl-D between games is a plain no
+        return False

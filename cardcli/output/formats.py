@@ -1,0 +1,136 @@
+"""One table, written in any format a block of rows at a time."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any, TextIO
+
+FORMATS = ("table", "markdown", "csv", "tsv", "json", "jsonl")
+Row = Sequence[Any]
+
+
+@dataclass(frozen=True)
+class Style:
+    format: str = "table"
+    show: str | None = None
+    no_header: bool = False
+    bom: bool = False
+
+
+def rounded(rows: Sequence[Row]) -> list[Row]:
+    """Four decimals at most, and no minus zero."""
+    return [[round(v, 4) + 0.0 if isinstance(v, float) else v for v in row] for row in rows]
+
+
+class Table:
+    """Call `write` any number of times, then `close`. Each call flushes."""
+
+    def __init__(self, out: TextIO, style: Style, columns: Sequence[str]) -> None:
+        self.out, self.style, self.columns = out, style, columns
+        self.started = False
+        self.widths = [0] * len(columns)
+        self.numeric = [False] * len(columns)
+
+    def write(self, rows: Sequence[Row]) -> None:
+        if rows or not self.started:
+            header = not self.started and not self.style.no_header
+            text = getattr(self, f"_{self.style.format}")(rows, header)
+            self.started = True
+            self.out.write(text)
+            self.out.flush()
+
+    def close(self) -> None:
+        if self.style.format == "json":
+            self.out.write("\n]\n" if self.started else "[]\n")
+            self.out.flush()
+        else:
+            self.write([])
+
+    def _objects(self, rows: Sequence[Row]) -> list[str]:
+        return [_as_json(dict(zip(self.columns, row, strict=True))) for row in rows]
+
+    def _json(self, rows: Sequence[Row], header: bool) -> str:
+        return ("," if self.started else "[") + ",".join(f"\n{row}" for row in self._objects(rows))
+
+    def _jsonl(self, rows: Sequence[Row], header: bool) -> str:
+        return "".join(f"{row}\n" for row in self._objects(rows))
+
+    def _csv(self, rows: Sequence[Row], header: bool, delimiter: str = ",") -> str:
+        def written(rows: Sequence[Row]) -> str:
+            text = io.StringIO()
+            csv.writer(text, delimiter=delimiter, lineterminator="\n").writerows(rows)
+            return text.getvalue()
+
+        text = written([self.columns, *rows] if header else rows)
+        if not any(sign in text for sign in _FORMULA):  # the usual case, and much the quicker
+            return text
+        safe = [[_no_formula(v) if isinstance(v, str) else v for v in row] for row in rows]
+        return written([self.columns, *safe] if header else safe)
+
+    def _tsv(self, rows: Sequence[Row], header: bool) -> str:
+        return self._csv(rows, header, "\t")
+
+    def _table(self, rows: Sequence[Row], header: bool) -> str:
+        """For `awk` and `sort`: every cell is one word."""
+        lines = self._aligned(rows, header, "-", _one_word)
+        return "".join("  ".join(line).rstrip() + "\n" for line in lines)
+
+    def _markdown(self, rows: Sequence[Row], header: bool) -> str:
+        lines = self._aligned(rows, header, "", _escaped)
+        if header:
+            rule = zip(self.widths, self.numeric, strict=True)
+            lines.insert(1, ["-" * (width - 1) + (":" if right else "-") for width, right in rule])
+        return "".join(f"| {' | '.join(line)} |\n" for line in lines)
+
+    def _aligned(
+        self, rows: Sequence[Row], header: bool, empty: str, as_text: Callable[[str], str]
+    ) -> list[Sequence[str]]:
+        """tabulate cannot stream. Here a column keeps its width until a longer cell comes."""
+        columns = []
+        for place, title in enumerate(self.columns):
+            values = [row[place] for row in rows]
+            cells = {v: as_text(v) if isinstance(v, str) else str(v) for v in set(values)}
+            self.numeric[place] |= any(isinstance(v, int | float) for v in cells)
+            cells[None] = empty
+            width = self.widths[place] = max(
+                self.widths[place], len(title), *map(_width, cells.values())
+            )
+            right = self.numeric[place]
+            padded = {value: _pad(text, width, right) for value, text in cells.items()}
+            columns.append([_pad(title, width, right)] * header + [padded[v] for v in values])
+        return list(zip(*columns, strict=True))
+
+
+_FORMULA = ("=", "+", "-", "@")
+_as_json = json.JSONEncoder(ensure_ascii=False, check_circular=False, allow_nan=False).encode
+
+
+def _no_formula(text: str) -> str:
+    return f"'{text}" if text.startswith(_FORMULA) else text
+
+
+def _one_word(text: str) -> str:
+    return re.sub(r"\s", "_", text)
+
+
+def _escaped(text: str) -> str:
+    """An underscore inside a word is safe as it is."""
+    return re.sub(r"[\\`*\[\]<>|~&$]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", text)
+
+
+def _pad(text: str, width: int, right: bool) -> str:
+    gap = " " * (width - _width(text))
+    return gap + text if right else text + gap
+
+
+@lru_cache(maxsize=1024)
+def _width(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    from wcwidth import wcswidth  # late: few names need it
+
+    return max(int(wcswidth(text)), 0) or len(text)

@@ -1,0 +1,131 @@
+"""One picture of a match: standings, the head-to-head grid and running totals."""
+
+import warnings
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from cardcli.engine import Outcome
+from cardcli.errors import BadInput, RunFailed, missing_extra
+from cardcli.stats.tally import Tally
+
+_MOST_POINTS = 500
+_MOST_PLAYERS = 40
+
+
+class Plot:
+    def __init__(self, path: str) -> None:
+        if Path(path).suffix.lower() not in (".png", ".svg"):
+            raise BadInput(f"--plot writes PNG or SVG; end {path} with .png or .svg")
+        if not Path(path).parent.is_dir():
+            raise BadInput(f"--plot: the folder {Path(path).parent} is not there; make it first")
+        try:
+            import matplotlib
+            from matplotlib.figure import Figure
+        except ImportError:
+            raise missing_extra("--plot", "plot") from None
+        self.path, self.matplotlib = path, matplotlib
+        self.figure_class: Any = Figure
+        self.totals: Counter[str] = Counter()
+        self.trail: list[tuple[int, Counter[str]]] = [(0, Counter())]
+        self.games, self.stride = 0, 1
+
+    def add(self, outcomes: Iterable[Outcome]) -> None:
+        for outcome in outcomes:
+            self.totals.update(dict(zip(outcome.players, outcome.scores, strict=True)))
+            self.games += 1
+            if self.games % self.stride == 0:
+                self.trail.append((self.games, self.totals.copy()))
+            if len(self.trail) > _MOST_POINTS:  # thin it out, so that memory stays flat
+                self.trail, self.stride = self.trail[::2], self.stride * 2
+
+    def save(self, tally: Tally) -> None:
+        standings = tally.standings()
+        if not standings:
+            raise BadInput("there is no game to plot; play some first")
+        shown = standings[:_MOST_PLAYERS]
+        names = [row[1] for row in shown]
+        unit = "points" if tally.top else "chips"
+        height = 2.4 + 0.26 * len(names)
+        # Names are text, never TeX; an SVG keeps them as text for the viewer's fonts to draw.
+        style: Any = {"text.parse_math": False, "svg.fonttype": "none", "svg.hashsalt": "cardcli"}
+        with self.matplotlib.rc_context(style), warnings.catch_warnings(action="ignore"):
+            figure = self.figure_class((11 + len(names) / 5, height + 4.2), layout="constrained")
+            upper, lower = figure.subfigures(2, 1, height_ratios=[height + 0.6, 3.6])
+            left, right = upper.subplots(1, 2, sharey=True, width_ratios=[2, 3])
+            best = f", the best {len(shown)} of {len(standings)}" * (len(shown) < len(standings))
+            figure.suptitle(f"{self.games:,} games{best}", fontweight="bold")
+            _standings(left, shown, unit)
+            _grid(right, names, tally, unit)
+            self._running_totals(lower.subplots(), names, unit)
+            try:
+                figure.savefig(self.path, dpi=100, metadata={"Date": None})
+            except OSError as error:
+                raise RunFailed(f"{self.path} cannot be written: {error.strerror}") from None
+
+    def _running_totals(self, axes: Any, names: list[str], unit: str) -> None:
+        trail = [*self.trail, (self.games, self.totals)]
+        games = [games for games, _ in trail]
+        lines = [
+            axes.plot(games, [totals[name] for _, totals in trail], **_pen(place))[0]
+            for place, name in enumerate(names)
+        ]
+        axes.set(title="Running total", xlabel="games played", ylabel=unit, xlim=(0, self.games))
+        axes.locator_params(integer=True)
+        axes.grid(alpha=0.3)
+        # Labels given this way may start with an underscore, which otherwise hides them.
+        legend = axes.legend(
+            lines,
+            ["?"] * len(lines),
+            loc="upper left",
+            bbox_to_anchor=(1, 1),
+            ncols=-(-len(names) // 14),
+            fontsize="small",
+            frameon=False,
+        )
+        for text, name in zip(legend.get_texts(), names, strict=True):
+            text.set_text(_short(name))
+
+
+def _pen(place: int) -> dict[str, str]:
+    return {"color": f"C{place % 10}", "linestyle": ("-", "--", ":", "-.")[place // 10]}
+
+
+def _short(name: str) -> str:
+    """The end stays too, as that is where similar names differ."""
+    return name if len(name) <= 26 else f"{name[:15]}…{name[-10:]}"
+
+
+def _standings(axes: Any, rows: list[tuple[Any, ...]], unit: str) -> None:
+    for place, (*_, mean, low, high) in enumerate(row[:11] for row in rows):
+        spread = None if low is None else [[mean - low], [high - mean]]
+        axes.errorbar(mean, place, xerr=spread, fmt="o", capsize=3, color=_pen(place)["color"])
+    axes.set_yticks(range(len(rows)), [_short(row[1]) for row in rows])
+    axes.set(title="Standings, with 95% intervals", xlabel=f"{unit} a game")
+    axes.grid(alpha=0.3)
+
+
+def _grid(axes: Any, names: list[str], tally: Tally, unit: str) -> None:
+    met = {(row[0], row[1]): row[3:] for row in tally.head_to_head()}
+    margins = [[met.get((a, b), [float("nan")])[0] for b in names] for a in names]
+    most = max((abs(margin) for margin, _, _ in met.values()), default=0) or 1
+    image = axes.imshow(margins, cmap="RdBu", vmin=-most, vmax=most, aspect="auto")
+    axes.figure.colorbar(image, ax=axes, label=f"{unit} a game")
+    axes.set_xticks(range(len(names)), map(_short, names), rotation=35, ha="right", size="small")
+    axes.set_title("Margin of row over column (bold: beyond the noise)")
+    for row, player in enumerate(names if len(names) <= 24 else ()):
+        for column, opponent in enumerate(names):
+            if (player, opponent) in met:
+                margin, low, high = met[player, opponent]
+                clear = low is not None and (low > 0 or high < 0)
+                axes.text(
+                    column,
+                    row,
+                    f"{margin:+z.1f}" if most < 10 else f"{margin:+z,.0f}",
+                    ha="center",
+                    va="center_baseline",
+                    size=10 if len(names) <= 10 else 6.5,
+                    weight="bold" if clear else "normal",
+                    color="white" if abs(margin) > 0.6 * most else "black",
+                )

@@ -1,0 +1,140 @@
+"""Which tables a run prints, and where."""
+
+import os
+import sys
+from collections import deque
+from collections.abc import Collection, Sequence
+from functools import cache
+from typing import TextIO
+
+from cardcli import terminal
+from cardcli.engine import Outcome
+from cardcli.errors import BadInput
+from cardcli.game import Game
+from cardcli.output import reading, rows
+from cardcli.output.formats import Row, Style, Table, rounded
+from cardcli.stats.tally import HEAD_TO_HEAD, Tally
+
+_MOST_ON_SCREEN, _LAST = 200, 20
+
+
+@cache
+def results_stream() -> TextIO:
+    """Stdout, for results alone: from now on, whatever else is printed goes to stderr.
+
+    That covers a bot under --debug, and lets a person edit lines while stdout is a file.
+    """
+    if sys.stdout is None:
+        raise BadInput("stdout is closed; send it to a file, or to the null device")
+    sys.stdout.flush()
+    encoding = sys.stdout.encoding if sys.stdout.isatty() else "utf-8"
+    stream = open(os.dup(1), "w", encoding=encoding, errors="backslashreplace", newline="\n")  # noqa: SIM115
+    os.dup2(2, 1)
+    sys.stdout.reconfigure(line_buffering=True)  # type: ignore[union-attr]
+    return stream
+
+
+def open_results(style: Style) -> TextIO:
+    out = results_stream()
+    if style.bom and not out.isatty():
+        out.write("\ufeff")
+    return out
+
+
+def is_for_reading(style: Style) -> bool:
+    return style.format == "table" and results_stream().isatty()
+
+
+def print_text(text: str) -> None:
+    """A result that is prose."""
+    out = results_stream()
+    print(terminal.coloured(terminal.fit(text), out), file=out, flush=True)
+
+
+def print_table(style: Style, columns: Sequence[str], table: Sequence[Row]) -> None:
+    """A command's one, whole table."""
+    out = open_results(style)
+    if is_for_reading(style):
+        print(reading.laid_out(columns, rounded(table), not style.no_header), file=out, flush=True)
+    else:
+        _whole(out, style, columns, table)
+
+
+def _whole(out: TextIO, style: Style, columns: Sequence[str], table: Sequence[Row]) -> None:
+    writer = Table(out, style, columns)
+    if table:
+        writer.write(rounded(table))
+    writer.close()
+
+
+class Results:
+    """Give it outcomes in game order, then `close` it."""
+
+    def __init__(self, style: Style, game: Game, seats: int, unranked: Collection[str] = ()):
+        self.style, self.seats = style, seats
+        self.out, self.for_reading = open_results(style), is_for_reading(style)
+        self.tally = Tally(game, unranked)
+        for_people = style.format in ("table", "markdown")
+        self.first = style.show or ("scores" if for_people else "games")
+        self.standings_follow = for_people and not style.show
+        self.details = self.first == "games"
+        self.columns = rows.game_columns(game) if self.details else rows.score_columns(seats)
+        self.streaming = self.first in ("scores", "games") and not self.for_reading
+        self.table = Table(self.out, style, self.columns)
+        self.held: deque[Outcome] = deque(maxlen=_MOST_ON_SCREEN)
+
+    def add(self, outcomes: Sequence[Outcome]) -> None:
+        self.tally.add(outcomes)
+        if not self.streaming:
+            self.held += outcomes
+        elif outcomes:
+            self.table.write(self._rows(outcomes))
+
+    def _rows(self, outcomes: Sequence[Outcome]) -> list[Row]:
+        return rows.game_rows(outcomes) if self.details else rows.score_rows(outcomes, self.seats)
+
+    def close(self, quiet: bool = False, cut_short: bool = False) -> None:
+        """A run that was `cut_short` says its standings on stderr, whatever else it shows."""
+        if self.streaming:
+            self.table.close()
+        elif self.first in ("standings", "head-to-head"):
+            self._summary(self.first)
+        elif self.held:
+            self._latest()
+        if not self.tally.games:
+            return
+        in_a_pipe = self.style.format == "table" and not self.for_reading
+        if cut_short:
+            terminal.say(f"\nStandings so far:\n{reading.standings(self.tally.standings())}")
+        elif self.standings_follow and not in_a_pipe:
+            self.out.write("\n")
+            self._summary("standings")
+        elif self.standings_follow and not quiet:
+            terminal.say(f"\n{reading.standings(self.tally.standings())}")
+
+    def _latest(self) -> None:
+        many = self.tally.games > _MOST_ON_SCREEN
+        table = self._rows(list(self.held)[-_LAST:] if many else list(self.held))
+        # A column with nothing in it only takes room, and so does a seat's number in its titles.
+        used = [
+            place for place in range(len(self.columns)) if any(r[place] is not None for r in table)
+        ]
+        titles = [self.columns[place] for place in used]
+        if not self.details and self.seats > 2:
+            titles = ["" if title.startswith("score_") else title for title in titles]
+        shown = [[row[place] for place in used] for row in table]
+        print(reading.laid_out(titles, shown, not self.style.no_header), file=self.out, flush=True)
+        if many:
+            terminal.say(
+                f"These are the last {_LAST} of {self.tally.games:,} games. "
+                "For all, add `> FILE` or `--format csv`."
+            )
+
+    def _summary(self, which: str) -> None:
+        ranks = which == "standings"
+        table = self.tally.standings() if ranks else self.tally.head_to_head()
+        if self.for_reading:
+            lay_out = reading.standings if ranks else reading.head_to_head
+            print(lay_out(table, not self.style.no_header), file=self.out, flush=True)
+        else:
+            _whole(self.out, self.style, self.tally.columns if ranks else HEAD_TO_HEAD, table)

@@ -1,0 +1,50 @@
+"""The `scores` and `games` tables."""
+
+from collections.abc import Sequence
+
+from cardcli.engine import Outcome
+from cardcli.game import Game
+from cardcli.output.formats import Row
+
+
+def score_columns(seats: int) -> list[str]:
+    by_seat = [f"{what}_{seat}" for seat in range(seats) for what in ("player", "score")]
+    return ["game", "deal", *by_seat, "winner", "fault"]
+
+
+def score_rows(outcomes: Sequence[Outcome], seats: int) -> list[Row]:
+    rows: list[Row] = []
+    for outcome in outcomes:
+        cells: list[object] = [None] * (2 * seats)  # a shared table is not always full
+        taken = 2 * len(outcome.players)
+        cells[:taken:2], cells[1:taken:2] = outcome.players, outcome.scores
+        fault = None
+        if any(outcome.faults):
+            faults = zip(outcome.players, outcome.faults, strict=True)
+            fault = ",".join(f"{name}:{kind}" for name, kind in faults if kind)
+        rows.append(
+            (outcome.number, outcome.deal, *cells, ",".join(outcome.named("win")) or None, fault)
+        )
+    return rows
+
+
+def game_columns(game: Game) -> list[str]:
+    return ["game", "deal", "seat", "side", "player", "score", "result", "fault", *game.columns]
+
+
+def game_rows(outcomes: Sequence[Outcome]) -> list[Row]:
+    return [
+        (
+            number,
+            deal,
+            seat,
+            sides[seat],
+            name,
+            scores[seat],
+            results[seat],
+            faults[seat],
+            *own[seat],
+        )
+        for number, deal, players, sides, scores, results, faults, own, _ in outcomes
+        for seat, name in enumerate(players)
+    ]

@@ -1,0 +1,141 @@
+"""Bradley-Terry ratings, fitted to all results at once, with sandwich intervals over deals."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping
+from operator import mul
+
+from cardcli.stats.interval import Interval, student_t
+
+AVERAGE = 1500
+_SCALE = 400 / math.log(10)
+
+Matrix = list[list[float]]
+
+
+class Ratings:
+    """Results count in half-wins, so that a draw is a whole number."""
+
+    def __init__(self) -> None:
+        self.halves: defaultdict[str, Counter[str]] = defaultdict(Counter)  # [winner][loser]
+        self.deals = 0
+        # Sums over deals of each player's wins less losses, and of the products of two players'.
+        self.sums: Counter[str] = Counter()
+        self.products: defaultdict[str, Counter[str]] = defaultdict(Counter)
+
+    def add(self, halves: Mapping[tuple[str, str], int], times: int = 1) -> None:
+        """One deal: for each ordered pair that met, the half-wins of the first."""
+        lead: Counter[str] = Counter()
+        for (player, opponent), won in halves.items():
+            self.halves[player][opponent] += won * times
+            lead[player] += (won - halves[opponent, player]) // 2
+        self.deals += times
+        moved = [(player, ahead) for player, ahead in lead.items() if ahead]
+        for player, ahead in moved:
+            self.sums[player] += ahead * times
+            row = self.products[player]
+            for other, theirs in moved:
+                row[other] += ahead * theirs * times
+
+    def fitted(self, ranked: Collection[str]) -> dict[str, tuple[float, Interval]]:
+        """Each ranked player's rating and interval. Their average is AVERAGE."""
+        names = sorted(self.halves)
+        share = [float(name in ranked) for name in names]
+        if not any(share):
+            return {}
+        share = [each / sum(share) for each in share]
+        wins = [[self.halves[player][other] / 2 for other in names] for player in names]
+        # If some players never lost to the rest, or never beat them, no finite fit exists. Then
+        # everyone also gets one draw with a player of fixed, middling strength.
+        prior = 0.0 if _connected(wins) and _connected(_transposed(wins)) else 1.0
+        strength = _fit(wins, prior)
+        logs = [math.log(each) for each in strength]
+        centre = _dot(share, logs)
+
+        inverse = _inverse(_information(wins, strength, prior))
+        average = [_dot(share, column) for column in inverse]
+        covariance = self._covariance(names, prior)
+        fitted: dict[str, tuple[float, Interval]] = {}
+        for name, log, row in zip(names, logs, inverse, strict=True):
+            if name in ranked:
+                pull = [own - mean for own, mean in zip(row, average, strict=True)]
+                variance = _dot(pull, [_dot(pull, line) for line in covariance])
+                elo = AVERAGE + _SCALE * (log - centre)
+                fitted[name] = elo, (None, None)
+                if variance > 1e-12:
+                    half = _SCALE * student_t(self.deals - 1) * math.sqrt(variance)
+                    fitted[name] = elo, (elo - half, elo + half)
+        return fitted
+
+    def _covariance(self, names: list[str], prior: float) -> Matrix:
+        """Of the players' total wins, from how they vary between deals."""
+        deals, sums = self.deals, self.sums
+        if deals < 2:
+            return [[0.0] * len(names) for _ in names]
+        return [
+            [
+                (self.products[a][b] * deals - sums[a] * sums[b]) / (4 * (deals - 1))
+                + prior / 4 * (a == b)
+                for b in names
+            ]
+            for a in names
+        ]
+
+
+def _dot(first: list[float], second: list[float]) -> float:
+    return float(sum(map(mul, first, second)))
+
+
+def _transposed(matrix: Matrix) -> Matrix:
+    return list(map(list, zip(*matrix, strict=True)))
+
+
+def _connected(wins: Matrix) -> bool:
+    """Whether a chain of wins leads from the first player to every other."""
+    reached, waiting = {0}, [0]
+    while waiting:
+        beaten = {other for other, won in enumerate(wins[waiting.pop()]) if won} - reached
+        reached |= beaten
+        waiting += beaten
+    return len(reached) == len(wins)
+
+
+def _fit(wins: Matrix, prior: float) -> list[float]:
+    """Strengths by maximum likelihood, from Newman's fixed-point iteration."""
+    strength, losses = [1.0] * len(wins), _transposed(wins)
+    for _ in range(2000):
+        change = 0.0
+        for player, own in enumerate(strength):
+            weights = [1 / (own + other) for other in strength]
+            drawn = prior / 2 / (own + 1)
+            gained = drawn + _dot(wins[player], list(map(mul, strength, weights)))
+            strength[player] = gained / (drawn + _dot(losses[player], weights))
+            change = max(change, abs(math.log(strength[player] / own)))
+        if change < 1e-10:
+            break
+    return strength
+
+
+def _information(wins: Matrix, strength: list[float], prior: float) -> Matrix:
+    """The likelihood's curvature. With no prior, a constant pins the average, which is free."""
+    matrix = []
+    for player, own in enumerate(strength):
+        row = [
+            -(wins[player][other] + wins[other][player]) * own * theirs / (own + theirs) ** 2
+            for other, theirs in enumerate(strength)
+        ]
+        row[player] = prior * own / (own + 1) ** 2 - sum(row)
+        matrix.append([each + 1 - prior for each in row])
+    return matrix
+
+
+def _inverse(matrix: Matrix) -> Matrix:
+    """Gauss-Jordan in place. The matrix is positive definite, so no pivot is ever zero."""
+    for step, pivot_row in enumerate(matrix):
+        pivot, pivot_row[step] = pivot_row[step], 1.0
+        pivot_row[:] = [each / pivot for each in pivot_row]
+        for row in matrix:
+            if row is not pivot_row:
+                factor, row[step] = row[step], 0.0
+                row[:] = [own - factor * other for own, other in zip(row, pivot_row, strict=True)]
+    return matrix

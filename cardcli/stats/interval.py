@@ -1,0 +1,76 @@
+"""A mean for each game, with a 95% interval in which the deal is the independent sample."""
+
+import math
+from dataclasses import dataclass
+from functools import cache
+from statistics import NormalDist
+
+Z = NormalDist().inv_cdf(0.975)
+Interval = tuple[float, float] | tuple[None, None]
+
+
+@cache
+def student_t(freedom: int) -> float:
+    """The 97.5% point of Student's t."""
+    if freedom > 300:
+        return Z + (Z**3 + Z) / (4 * freedom)
+    low, high = 0.0, math.pi / 2
+    for _ in range(50):
+        angle = (low + high) / 2
+        low, high = (angle, high) if _within(angle, freedom) < 0.95 else (low, angle)
+    return math.sqrt(freedom) * math.tan(low)
+
+
+def _within(angle: float, freedom: int) -> float:
+    """P(|t| < sqrt(freedom) tan(angle)), which for whole degrees of freedom is a finite series."""
+    odd, cosine = freedom % 2, math.cos(angle)
+    term, series = cosine**odd, 0.0
+    for power in range(odd, freedom - 1, 2):
+        series += term
+        term *= cosine**2 * (power + 1) / (power + 2)
+    series *= math.sin(angle)
+    return (angle + series) * 2 / math.pi if odd else series
+
+
+@dataclass(slots=True)
+class Mean:
+    """Running sums over deals. They are whole numbers, so no rounding builds up."""
+
+    deals: int = 0
+    games: int = 0
+    total: int = 0
+    games_squared: int = 0
+    total_squared: int = 0
+    product: int = 0
+    risk_squared: float = 0.0
+
+    def add(self, total: int, games: int, risk: float = 0.0, times: int = 1) -> None:
+        """One deal's `games` and the `total` that they gave, seen this many `times`."""
+        self.deals += times
+        self.games += games * times
+        self.total += total * times
+        self.games_squared += games * games * times
+        self.total_squared += total * total * times
+        self.product += total * games * times
+        self.risk_squared += risk * risk * times
+
+    @property
+    def value(self) -> float:
+        return self.total / self.games
+
+    def interval(self, bounds: tuple[int, int] | None) -> Interval:
+        """For a score with `bounds`, from its spread over deals. For chips, from the stakes."""
+        if bounds is None:
+            half = Z * math.sqrt(self.risk_squared) / self.games
+            return (self.value - half, self.value + half) if half else (None, None)
+        games, total = self.games, self.total
+        spread = (
+            self.total_squared * games**2
+            - 2 * total * games * self.product
+            + total**2 * self.games_squared
+        )
+        if not spread:  # one deal, or all alike: nothing shows how far the next could fall
+            return None, None
+        variance = spread * self.deals / ((self.deals - 1) * games**4)
+        half = student_t(self.deals - 1) * math.sqrt(variance)
+        return max(self.value - half, bounds[0]), min(self.value + half, bounds[1])

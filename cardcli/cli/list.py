@@ -1,0 +1,42 @@
+from dataclasses import fields
+from textwrap import fill
+
+import click
+
+from cardcli import games
+from cardcli.cli import options as shared
+from cardcli.game import Game
+from cardcli.output.results import print_text
+
+
+@click.command("list")
+@shared.optional_game_argument
+def command(game: str | None) -> None:
+    """The games, their built-in players and their house rules.
+
+    \b
+    Example:
+      cardcli list koltsina
+    """
+    print_text(
+        "\n\n".join(_about(games.find(name)) for name in ([game] if game else games.names()))
+    )
+
+
+def _about(game: Game) -> str:
+    robots = {**game.robots, **game.croupiers}
+    lines = [f"{game.name}: {game.summary}", "  Players"]
+    lines += [
+        _item(name, (robot.__doc__ or "").partition("\n")[0]) for name, robot in robots.items()
+    ]
+    lines.append("  House rules (--rule KEY=VALUE), with their defaults")
+    for rule in fields(game.rules):
+        lines.append(_item(f"{rule.name}={rule.metadata['shown']}", rule.metadata["meaning"]))
+    return "\n".join(lines)
+
+
+def _item(name: str, meaning: str) -> str:
+    return (
+        fill(meaning, 78, initial_indent=f"    {name:23}", subsequent_indent=" " * 27)
+        or f"    {name}"
+    )

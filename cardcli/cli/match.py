@@ -1,0 +1,79 @@
+from textwrap import fill
+
+import click
+
+from cardcli import terminal
+from cardcli.cli import options as shared
+from cardcli.cli.running import print_results, running
+from cardcli.files.nodes import Node
+from cardcli.match import settings
+from cardcli.match.run import Options, Run
+from cardcli.match.schedule import Match
+from cardcli.output.formats import Style
+from cardcli.output.results import results_stream
+from cardcli.values import counted
+
+
+@click.command("match")
+@click.argument("file", type=click.Path(allow_dash=True))
+@shared.settings("games", "seed", "rule", "deck", "move_time")
+@click.option(
+    "--dry-run", is_flag=True, help="Check the file and the bots, show the plan, and stop."
+)
+@shared.gathered(
+    "options", Options, "jobs", "cluster", "isolate", "record", "resume",
+    "strict", "skip_broken", "only", "debug", "quiet",
+)  # fmt: skip
+@shared.all_tables
+def command(
+    file: str, overrides: dict[str, Node], dry_run: bool, options: Options, style: Style
+) -> None:
+    """Run a match file; `-` reads it from stdin. An option overrides the file.
+
+    \b
+    Examples:
+      cardcli match matches/league.yaml
+      cardcli match matches/league.yaml --games 1000 --format csv > games.csv
+      cardcli match matches/league.yaml --record league.jsonl --resume
+    """
+    results_stream()
+    with Run(settings.from_file(file, overrides), options) as run:
+        match = run.match
+        if dry_run or not options.quiet:
+            terminal.say(_summary(match, options.only))
+        if match.games % match.rotations and not options.only:
+            whole = match.games + -match.games % match.rotations
+            terminal.warn(
+                f"the last deal is incomplete, as a table plays each deal {match.rotations} times; "
+                f"{whole:,} games would be fair to all"
+            )
+        if dry_run:
+            terminal.say(_plan(match))
+            return
+        with running(run):
+            print_results(run, style)
+
+
+def _summary(match: Match, only: int | None) -> str:
+    games = f"game {only:,} of {match.total:,}" if only else counted(match.total, "game")
+    return (
+        f"{match.name}: " * bool(match.name)
+        + f"{games} of {match.game.name.title()}, {counted(len(match.entries), 'player')}, "
+        + f"{counted(match.table_count, 'table')} of {match.seats}."
+    )
+
+
+def _plan(match: Match) -> str:
+    players = ", ".join(entry.name + " (fills a seat)" * entry.filler for entry in match.everyone)
+    clock = f"{match.bot_time:g} s a move" if match.bot_time else "no time limit"
+    deals = counted(
+        -(-match.games // match.rotations), "duplicate deal" if match.duplicate else "deal"
+    )
+    lines = [
+        f"Players: {players}",
+        f"House rules: {match.rules}",
+        f"Schedule: {match.schedule}; {deals} at each table; {clock}",
+    ]
+    return "\n".join(
+        [*(fill(line, 78, subsequent_indent="  ") for line in lines), "Nothing was played."]
+    )

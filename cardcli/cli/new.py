@@ -1,0 +1,48 @@
+import os
+import shlex
+from pathlib import Path
+
+import click
+
+from cardcli import terminal
+from cardcli.cli import options as shared
+from cardcli.errors import BadInput
+from cardcli.game import Game
+
+MATCH = """\
+game: {game}
+games: 100        # at each table
+seed: 1           # take this out for new cards in every run
+players:
+  - bot.py        # paths are relative to this file
+  - {filler}
+  - random
+"""
+
+
+@click.command("new")
+@shared.game_argument
+@click.argument("folder", type=click.Path(path_type=Path))
+def command(game: Game, folder: Path) -> None:
+    """Write a starter strategy and match file into FOLDER. Nothing is overwritten.
+
+    \b
+    Example:
+      cardcli new koltsina my-bots
+    """
+    bot, match = folder / "bot.py", folder / "match.yaml"
+    for path in filter(os.path.lexists, (bot, match)):
+        raise BadInput(f"{path} exists; choose another folder")
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        bot.write_text(game.starter, encoding="utf-8")
+        match.write_text(MATCH.format(game=game.name, filler=game.filler), encoding="utf-8")
+    except OSError as error:
+        raise BadInput(
+            f"cannot write in {folder}: {error.strerror}; choose another folder"
+        ) from None
+    steps = [["check", game.name, str(bot)], ["match", str(match)]]
+    steps += [["compare", game.name, str(bot), game.filler]] * bool(game.top_score)
+    terminal.say(f"Wrote {bot} and {match}. Next:")
+    for words in steps:
+        terminal.say(f"  cardcli {shlex.join(words)}")

@@ -1,0 +1,97 @@
+"""What `match`, `compare` and `play` do around a run: announce it, show progress, print results."""
+
+import signal
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+import click
+
+from cardcli import system, terminal
+from cardcli.cli.options import command_line
+from cardcli.errors import Quit, RunFailed
+from cardcli.match.run import Run
+from cardcli.output.formats import Style
+from cardcli.output.results import Results
+
+_NOT_FOR_ONE_GAME = (
+    "seed", "only", "debug", "record", "resume", "jobs", "cluster", "strict", "quiet", "isolate",
+    "format", "show", "no_header", "bom", "require_stronger",
+)  # fmt: skip
+
+
+@contextmanager
+def running(run: Run, repeatable: bool = True) -> Iterator[None]:
+    """Begin the run, and see that however it ends the user learns how to go on.
+
+    A `repeatable` command has --only and --resume.
+    """
+    match, options = run.match, run.options
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    run.begin()
+    seed = f"Seed: {match.seed} (--seed {match.seed} repeats this run)"
+    if run.seed_was_made and not match.people:
+        terminal.say(seed)
+    if repeatable and not match.people and not options.debug:
+        again = command_line(_NOT_FOR_ONE_GAME, "--seed", match.seed)
+        run.log.rerun = lambda number: f"{again} --only {number} --debug"
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except (KeyboardInterrupt, RunFailed, OSError) as error:
+        run.log.sum_up()
+        if repeatable and options.record:
+            error.add_note(f"To go on from here: {command_line(['resume'], '--resume')}")
+        elif repeatable and isinstance(error, KeyboardInterrupt):
+            error.add_note("Stopped. With --record FILE, a run can be resumed.")
+        if run.seed_was_made and match.people:
+            error.add_note(seed)
+        raise
+    run.log.sum_up()
+    if run.seed_was_made and match.people:
+        terminal.say(seed)
+
+
+@contextmanager
+def progress(
+    length: int, wanted: bool, status: Callable[[], str] | None = None
+) -> Iterator[Callable[[int], None]]:
+    """A bar on a terminal. Yields the way to advance it."""
+    if not (wanted and terminal.takes_escapes(sys.stderr)):
+        yield lambda steps: None
+        return
+    bar = click.progressbar(
+        range(length),
+        file=sys.stderr,
+        show_pos=True,
+        show_eta=not status,
+        width=20 if status else 36,
+        item_show_func=lambda _: status() if status else None,
+    )
+    terminal.progress_showing.set()
+    try:
+        bar.render_progress()
+        yield bar.update
+    finally:
+        terminal.progress_showing.clear()
+        terminal.emit(terminal.CLEAR_LINE + "\x1b[?25h")  # Click hid the cursor
+
+
+def print_results(run: Run, style: Style, bar: bool = True) -> None:
+    match, options = run.match, run.options
+    results = Results(style, match.game, match.seats, {entry.name for entry in match.fillers})
+    in_the_way = results.streaming and results.out.isatty()
+    bar = bar and not (options.quiet or options.debug or match.people or in_the_way)
+    try:
+        with progress(1 if options.only else match.total, bar) as advance:
+            for outcomes in run.outcomes(results.details):
+                with system.uninterrupted():
+                    results.add(outcomes)
+                advance(len(outcomes))
+    except Quit:
+        pass
+    except (KeyboardInterrupt, RunFailed, SystemExit, ValueError):
+        results.close(cut_short=True)
+        raise
+    results.close(options.quiet)

@@ -1,0 +1,71 @@
+import asyncio
+import os
+from pathlib import Path
+
+import click
+
+from cardcli.chance import new_seed
+from cardcli.cli import options as shared
+from cardcli.errors import BadInput
+from cardcli.files.nodes import Node
+from cardcli.lobby.server import Server
+from cardcli.lobby.setup import read_plans
+from cardcli.lobby.wire import HOST, PASSWORD_VARIABLE, PORT
+
+
+@click.command("serve")
+@click.option("--host", metavar="HOST", default=HOST, help=f"Listen here ({HOST}).")
+@click.option(
+    "--port",
+    metavar="PORT",
+    default=PORT,
+    type=click.IntRange(0, 65535),
+    help=f"({PORT}; 0 picks a free one).",
+)
+@click.option(
+    "--tables", metavar="FILE", type=click.Path(), help="Other tables than the usual three."
+)
+@click.option(
+    "--robot", metavar="PLAYER", shell_complete=shared.player_names, help="Who fills a seat."
+)
+@click.option(
+    "--record", metavar="FOLDER", type=click.Path(path_type=Path), help="Keep each table's games."
+)
+@click.option("--password", is_flag=True, help=f"Ask for one now; or set {PASSWORD_VARIABLE}.")
+@shared.settings("seed", "move_time")
+def command(
+    host: str,
+    port: int,
+    tables: str | None,
+    robot: str | None,
+    record: Path | None,
+    password: bool,
+    overrides: dict[str, Node],
+) -> None:
+    """Host shared tables, until Ctrl-C. People come with `cardcli join`, or with `nc`.
+
+    \b
+    Examples:
+      cardcli serve
+      cardcli serve --host 0.0.0.0 --password --record games
+    """
+    secret = os.environ.pop(
+        PASSWORD_VARIABLE, ""
+    ).strip()  # taken out, so that no robot inherits it
+    given = overrides.pop("seed", None)
+    seed = given.text("--seed") if given else new_seed()
+    plans = read_plans(tables, overrides | ({"robot": Node(robot, "--robot")} if robot else {}))
+    if password:
+        secret = click.prompt("Password", hide_input=True, err=True).strip()
+    if record:
+        try:
+            record.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise BadInput(
+                f"--record takes a folder here, and {record}: {error.strerror}"
+            ) from None
+    try:
+        asyncio.run(Server(plans, seed, record, secret).serve(host, port))
+    except KeyboardInterrupt as stopped:
+        stopped.add_note("Closed." + f" Seed: {seed}" * (not given))
+        raise

@@ -1,0 +1,127 @@
+"""One connection, and the limits that keep it from troubling the others."""
+
+import asyncio
+import socket
+import unicodedata
+from contextlib import suppress
+from time import monotonic
+
+LONGEST_LINE = 1024
+LONGEST_NAME = 20
+MOST_UNREAD = 1 << 18  # bytes, besides what the system holds
+LINES = 200, 50.0  # at once, and then a second
+NOISE = 20, 2.0  # the same for lines that others see: chat, joining, sitting
+MOST_OVER = 100  # lines in a row that had to wait
+
+_LOOK_ALIKE = str.maketrans(
+    "АВЕКМНОРСТУХΑΒΕΖΗΙΚΜΝΟΡΤΥΧаеорсухіѕјον", "ABEKMHOPCTYXABEZHIKMNOPTYXaeopcyxisjov"
+)
+_BLANK_LETTERS = "\u115f\u1160\u3164\uffa0"
+
+
+class Dropped(Exception):
+    """The connection is over, for the reason given; with none, the client ended it."""
+
+
+class Allowance:
+    """A token bucket."""
+
+    def __init__(self, burst: int, rate: float) -> None:
+        self.burst, self.rate = burst, rate
+        self.tokens, self.then = float(burst), monotonic()
+
+    def wait(self) -> float:
+        """Seconds until there is a token."""
+        now = monotonic()
+        self.tokens, self.then = min(self.burst, self.tokens + (now - self.then) * self.rate), now
+        return max(0.0, (1 - self.tokens) / self.rate)
+
+
+class Guest:
+    def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        self.reader, self.writer = reader, writer
+        self.address = str((writer.get_extra_info("peername") or ["?"])[0])
+        self.name = self.look = ""
+        self.lines, self.noise = Allowance(*LINES), Allowance(*NOISE)
+        self.over = 0
+        self.unsent: list[str] = []
+        self.reason: str | None = None  # for which it is being dropped
+        self.task = asyncio.current_task()
+        with suppress(OSError):
+            connection = writer.get_extra_info("socket")
+            connection.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+            connection.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 1 << 16)
+
+    def send(self, text: str) -> None:
+        """Never waits. All that one event says goes out together."""
+        if self.reason is None:
+            if not self.unsent:
+                asyncio.get_running_loop().call_soon(self._flush)
+            self.unsent.append(text)
+
+    def _flush(self) -> None:
+        lines, self.unsent = self.unsent, []
+        if lines and not self.writer.is_closing():
+            self.writer.write("\n".join([*lines, ""]).encode(errors="replace"))
+            if self.writer.transport.get_write_buffer_size() > MOST_UNREAD:
+                self.drop("you are not reading what is sent to you")
+
+    def drop(self, reason: str) -> None:
+        if self.reason is None and self.task:
+            self.reason = reason
+            self.task.cancel()
+
+    async def line(self) -> str:
+        while True:
+            wait = self.lines.wait()
+            self.over = self.over + 1 if wait else 0
+            if self.over > MOST_OVER:
+                raise Dropped(f"too many lines; the limit is {LINES[1]:g} a second")
+            await asyncio.sleep(wait)  # even when it is 0, to let the others have their turn
+            try:
+                data = await self.reader.readline()
+            except ValueError:
+                raise Dropped("a line was longer than the limit of 1 KB") from None
+            if not data:
+                raise Dropped
+            self.lines.tokens -= 1
+            try:
+                return data.decode("utf-8-sig").strip()
+            except UnicodeDecodeError:
+                self.send("That line was not UTF-8, so it was ignored.")
+
+    def may_be_heard(self) -> bool:
+        if self.noise.wait():
+            self.send(f"Not so fast: the others hear {NOISE[1]:g} of your lines a second.")
+            return False
+        self.noise.tokens -= 1
+        return True
+
+    async def hang_up(self, reason: str) -> None:
+        self.reason = reason
+        if reason:
+            self.unsent.append(f"Goodbye: {reason}.")
+        self._flush()
+        with suppress(OSError, TimeoutError, RuntimeError):
+            # Closing with input unread would reset the connection, and the reason might be lost.
+            self.writer.write_eof()
+            async with asyncio.timeout(0.5):
+                while await self.reader.read(1 << 16):
+                    await asyncio.sleep(0.01)
+        self.writer.transport.abort()
+
+
+def is_a_name(name: str) -> bool:
+    """One word, so that no line which starts with a name can pass for another kind of line."""
+    return (
+        0 < len(name) <= LONGEST_NAME
+        and name[0].isalnum()
+        and all(unicodedata.category(letter)[0] in "LMN" or letter in "-_.'" for letter in name)
+        and not set(name) & set(_BLANK_LETTERS)
+    )
+
+
+def look_of(name: str) -> str:
+    """The same for names that a reader could mistake for each other."""
+    letters = unicodedata.normalize("NFKD", name).translate(_LOOK_ALIKE).casefold()
+    return "".join(letter for letter in letters if unicodedata.category(letter) != "Mn")

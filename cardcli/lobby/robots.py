@@ -1,0 +1,98 @@
+"""Thinking happens in other processes, each awaited by a thread, so that nobody is held up."""
+
+import asyncio
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+from cardcli import terminal
+from cardcli.errors import Fault, RunFailed
+from cardcli.game import Game
+from cardcli.house_rules import HouseRules
+from cardcli.match.schedule import BOT_TIME
+from cardcli.players.bench import Bench
+from cardcli.players.bot import Bot
+from cardcli.players.entry import Entry, parse_player
+from cardcli.players.program import Isolated
+from cardcli.players.watch import Watch
+
+
+class Robots:
+    """The robots of one table. Its one thread does things in the order that they were asked."""
+
+    def __init__(self, game: Game) -> None:
+        self.bench = Bench(game, BOT_TIME, terminal.quote)
+        self.thread = ThreadPoolExecutor(1)
+        self.bots: dict[int, Bot] = {}
+        self.in_use = False
+
+    def start(self, entries: Mapping[int, Entry], rules: HouseRules, seeds: Sequence[str]) -> None:
+        """`entries` are by seat. With none, the robots' processes are stopped."""
+
+        def seat_them() -> None:
+            if not entries or any(getattr(bot, "playing", False) for bot in self.bots.values()):
+                self.bench.close()  # a program is promised an `end` before another `start`
+            self.bots = {}
+            for seat, bot in zip(entries, self.bench.seat(list(entries.values())), strict=True):
+                bot.start(seat, len(seeds), rules, seeds[seat])
+                self.bots[seat] = bot
+
+        if entries or self.in_use:
+            self.thread.submit(seat_them)
+        self.in_use = bool(entries)
+
+    def choose(self, view: Any) -> "asyncio.Future[Any]":
+        """The future holds an answer or a Fault; or None, if it is the server that is at fault."""
+
+        def think() -> Any:
+            try:
+                return self.bots[view.seat].choose(view) if view.seat in self.bots else None
+            except Fault as fault:
+                return fault
+
+        return asyncio.wrap_future(self.thread.submit(think))
+
+    def dismiss(self, seat: int) -> None:
+        self.thread.submit(lambda: self.bots[seat].close())
+
+    def end(self, scores: Sequence[int]) -> None:
+        def tell_them() -> None:
+            for bot in self.bots.values():
+                bot.end(scores)
+
+        if self.in_use:
+            self.thread.submit(tell_them)
+
+    def close(self) -> None:
+        for program in list(self.bench.programs):
+            if child := program.child:
+                child.kill()  # so as not to wait for one that is thinking
+        self.thread.shutdown(cancel_futures=True)
+        self.bench.close()
+
+
+class Coach:
+    """Gives the hints of every table, one at a time."""
+
+    def __init__(self) -> None:
+        self.thread = ThreadPoolExecutor(1)
+        self.hosts: dict[Game, Isolated] = {}
+
+    def hint(self, game: Game, view: Any) -> "asyncio.Future[str]":
+        if game not in self.hosts:
+            entry = parse_player(game.filler, game)
+            self.hosts[game] = Isolated(entry, game, None, terminal.quote, Watch())
+
+        def think() -> str:
+            try:
+                return self.hosts[game].hint(view)
+            except (Fault, RunFailed):
+                self.hosts[game].close()
+                return "No hint can be had just now."
+
+        return asyncio.wrap_future(self.thread.submit(think))
+
+    def close(self) -> None:
+        self.thread.shutdown(cancel_futures=True)
+        for host in self.hosts.values():
+            host.close()

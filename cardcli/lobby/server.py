@@ -1,0 +1,142 @@
+"""The listening socket: who is let in, under what name, and closing down."""
+
+import asyncio
+import hmac
+import ipaddress
+import os
+import signal
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from cardcli import system, terminal
+from cardcli.errors import BadInput, Quit
+from cardcli.lobby.guest import LONGEST_LINE, LONGEST_NAME, Dropped, Guest, is_a_name, look_of
+from cardcli.lobby.hall import Visit, listing
+from cardcli.lobby.robots import Coach
+from cardcli.lobby.setup import Plan
+from cardcli.lobby.table import Table
+from cardcli.lobby.wire import ASK_NAME, ASK_PASSWORD, WELCOME, host_and_port
+
+MOST_GUESTS = 1000
+MOST_FROM_ONE_ADDRESS = 32  # other than loopback, which is where SSH tunnels come from
+NAME_SECONDS = 30
+_CLOSING = "the server is closing"
+
+
+class Server:
+    def __init__(self, plans: Sequence[Plan], seed: str, folder: Path | None, password: str):
+        self.password, self.coach = password, Coach()
+        self.tables = [Table(n, plan, seed, folder, self.coach) for n, plan in enumerate(plans, 1)]
+        self.guests: list[Guest] = []
+        self.leaving: set[asyncio.Task[None]] = set()
+        # Leave room for the robots' pipes, the records, and connections that are being refused.
+        self.most_guests = min(MOST_GUESTS, system.allow_open_files(4 * MOST_GUESTS) * 3 // 5)
+        robots = [robot.name for plan in plans for robot in plan.robots]
+        houses = [plan.game.stand_in for plan in plans if plan.game.croupiers]
+        self.reserved = set(map(look_of, [*robots, *houses, "server", "you", "your"]))
+
+    async def serve(self, host: str, port: int) -> None:
+        """Until it is cancelled, as Ctrl-C does, or terminated."""
+        try:
+            server = await asyncio.start_server(
+                self._attend, host, port, limit=LONGEST_LINE + 1, backlog=512
+            )
+        except (OSError, UnicodeError) as error:
+            number = getattr(error, "errno", None) or 0
+            cause = os.strerror(number) if number > 0 else getattr(error, "strerror", error)
+            raise BadInput(
+                f"cannot listen on {host_and_port(host, port)}: {cause}; "
+                "choose another --port (0 picks a free one) or --host"
+            ) from None
+        addresses = [each.getsockname()[:2] for each in server.sockets]
+        stop, loop = asyncio.Event(), asyncio.get_running_loop()
+        signal.signal(signal.SIGTERM, lambda *_: loop.call_soon_threadsafe(stop.set))
+        for address in addresses:
+            terminal.say(f"listening on {host_and_port(*address)}")
+        if not all(_is_loopback(address) for address, _ in addresses):
+            lock = "" if self.password else ", and there is no password (see --password)"
+            terminal.warn(f"other machines can connect; lines are not encrypted{lock}")
+        try:
+            await stop.wait()
+        finally:
+            server.close()
+            for table in self.tables:
+                table.close()
+            self.coach.close()
+            for guest in self.guests:
+                guest.drop(_CLOSING)
+            waiting = [guest.task for guest in self.guests if guest.task]
+            await asyncio.gather(*waiting, *self.leaving, return_exceptions=True)
+
+    async def _attend(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        guest = Guest(reader, writer)
+        visit, reason = Visit(guest, self.tables, self.guests), ""
+        self.guests.append(guest)
+        try:
+            self._check_room(guest)
+            await self._greet(guest)
+            while True:
+                visit.hear(await guest.line())
+        except Quit:
+            guest.send("Goodbye.")
+        except asyncio.CancelledError:
+            reason = guest.reason or _CLOSING
+        except Dropped as dropped:
+            reason = str(dropped)
+        except OSError:
+            pass
+        finally:
+            self.guests.remove(guest)
+            if reason != _CLOSING:
+                visit.leave()
+            if reason not in ("", _CLOSING):
+                terminal.say(f"Dropped {guest.name or guest.address}: {reason}.")
+            self.leaving.add(goodbye := asyncio.create_task(guest.hang_up(reason)))
+            goodbye.add_done_callback(self.leaving.discard)
+
+    def _check_room(self, guest: Guest) -> None:
+        alike = sum(other.address == guest.address for other in self.guests)
+        if alike > MOST_FROM_ONE_ADDRESS and not _is_loopback(guest.address):
+            raise Dropped(f"the limit is {MOST_FROM_ONE_ADDRESS} connections from one address")
+        if len(self.guests) > self.most_guests:
+            # Silent connections must not keep people out, so the oldest of them makes way.
+            nameless = next(each for each in self.guests if not each.name and each.reason is None)
+            nameless.drop(f"the server is full, at {self.most_guests:,} connections")
+
+    async def _greet(self, guest: Guest) -> None:
+        try:
+            async with asyncio.timeout(NAME_SECONDS):
+                guest.send(ASK_NAME)
+                name = await guest.line()
+                if self.password:
+                    await self._check_password(guest)
+                while problem := self._objection(name):
+                    guest.send(f"{problem}\n{ASK_NAME}")
+                    name = await guest.line()
+        except TimeoutError:
+            raise Dropped(f"no name came within {NAME_SECONDS} s") from None
+        guest.name, guest.look = name, look_of(name)
+        guest.send(f"{WELCOME}, {name}. `help` lists what you can type.\n{listing(self.tables)}")
+
+    async def _check_password(self, guest: Guest) -> None:
+        guest.send(ASK_PASSWORD)
+        given = await guest.line()
+        if not hmac.compare_digest(given.encode(), self.password.encode(errors="replace")):
+            await asyncio.sleep(1)  # to slow guessing
+            raise Dropped("wrong password")
+
+    def _objection(self, name: str) -> str:
+        if name.lower() in ("quit", "exit"):
+            raise Quit
+        if not is_a_name(name):
+            return f"A name is one word of up to {LONGEST_NAME} letters, digits or - _ . '"
+        look = look_of(name)
+        taken = look in self.reserved or any(look == each.look for each in self.guests)
+        return "That name is taken." if taken else ""
+
+
+def _is_loopback(address: str) -> bool:
+    with suppress(ValueError):
+        return ipaddress.ip_address(address).is_loopback
+    return False

@@ -118,8 +118,8 @@ class Game(ABC):
 
     # People
 
-    typing_help: str
-    starter: str  # the strategy file that `new` writes
+    typing_help = "Type one of your moves."
+    starter = "def choose(view, rng):\n    return rng.choice(view.moves)\n"  # what `new` writes
 
     @abstractmethod
     def sheet(self, rules: Any) -> str:

@@ -17,6 +17,7 @@ from cardcli.files.nodes import DEEPEST, MOST_VALUES, Node
 from cardcli.files.text import decode, open_bytes
 
 LARGEST = 1 << 20
+_TOO_DEEP = f"nested more than {DEEPEST} deep, the limit; flatten it"
 _CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\ufffe\uffff]")
 _TAGS = re.compile(r"!|tag:yaml.org,2002:(str|int|float|bool|null|seq|map)")
 
@@ -49,6 +50,8 @@ def read_yaml(path: str, example: str) -> Node:
 
 def _explained(error: Any, name: str, lines: list[str]) -> str:
     marks = [min(m.line, len(lines) - 1) for m in (error.problem_mark, error.context_mark) if m]
+    if "nesting" in str(error.problem):  # the parser looks ahead, and has a limit of its own
+        return f"{name}:{marks[0] + 1}: {_TOO_DEEP}"
     if "\t" in lines[marks[0]]:
         return f"{name}:{marks[0] + 1}: YAML does not allow a tab here; indent with spaces"
     unclosed = any(word in str(error.context) for word in ("flow", "quoted", "simple key"))
@@ -108,7 +111,7 @@ class _Builder:
         self.values += values
         self.deepest = max(self.deepest, depth)
         if depth > DEEPEST:
-            raise BadInput(f"{where}: nested more than {DEEPEST} deep, the limit; flatten it")
+            raise BadInput(f"{where}: {_TOO_DEEP}")
         if self.values > MOST_VALUES:
             raise BadInput(
                 f"{where}: over the limit of {MOST_VALUES:,} values once aliases are expanded; "

@@ -74,5 +74,5 @@ class Venue(ABC):
         """The games, in order."""
 
     @abstractmethod
-    def close(self, hurry: bool) -> list[Note]:
+    def close(self) -> list[Note]:
         """End every process. Returns what bots printed as they went."""

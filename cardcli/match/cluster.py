@@ -163,7 +163,7 @@ class Cluster(Venue):
     def _lost(self) -> RunFailed:
         return RunFailed(f"the scheduler at {self.address} was lost")
 
-    def close(self, hurry: bool) -> list[Note]:
+    def close(self) -> list[Note]:
         self.doorman.close()
         if self.client and self.client.status == "running":
             with suppress(Exception):  # a worker that misses this tidies up when it has been idle

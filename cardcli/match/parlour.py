@@ -70,7 +70,7 @@ class Parlour(Venue):
             terminal.show(f"\n{game.closing(state, names)}\n{batch.outcomes[0].verdict()}\n")
         return batch
 
-    def close(self, hurry: bool) -> list[Note]:
+    def close(self) -> list[Note]:
         self.bench.close()
         return []
 

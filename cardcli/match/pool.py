@@ -75,12 +75,11 @@ class Pool(Venue):
             self.threads[-1].start()
         return in_order(numbers, submit, lambda: len(self.threads))
 
-    def close(self, hurry: bool) -> list[Note]:
+    def close(self) -> list[Note]:
         self.closing.set()
         for supervisor in self.supervisors:
             self.tasks.put(None)
-            if hurry:
-                supervisor.stopping.set()
+            supervisor.stopping.set()
         for thread in self.threads:
             thread.join()
         return [note for supervisor in self.supervisors for note in supervisor.close()]

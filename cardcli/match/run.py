@@ -52,7 +52,6 @@ class Run:
         self.log = FaultLog(options.quiet, None)
         self.writer = record.Writer(options.record, options.resume) if options.record else None
         self.venue = venue or self._venue()
-        self.complete = False
 
     def _venue(self) -> Venue:
         match, options = self.match, self.options
@@ -88,7 +87,7 @@ class Run:
         self._close()
 
     def _close(self) -> None:
-        self.log.tell(self.venue.close(hurry=not self.complete))
+        self.log.tell(self.venue.close())
         if self.writer:
             self.writer.close()
 
@@ -146,7 +145,6 @@ class Run:
         for batch in self.venue.play(match, numbers, bool(self.writer)):
             if (yield from self.deliver(batch, enough)):
                 return
-        self.complete = True
 
     def deliver(
         self, batch: Batch, enough: Callable[[Outcome], bool] | None = None

@@ -90,12 +90,13 @@ class Supervisor:
         return batch
 
     def close(self) -> list[Note]:
+        """An idle worker lets its bots quit in their own way."""
         notes = []
-        if self._child and not self.stopping.is_set():
-            with suppress(_Down):
+        self.stopping.clear()
+        with suppress(_Down):
+            if self._child:
                 notes = self._ask("close")
-                self._child.end(0.2)  # time for a strategy's open files to be flushed
-        self._bury()
+        self._bury(grace=0.2)  # time for a strategy's open files to be flushed
         return notes
 
     def _start(self) -> None:
@@ -122,6 +123,17 @@ class Supervisor:
             self._start()
         assert self._child
         self._child.send(pickle.dumps((method, arguments)))
+        try:
+            answer = pickle.loads(self._reply())
+        except BaseException:  # also Ctrl-C: a worker in the middle of something is of no more use
+            self._bury()
+            raise
+        if isinstance(answer, RunFailed):
+            raise answer
+        return answer
+
+    def _reply(self) -> bytearray:
+        assert self._child
         reply, stamps, stalled, then = bytearray(), b"", 0.0, monotonic()
         while len(reply) < 8 or len(reply) < 8 + int.from_bytes(reply[:8]):
             data, _ = self._child.receive(_POLL)
@@ -135,10 +147,7 @@ class Supervisor:
                 stamps, stalled = self._stamps.tobytes(), 0.0
             elif self._is_down(stalled):
                 raise self._down()
-        answer = pickle.loads(reply[8:])
-        if isinstance(answer, RunFailed):
-            raise answer
-        return answer
+        return reply[8:]
 
     def _is_down(self, stalled: float) -> bool:
         assert self._child
@@ -152,9 +161,7 @@ class Supervisor:
     def _down(self) -> _Down:
         self._spool.seek(0)
         lines = self._spool.read(MOST_PRINTED).decode(errors="ignore").strip().splitlines()
-        down = _Down(int(self._stamps[GAME]), lines[-1] if lines else "it left no message")
-        self._bury()
-        return down
+        return _Down(int(self._stamps[GAME]), lines[-1] if lines else "it left no message")
 
     def _beyond_help(self, down: _Down) -> RunFailed:
         return RunFailed(
@@ -162,9 +169,9 @@ class Supervisor:
             "check that this machine has memory, disk space and file descriptors to spare"
         )
 
-    def _bury(self) -> None:
+    def _bury(self, grace: float = 0) -> None:
         if self._child:
-            self._child.end()
+            self._child.end(grace)
         self._child = self._match = None
         self._owned.close()
 

@@ -44,7 +44,7 @@ class Keyboard:
         if self.shared and self.holder != view.seat and terminal.is_terminal(sys.stdin):
             self._hand_over(view.seat, name)
         prompt = Prompt(self.referee, view.seat, self.story)
-        terminal.show("\n" + prompt.picture())
+        terminal.show(f"\n{prompt.picture()}\n")
         question = prompt.question() + (f", {name}: " if self.shared else ": ")
         try:
             with system.alarm(self.move_time):

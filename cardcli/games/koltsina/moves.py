@@ -63,6 +63,8 @@ def mismatch(rank: int, taken: Sequence[int], labels: Sequence[object] = ()) -> 
         return f"{a_rank(max(taken))} has no number; only {a_rank(max(taken))} takes it"
     if sum(taken) == rank:
         return None
+    if len(taken) == 1:
+        return f"{labels[0] if labels else taken[0]} alone is not {a_rank(rank)}"
     problem = f"{' + '.join(map(str, labels or taken))} is {sum(taken)}, not {rank}"
     if sum(taken) % rank == 0:
         problem += "; a card takes one card or one sum, never more"

@@ -23,7 +23,7 @@ def in_short(rules: Rules) -> str:
     return (
         "Play a card to capture one of its rank, or number cards that add up to it (7H 3C 4D), "
         f"or else drop it (7H). Most cards, most {rules.scoring_suit}, 2{rules.suit} and 10D "
-        "score. S H D C are the suits."
+        "score. S H D C are the suits." + " You score with the seat opposite." * rules.teams
     )
 
 
@@ -37,8 +37,8 @@ KOLTSINA, for two or four (a robot joins an odd number)
 Everyone gets four cards, and four lie face up on the table. On your turn, play
 one card: drop it on the table, or capture with it into your pile.
   - A jack, queen or king takes one card of its own rank.
-  - A number card (the ace is 1) takes one card of its rank, or one set of number
-    cards that adds up to it: 7H takes 7S, or 3C 4D, never both.
+  - A number card (the ace is 1) takes one card of its rank, or one set of
+    number cards that adds up to it: 7H takes 7S, or 3C 4D, never both.
   - A card that could capture {dropping}.*
 When hands are empty everyone gets four more, until the pack is used up. What is
 left on the table goes to the last to capture; if nobody did, to nobody.*

@@ -31,7 +31,7 @@ def read(view: View, line: str, about: str) -> Move | Question:
         return _drop(view, named or [_name(word) for word in words(about)])
     if not named:
         raise IllegalMove("name a card from your hand, then the table cards that it takes")
-    if about and all(each.among(view.table) for each in named):
+    if about and named[0].among(view.table):
         try:
             return _capture(view, _name(about), named)
         except IllegalMove:

@@ -14,9 +14,9 @@ Stake on any card you like; only its rank counts.
   cut 17     move the pack's top 17 cards underneath
   accept, refuse   the croupier's answer to a stake above the limit"""
 _PLIE = {
-    "full": "the croupier wins",
+    "full": "the croupier takes the stake",
     "half": "half the stake is lost",
-    "opening": "the croupier wins",
+    "opening": "you lose. So do all, if the first pair is of one rank",
 }
 
 
@@ -28,7 +28,6 @@ def in_short(rules: Rules) -> str:
 
 
 def sheet(rules: Rules) -> str:
-    opening = " A first pair of one rank beats all." if rules.plie == "opening" else ""
     return f"""\
 SCHTOSS, Germann's game in Pushkin's and Tchaikovsky's Queen of Spades
 
@@ -38,14 +37,13 @@ One to eight* punters play against the croupier's bank. Each round:
      is at least {rules.min_stake:,}, and no more than the purse or the bank can cover.*
      The croupier may refuse one above {rules.limit:,}; the punter then stakes again.*
   3. The first punter with a stake* cuts, and the pack is shown two at a time.
-     If your rank comes first in a pair, your card is "beaten" and the stake is
-     lost. If it comes second, it is "given" ("done", "guessed"): you win as much.
-     If both cards are your rank, that is a plié: {_PLIE[rules.plie]}.*\
-{opening and chr(10) + "    " + opening}
+     Your rank first in a pair: your card is "beaten" and the stake is lost.
+     Second: it is "given" ("done", "guessed"), and you win as much again.
+     Both, a plié: {_PLIE[rules.plie]}.*
 The game ends after round {rules.rounds:,}, or when the punters or the bank are spent.*
 Your score is the chips you have gained.* Who cannot pay the minimum leaves.*
 
-Type `7 50` to stake 50 on the seven, `7` for the minimum, `cut 17`, or `leave`.
+Type `7 50` to stake 50 on the seven, `7` for the minimum, `cut 17` or `leave`.
 
 With several punters the game is called bank or bank-table; other names are
 "love-don't love" and "cut". Germann's time used 52 cards, the late twentieth

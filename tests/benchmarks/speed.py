@@ -1,0 +1,239 @@
+"""Speed and memory, each as a ratio within one run. Linux only, and best on an idle machine.
+
+python -m tests.benchmarks.speed [peers] [process] [jobs] [scale] [help] [cluster]
+"""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from random import Random
+from statistics import median
+from time import perf_counter
+
+from cardcli import games
+from cardcli.cards import PACK
+from cardcli.chance import shuffled
+
+CARDCLI = str(Path(sys.executable).with_name("cardcli"))
+SAMPLER = str(Path("strategies/sampler.py").resolve())
+CORES = sorted(os.sched_getaffinity(0))
+ECHO = """
+import json, sys
+for line in sys.stdin:
+    message = json.loads(line)
+    if message["type"] == "move":
+        print(message["id"], message["view"]["moves"][-1], flush=True)
+    elif message["type"] == "hello":
+        print("ready", flush=True)
+"""
+
+
+def run(*words):
+    """Seconds, and the peak memory of the largest process in MB."""
+    started = perf_counter()
+    process = subprocess.Popen(list(map(str, words)), stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    assert status == 0
+    return perf_counter() - started, usage.ru_maxrss / 1024
+
+
+def match(players, count, *words):
+    Path("m.yaml").write_text(json.dumps({"game": "koltsina", "seed": 1, "players": players}))
+    return run(CARDCLI, "match", "m.yaml", "--quiet", "--games", count, *words)
+
+
+def medians(*measures, rounds=5):
+    """They take turns, so that a slow spell of the machine's falls on all alike."""
+    return map(median, zip(*([each() for each in measures] for _ in range(rounds)), strict=True))
+
+
+def report(what, ratio, target, figures):
+    print(f"{what:44}{ratio:6.2f} x   target {target:6}  {figures}", flush=True)
+
+
+def spades():
+    import pyspiel
+
+    game, rng, decisions, started = pyspiel.load_game("spades"), Random(1), 0, perf_counter()
+    for _ in range(4000):
+        state = game.new_initial_state()
+        while not state.is_terminal():
+            if not state.is_chance_node():
+                state.observation_tensor()
+                decisions += 1
+            state.apply_action(rng.choice(state.legal_actions()))
+    return decisions / (perf_counter() - started)
+
+
+def uno():
+    import rlcard
+    from rlcard.agents.random_agent import RandomAgent
+
+    env = rlcard.make("uno", config={"seed": 1})
+    env.set_agents([RandomAgent(env.num_actions)] * env.num_players)
+    started = perf_counter()
+    for _ in range(600):
+        env.run(is_training=True)  # the quicker of its two modes
+    return env.timestep / (perf_counter() - started)
+
+
+def peers():
+    os.sched_setaffinity(0, CORES[:1])
+    ours, spiel, card = medians(
+        lambda: 48 * 30_000 / match(["any.py"] * 2, 30_000, "--jobs", 1)[0], spades, uno
+    )
+    report(
+        "decisions against OpenSpiel's spades",
+        ours / spiel,
+        ">= 2",
+        f"{ours:,.0f} / {spiel:,.0f} a second",
+    )
+    report(
+        "decisions against RLCard's uno", ours / card, ">= 8", f"{ours:,.0f} / {card:,.0f} a second"
+    )
+
+
+def round_trips():
+    """The same messages to the same program, with no game behind them."""
+    game, rng, messages = games.find("koltsina"), Random(1), []
+    for _ in range(20):
+        state = game.start(2, game.rules(), lambda _: tuple(shuffled(PACK, rng)), None)
+        while state.turn is not None:
+            view = state.view(state.turn)
+            messages.append({"type": "move", "id": 1, "view": game.encode(view)})
+            state.apply(view.moves[-1])
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "echo.py"], **pipes) as echo:
+        started = perf_counter()
+        for message in messages * 50:
+            echo.stdin.write(json.dumps(message).encode() + b"\n")
+            echo.stdin.flush()
+            echo.stdout.readline()
+        return 50 * len(messages) / (perf_counter() - started)
+
+
+def process():
+    os.sched_setaffinity(0, CORES[:1])
+
+    def rate(player, *words):
+        return lambda: 48 * 3000 / match([player] * 2, 3000, "--jobs", 1, *words)[0]
+
+    program, isolated, bare = medians(
+        rate({"command": [sys.executable, "echo.py"]}),
+        rate("last.py", "--isolate"),
+        round_trips,
+        rounds=3,
+    )
+    for what, ours in ("a program", program), ("an isolated strategy", isolated):
+        report(
+            f"{what} against a bare round trip",
+            ours / bare,
+            ">= 0.5",
+            f"{ours:,.0f} / {bare:,.0f} a second",
+        )
+
+
+def jobs():
+    for what, players, count in (
+        ("random files", ["any.py"] * 2, 60_000),
+        ("samplers", [SAMPLER, "greedy"], 200),
+    ):
+        one, two = medians(
+            *(lambda n=n, p=players, c=count: match(p, c, "--jobs", n)[0] for n in (1, 2)), rounds=3
+        )
+        report(
+            f"--jobs 2 against --jobs 1, {what}", one / two, ">= 1.8", f"{one:.1f} / {two:.1f} s"
+        )
+
+
+def scale():
+    found = []
+    for count in 100_000, 1_000_000:
+        recorded = ["--format", "csv", "--record", f"{count}.jsonl"]
+        found.append(
+            {
+                "match": match(["any.py"] * 2, count, *recorded),
+                "report": run(CARDCLI, "report", f"{count}.jsonl", "--format", "csv"),
+                "--resume": match(["any.py"] * 2, count, *recorded, "--resume"),
+            }
+        )
+        os.remove(f"{count}.jsonl")
+    for what, (seconds, peak) in found[0].items():
+        longer, higher = found[1][what]
+        report(
+            f"ten times the games, {what}: time",
+            longer / seconds,
+            "<= 11",
+            f"{longer:.0f} / {seconds:.1f} s",
+        )
+        report(
+            f"ten times the games, {what}: memory",
+            higher / peak,
+            "<= 1.1",
+            f"{higher:.1f} / {peak:.1f} MB",
+        )
+
+
+def help():
+    ours, click = medians(
+        lambda: run(CARDCLI, "--help")[0],
+        lambda: run(sys.executable, "-c", "import click")[0],
+        rounds=41,
+    )
+    report(
+        "--help against `import click`",
+        ours / click,
+        "<= 1.5",
+        f"{ours * 1000:.0f} / {click * 1000:.0f} ms",
+    )
+
+
+def cluster():
+    from distributed import LocalCluster
+
+    loopback = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    with LocalCluster(n_workers=2, threads_per_worker=1, **loopback) as dask:
+        there = ["--cluster", dask.scheduler_address]
+        local, far = medians(
+            *(
+                lambda w=words: match([SAMPLER, "greedy"], 600, *w)[0]
+                for words in (["--jobs", 2], there)
+            ),
+            rounds=1,
+        )
+        report(
+            "two Dask workers against --jobs 2",
+            local / far,
+            ">= 0.85",
+            f"{local:.1f} / {far:.1f} s",
+        )
+
+        def client_seconds(players, count):
+            before = os.times().children_user + os.times().children_system
+            match(
+                players, count, *there, "--format", "csv", "--record", f"{players[0]}{count}.jsonl"
+            )
+            return os.times().children_user + os.times().children_system - before
+
+        # A game of naps fills a task by itself, and random files fill one with 500 games.
+        base = client_seconds(["nap.py", "greedy"], 2)
+        task = (client_seconds(["nap.py", "greedy"], 102) - base) / 100
+        row = (client_seconds(["any.py"] * 2, 50_000) - base - 100 * task) / 50_000
+        print(f"the client spends {task * 1000:.1f} ms on a task and {row * 1e6:.0f} us on a game")
+
+
+if __name__ == "__main__":
+    parts = {part.__name__: part for part in (peers, process, jobs, help, cluster, scale)}
+    with tempfile.TemporaryDirectory() as scratch:
+        os.chdir(scratch)
+        head = "import time\ndef choose(view, rng):\n    "
+        Path("any.py").write_text(head + "return rng.choice(view.moves)\n")
+        Path("last.py").write_text(head + "return view.moves[-1]\n")
+        Path("nap.py").write_text(head + "return time.sleep(0.017) or view.moves[-1]\n")
+        Path("echo.py").write_text(ECHO)
+        for name in sys.argv[1:] or parts:
+            os.sched_setaffinity(0, CORES[:2])
+            parts[name]()

@@ -1,0 +1,323 @@
+"""T1 to T10 and the limits, over real loopback sockets."""
+
+import re
+import signal
+import socket
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import pexpect
+import pytest
+
+from tests.support import ENV, ROOT, cardcli, in_terminal, record_lines, rows, started, write
+
+CARD = r"\b(?:10|[2-9AJQK])[SHDC]\b"
+
+
+class Visitor:
+    def __init__(self, port, *lines):
+        self.socket = socket.create_connection(("127.0.0.1", port), timeout=10)
+        self.file, self.heard = self.socket.makefile("rb"), []
+        self.send(*lines)
+
+    def send(self, *lines):
+        self.socket.sendall("".join(f"{line}\r\n" for line in lines).encode())
+
+    def expect(self, pattern):
+        while data := self.file.readline():
+            self.heard.append(data.decode().rstrip("\n"))
+            if found := re.search(pattern, self.heard[-1]):
+                return found
+        raise AssertionError(f"no {pattern!r} in {self.heard[-12:]}")
+
+    def ask(self, line, pattern):
+        self.send(line)
+        return self.expect(pattern)
+
+    def move(self):
+        hand = self.expect(r"^Your move \[(\w+)")
+        self.send("#1" if self.heard[-2].startswith(("  #", "  and")) else f"drop {hand[1]}")
+
+    def close(self):
+        self.file.close()
+        self.socket.close()
+
+
+class Lobby:
+    def __init__(self, *words):
+        self.process = started("serve", "--port", 0, "--seed", "top-secret", *words)
+        self.port = int(
+            re.fullmatch(r"listening on 127.0.0.1:(\d+)\n", self.process.stderr.readline())[1]
+        )
+        self.visitors = []
+
+    def connect(self, *lines):
+        self.visitors.append(Visitor(self.port, *lines))
+        return self.visitors[-1]
+
+    def seat(self, name, table, answer="yes"):
+        visitor = self.connect(name, f"join {table}", answer)
+        visitor.expect(r"^(Game|Round) \d+: |You have a seat|in the queue|You are watching")
+        return visitor
+
+    def close(self):
+        self.process.send_signal(signal.SIGINT)
+        for visitor in self.visitors:
+            visitor.close()
+        said = self.process.communicate(timeout=15)[1]
+        assert self.process.returncode == 130
+        assert "Traceback" not in said, said
+
+
+@pytest.fixture
+def serve():
+    lobbies = []
+    yield lambda *words: lobbies.append(Lobby(*words)) or lobbies[-1]
+    for lobby in lobbies:
+        lobby.close()
+
+
+@pytest.fixture
+def lobby(serve):
+    return serve("--robot", "greedy", "--record", "games")
+
+
+def test_t1_t2_the_list_and_the_question(lobby):
+    lobby.seat("Ada", 2)
+    ben = lobby.connect("Ben")
+    ben.expect("1  Koltsina, 4 seats - empty")
+    ben.expect(r"2  Koltsina, 2 seats - playing: Ada, greedy \(robot\)")
+    ben.expect("3  Schtoss, 9 seats")
+    ben.ask("join 9", "from 1 to 3")
+    ben.ask("join 2", "sit and play")
+
+
+def test_t3_t4_t7_a_game_grows_to_four_and_shrinks_again(lobby):
+    ada = lobby.seat("Ada", 1)
+    assert ada.heard[-1] == "Game 1: Ada, greedy."
+    ben = lobby.seat("Ben", 1)
+    assert ben.heard[-1] == "Game 1: Ada, Ben."
+    cy = lobby.seat("Cy", 1)
+    assert "next game" in cy.heard[-1]
+    ada.expect("Game 1: Ada, Ben.")
+    for _ in range(24):
+        ada.move()
+        ben.move()
+    cy.expect("^Totals: ")
+    cy.expect("Game 2: Ada, Ben, Cy, greedy.")
+    di = lobby.seat("Di", 1)
+    assert di.heard[-1] == "Game 2: Ada, Ben, Cy, Di."
+    cy.send("leave")
+    ada.expect("Game 2: Ada, Ben, Di, greedy.")
+    di.close()
+    ada.expect(r"Game 2: Ada, Ben\.")
+
+
+def test_t4_t9_the_queue_and_the_clock(serve):
+    lobby = serve("--move-time", "1.5s")
+    ada, _, cy, di = (lobby.seat(name, 2) for name in ("Ada", "Ben", "Cy", "Di"))
+    assert "number 1" in cy.heard[-1]
+    assert "number 2" in di.heard[-1]
+    ada.expect("^Hurry")
+    ada.expect("Your time ran out")
+    di.expect("Ada ran out of time, so the game restarts")
+    di.expect("number 1")
+    cy.expect("Game 1: Ben, Cy.")
+    ada.ask("7H", "at no table")
+
+
+def test_t5_t6_observers_chat_and_nobody_moves_out_of_turn(lobby):
+    ada, ben, eve = lobby.seat("Ada", 2), lobby.seat("Ben", 2), lobby.seat("Eve", 2, "no")
+    elsewhere = lobby.seat("Zed", 1)
+    eve.ask("#1", "not your move")
+    ben.ask("#1", "not your move")
+    eve.send("say hi\x1b[2J\x07  there\rYour move\u202e")
+    for visitor in ada, ben, eve:
+        assert visitor.expect("^<Eve>.*")[0] == "<Eve> hi?[2J? there Your move?"
+    elsewhere.ask("who", "playing: Zed")
+    assert not any("Eve>" in line for line in elsewhere.heard)
+
+
+def test_t8_and_every_line_is_one_that_the_seat_may_know(lobby):
+    names = ["Ada", "Ben", "Cy", "Di"]
+    first = [lobby.seat(name, 1) for name in names[:2]]
+    first += [lobby.seat(name, 1) for name in names[2:]]
+    first[0].send("leave", "join 1", "yes")  # which restarts the game twice
+    players = [*first[1:], first[0]]
+    eve = lobby.seat("Eve", 1, "no")
+    for player in players:
+        player.expect("Game 1: Ben, Cy, Di, Ada.")
+        player.heard.clear()
+    eve.heard.clear()
+    for turn in range(48):
+        player = players[turn % 4]
+        if turn % 7 == 0:
+            for visitor in eve, players[turn % 4 - 1]:
+                visitor.send("hint", "history", "moves", "look")
+            player.expect("^Your move")
+            player.send("hint")
+        player.move()
+    for visitor in [*players, eve]:
+        visitor.expect("^Totals")
+    pack = record_lines("games/table-1.jsonl")[1]["packs"][0]
+    hands = pack[:16] + pack[20:]
+    for seat, visitor in enumerate([*players, eve]):
+        known, moves = {*pack[16:20], "2S", "10D"}, 0  # those two are named by the score
+        played = set()
+        for line in visitor.heard:
+            if move := re.fullmatch(rf"\w+ (?:dropped|took .* with) ({CARD})\.", line):
+                played.add(move[1])
+                moves = len(played)
+            dealt = hands[: 16 * (moves // 16 + 1)]
+            own = {card for place, card in enumerate(dealt) if place // 4 % 4 == seat}
+            assert set(re.findall(CARD, line)) <= known | played | own, line
+            assert "top-secret" not in line
+        assert moves == 48
+    picture = "\n".join(players[2].heard)
+    assert (
+        picture.index("Ben (")
+        < picture.index("Ada (")
+        < picture.index("Cy (")
+        < picture.index("Di (")
+    )
+
+
+def test_t10_punters_come_and_go_between_rounds(lobby):
+    ada = lobby.seat("Ada", 3)
+    ben = lobby.seat("Ben", 3)
+    assert "next round" in ben.heard[-1]
+    ada.send("7 50", "cut 9")
+    ben.expect("Round 2: house, Ada, Ben.")
+    ada.send("QH 20")
+    ben.expect("^Your move")
+    assert not any("QH" in line for line in ben.heard[-8:])
+    ben.send("8 30")
+    ada.expect(r"Your move \[cut.*")
+    ada.expect(r"Your move \[cut.*")
+    ada.close()  # she was to cut; her stake stands
+    ben.expect("Round 3: house, Ben.")
+    first, second = record_lines("games/table-3.jsonl")[1:]
+    assert first["purses"] == [100_000, 1000]
+    assert second["purses"] == [100_000 + first["scores"][0], 1000 + first["scores"][1], 1000]
+    assert list(map(abs, second["scores"][1:])) == [20, 30]
+    assert not any("restart" in line for line in ben.heard)
+    assert "2 games verified" in cardcli("replay", "games/table-3.jsonl", "--verify").stdout
+    assert rows("report", "games/table-3.jsonl", "--show", "scores")[0]["player_2"] is None
+
+
+def test_games_follow_one_another_and_ctrl_c_tells_everyone(lobby):
+    ada = lobby.seat("Ada", 2)
+    for _ in range(24):
+        ada.move()
+    ada.expect("Game 2: greedy, Ada.")
+    ada.expect("^Your move")
+    lobby.process.send_signal(signal.SIGINT)
+    ada.expect("the server is closing")
+    lobby.process.wait(10)
+    assert len(rows("report", "games/table-2.jsonl")) == 2
+
+
+def test_a_tables_file_and_a_thinking_robot_that_holds_nobody_up(serve):
+    write(
+        "slow.py", "import os\ndef choose(view, rng):\n    while not os.path.exists('go'): pass\n"
+    )
+    deck = ROOT / "seeds/koltsina.deck"
+    write(
+        "t.yaml",
+        f"tables:\n- {{game: koltsina, robot: slow.py}}\n- {{Game: Koltsina, name: Cafe, deck: {deck}, rules: {{teams: yes}}}}\n",
+    )
+    lobby = serve("--tables", "t.yaml")
+    ada = lobby.seat("Ada", 1)
+    ada.move()
+    ben = lobby.seat("Ben", 2)
+    assert any("Cafe, Koltsina, 4 seats, teams=true" in line for line in ben.heard)
+    ben.ask("drop 7H", "Ben dropped 7H")
+    ada.ask("say still here", "<Ada> still here")
+    Path("go").touch()
+    ada.expect(r"slow forfeited \(illegal\)")
+    ada.expect("^Your move")
+    write("t.yaml", "tables:\n- {game: koltsina, seets: 4}\n")
+    assert "t.yaml:2: unknown key `seets`" in cardcli("serve", "--tables", "t.yaml", code=2).stderr
+
+
+def test_names_are_unique_and_cannot_pass_for_anything_else(lobby):
+    lobby.connect("Ada").expect("Welcome")
+    other = lobby.connect()
+    for name in "ADA", "Αdа", "greedy", "house", "Your":
+        other.ask(name, "taken")
+    for name in "Your move", "<Ada>", "a\x1bb", "", "x" * 21:
+        other.ask(name, "one word")
+    other.ask("Ελένη", "Welcome, Ελένη")
+
+
+def test_nuisances_are_dropped_with_a_reason(lobby):
+    ada = lobby.seat("Ada", 2)
+    endless = lobby.connect("Endless", "x" * 5000)
+    endless.expect("limit of 1 KB")
+    garbled = lobby.connect("Garbled")
+    garbled.socket.sendall(b"\xff\xfe\n")
+    garbled.expect("not UTF-8")
+    lobby.connect("Flood", *["who"] * 1000).expect("too many lines")
+    chatter = lobby.seat("Chatter", 2, "no")
+    chatter.send(*["say spam"] * 60, "who")
+    chatter.expect("watching: Chatter")
+    assert sum("<Chatter>" in line for line in chatter.heard) < 25
+    deaf = lobby.seat("Deaf", 2, "no")
+    deaf.socket.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1)
+    with suppress(OSError):
+        for _ in range(700):
+            deaf.send("rules")
+            if _ > 150:
+                time.sleep(0.02)
+            if _ > 500:
+                break
+    ada.expect("Deaf left")
+    ada.ask("who", "playing: Ada")
+
+
+def test_a_password(serve, monkeypatch):
+    monkeypatch.setitem(ENV, "CARDCLI_PASSWORD", "σεζάμι")
+    lobby = serve()
+    stranger = lobby.connect("Eve", "guess", "tables")
+    stranger.expect("wrong password")
+    assert not any("Koltsina" in line for line in stranger.heard)
+    assert "Welcome, Ada" in cardcli("join", f"127.0.0.1:{lobby.port}", "--name", "Ada").stderr
+
+
+def test_a_port_in_use_and_no_server(lobby):
+    assert len(cardcli("serve", "--port", lobby.port, code=2).stderr.splitlines()) == 1
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        (line,) = cardcli(
+            "join", f"127.0.0.1:{unused.getsockname()[1]}", code=1
+        ).stderr.splitlines()
+    assert "cardcli serve" in line
+
+
+def test_join_keeps_what_is_being_typed(lobby):
+    pyte = pytest.importorskip("pyte")
+    ben = lobby.seat("Ben", 2)
+    client = in_terminal("join", f"127.0.0.1:{lobby.port}")
+    screen = pyte.Screen(80, 40)
+    client.logfile_read = type("Feed", (), {"write": pyte.Stream(screen).feed, "flush": list})
+    client.expect("your name")
+    client.sendline("Ada")
+    client.expect("> ")
+    client.sendline("join 2")
+    client.expect("sit and play")
+    client.sendline("yes")
+    client.expect("Your hand")
+    client.send("say good evning\x02\x02\x02\x02")
+    client.expect("evning")
+    ben.send("say hello")
+    client.expect("<Ben> hello\x1b8\x1b.B")
+    lines = [line.rstrip() for line in screen.display if line.strip()]
+    assert lines[-2:] == ["<Ben> hello", "> say good evning"]
+    client.sendline("e")
+    ben.expect("<Ada> good evening")
+    lobby.process.send_signal(signal.SIGINT)
+    client.expect("server is closing")
+    client.expect(pexpect.EOF)
+    assert client.wait() == 0
+    lobby.process.wait(10)

@@ -1,0 +1,1 @@
+"""A third game, to show that one folder is enough."""

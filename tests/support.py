@@ -1,0 +1,111 @@
+"""Running the real command, and small things that many tests need."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+from textwrap import dedent
+
+import pexpect
+
+from cardcli.cards import PACK, parse_cards
+
+ROOT = Path(__file__).parent.parent
+SAMPLES = ROOT / "tests" / "samples"
+CARDCLI = [sys.executable, "-m", "cardcli"]
+ENV = {k: v for k, v in os.environ.items() if k not in ("NO_COLOR", "CARDCLI_PASSWORD")}
+ENV |= {"TERM": "xterm", "LC_ALL": "C.UTF-8"}
+
+
+def cardcli(*words, stdin="", code=0, env=(), **more):
+    done = subprocess.run(
+        [*CARDCLI, *map(str, words)],
+        input=stdin.encode() if isinstance(stdin, str) else stdin,
+        capture_output=True,
+        env=ENV | dict(env),
+        timeout=100,
+        **more,
+    )
+    done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
+    assert done.returncode == code, done.stderr
+    assert "\nTraceback" not in "\n" + done.stderr  # a bot's own comes after its name
+    return done
+
+
+def started(*words, **more):
+    pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    return subprocess.Popen([*CARDCLI, *map(str, words)], text=True, **pipes | {"env": ENV} | more)
+
+
+def in_terminal(*words, env=()):
+    arguments = [*CARDCLI[1:], *map(str, words)]
+    return pexpect.spawn(
+        CARDCLI[0],
+        arguments,
+        env=ENV | dict(env),
+        encoding="utf-8",
+        timeout=30,
+        dimensions=(40, 80),
+    )
+
+
+def rows(*words, **more):
+    return json.loads(cardcli(*words, "--format", "json", **more).stdout)
+
+
+def write(path, text):
+    path = Path(path)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(dedent(text).lstrip("\n"), encoding="utf-8")
+    return path
+
+
+def match_file(players, **keys):
+    """JSON is YAML too."""
+    keys = {"game": "koltsina", "seed": 1, "games": 4, "players": players} | keys
+    return write("match.yaml", json.dumps(keys, ensure_ascii=False, default=str))
+
+
+def record_lines(path):
+    return [json.loads(line) for line in Path(path).read_text(encoding="utf-8").splitlines()]
+
+
+def pack_starting(text, pack=PACK):
+    top = parse_cards(text)
+    return (*top, *(card for card in pack if card not in top))
+
+
+def until(condition, seconds=20):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.02)
+    return result
+
+
+def alive(pid):
+    state = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, text=True)
+    return state.stdout.strip()[:1] not in ("", "Z")
+
+
+def program(name, on_move, on_end="pass"):
+    """A protocol bot that runs `on_move`, in which `answer()` plays the last legal move."""
+    body = "\n".join(" " * 8 + line for line in dedent(on_move).strip().splitlines())
+    write(
+        f"{name}.py",
+        f"""
+import json, os, subprocess, sys, time
+def answer(): print(message["id"], view["moves"][-1], flush=True)
+for line in sys.stdin:
+    message = json.loads(line)
+    if message["type"] == "hello": print("ready", flush=True)
+    elif message["type"] == "start": seat = message["seat"]
+    elif message["type"] == "end": {on_end}
+    else:
+        view = message["view"]
+{body}
+""",
+    )
+    return {"name": name, "command": [sys.executable, "-S", f"{name}.py"]}

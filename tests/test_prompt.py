@@ -1,0 +1,121 @@
+from random import Random
+
+import pytest
+
+from cardcli import games
+from cardcli.cards import PACK, spell
+from cardcli.engine import Referee
+from cardcli.errors import Quit
+from cardcli.games.koltsina import position
+from cardcli.prompt import Prompt
+
+KOLTSINA, SCHTOSS = games.find("koltsina"), games.find("schtoss")
+
+
+def prompt_at(hand, table, seats=2, **rules):
+    view = position(hand, table, seats=seats, rules=rules)
+    referee = Referee(
+        KOLTSINA, view.rules, ["Me", "Lefty", "Top", "Righty"][:seats], lambda _: PACK
+    )
+    referee.state = view.sample(Random(1))
+    return Prompt(referee, 0, ["the story"])
+
+
+@pytest.mark.parametrize(
+    ("lines", "move"),
+    [
+        (["7h 3c 4d"], "7H 3C 4D"),
+        (["7 3 4"], "7H 3C 4D"),
+        (["7♥ takes 4 + 3"], "7H 3C 4D"),
+        (["k"], "KD"),
+        (["drop 7"], "7H"),
+        (["7H", "drop"], "7H"),
+        (["7H", "3 4"], "7H 3C 4D"),
+        (["7H", "7S"], "7H 7S"),
+        (["7H", "KD"], "KD"),
+        (["#1"], "7H 7S"),
+        (["q q", "#4"], "QC QD"),
+    ],
+)
+def test_ways_to_move(lines, move):
+    prompt = prompt_at("7H QC KD 2H", "3C 4D 7S QH QD")
+    for line in lines:
+        assert prompt.move is None
+        prompt.feed(line)
+    assert str(prompt.move) == move
+
+
+@pytest.mark.parametrize(
+    ("line", "reply"),
+    [
+        ("7H", "7H can capture"),
+        ("7H 3C 5D", "3C + 5D is 8, not 7"),
+        ("7 3 5", "3 + 5 is 8, not 7"),
+        ("QC QH QD", "a queen takes one queen"),
+        ("7H 3C 3C", "3C is named twice"),
+        ("7 3 3", "no other three"),
+        ("q q", "Which one?"),
+        ("2", "type #2"),
+        ("#9", "the list has no #9"),
+        ("9", "you hold no nine"),
+        ("drop 2", "2H or 2D"),
+        ("7x", "not a card"),
+        ("histroy", "did you mean `history`?"),
+        ("history", "the story"),
+        ("rules", "2 for most cards"),
+        ("help", "drop 7H"),
+        ("moves", "7H 3C 4D"),
+        ("hint", "points"),
+        ("", "Type a move"),
+    ],
+)
+def test_replies_that_are_no_move(line, reply):
+    prompt = prompt_at("7H QC 2D 2H", "3C 4D 5D QH QD")
+    assert reply in prompt.feed(line)
+    assert prompt.move is None
+
+
+def test_half_an_answer_never_drops_another_card():
+    prompt = prompt_at("9H 4H", "4D 5D")
+    prompt.feed("9H")
+    assert "4 alone is not a nine" in prompt.feed("4")
+    assert prompt.move is None
+
+
+def test_quit():
+    with pytest.raises(Quit):
+        prompt_at("7H", "").feed("QUIT")
+
+
+def test_hundreds_of_captures_stay_readable_and_reachable():
+    prompt = prompt_at("10S", PACK[:12])
+    picture = prompt.picture().splitlines()
+    assert len(picture) <= 24
+    assert max(map(len, picture)) <= 80
+    assert "360 more" in picture[-1]
+    pages = [prompt.feed("moves"), *(prompt.feed("more") for _ in range(7))]
+    assert "".join(pages).count("#") == 372
+    prompt.feed("#372")
+    assert str(prompt.move) in pages[-1]
+
+
+def test_t8_the_viewer_is_at_the_bottom_and_sees_one_hand():
+    prompt = prompt_at("7H 2S", "3C 4D", seats=4)
+    state, names = prompt.referee.state, prompt.referee.names
+    for seat in range(4):
+        picture = KOLTSINA.picture(state, seat, names)
+        bottom, left, top, right = (picture.index(names[(seat + n) % 4]) for n in range(4))
+        assert top < left < right < picture.index("Table") < bottom
+        assert [spell(hand) in " ".join(picture.split()) for hand in state.hands] == [
+            other == seat for other in range(4)
+        ]
+
+
+@pytest.mark.parametrize(
+    ("game", "rules"),
+    [(KOLTSINA, {}), (KOLTSINA, {"teams": True}), (SCHTOSS, {}), (SCHTOSS, {"plie": "opening"})],
+)
+def test_the_rules_fit_one_screen(game, rules):
+    lines = game.sheet(game.rules(**rules)).splitlines()
+    assert len(lines) <= 23
+    assert max(map(len, lines)) <= 80

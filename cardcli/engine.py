@@ -2,6 +2,7 @@
 
 import reprlib
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from random import Random
 from typing import Any, NamedTuple, Protocol
 
@@ -45,8 +46,9 @@ class Outcome(NamedTuple):
         return f"{' and '.join(winners)} won." if winners else "Nobody won."
 
 
+@lru_cache(maxsize=1024)
 def judge(
-    game: Game, sides: Sequence[int], scores: Sequence[int], faults: Sequence[str | None]
+    game: Game, sides: tuple[int, ...], scores: tuple[int, ...], faults: tuple[str | None, ...]
 ) -> tuple[str, ...]:
     out = {side for side, fault in zip(sides, faults, strict=True) if fault}
     return tuple(game.results(scores, sides, out))
@@ -70,6 +72,7 @@ class Referee:
         self.game, self.rules, self.names, self.purses = game, rules, tuple(names), purses
         self.faults: list[str | None] = [None] * len(names)
         self.fault_moves: list[int | None] = [None] * len(names)
+        self._answers = game.move, str
         self.packs: list[Cards] = []
         used = self.packs
 
@@ -81,7 +84,7 @@ class Referee:
 
     def move(self, answer: object) -> None:
         """Take a move or its text, or raise an `illegal` Fault."""
-        if not isinstance(answer, (self.game.move, str)):
+        if not isinstance(answer, self._answers):
             raise not_a_move(answer)
         try:
             self.state.apply(answer)
@@ -95,14 +98,15 @@ class Referee:
     def outcome(self, number: int, deal: int) -> Outcome:
         game, state = self.game, self.state
         sides, scores = game.sides(len(self.names), self.rules), tuple(state.scores())
+        faults = tuple(self.faults)
         return Outcome(
             number,
             deal,
             self.names,
             sides,
             scores,
-            judge(game, sides, scores, self.faults),
-            tuple(self.faults),
+            judge(game, sides, scores, faults),
+            faults,
             tuple(map(tuple, state.details())),
             game.risks(state),
         )
@@ -147,6 +151,3 @@ def play_out(
         else:
             if on_move:
                 on_move()
-    scores = state.scores()
-    for player in players:
-        player.end(scores)

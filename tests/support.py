@@ -15,7 +15,8 @@ from cardcli.cards import PACK, parse_cards
 ROOT = Path(__file__).parent.parent
 SAMPLES = ROOT / "tests" / "samples"
 CARDCLI = [sys.executable, "-m", "cardcli"]
-ENV = {k: v for k, v in os.environ.items() if k not in ("NO_COLOR", "CARDCLI_PASSWORD")}
+UNSET = "NO_COLOR", "CARDCLI_PASSWORD", "PYTHONDONTWRITEBYTECODE", "PYTHONUNBUFFERED"
+ENV = {key: value for key, value in os.environ.items() if key not in UNSET}
 ENV |= {"TERM": "xterm", "LC_ALL": "C.UTF-8"}
 
 

@@ -50,7 +50,9 @@ class Batch:
                 on_fault(seat, fault)
 
         play_out(referee, players, seeds, note, on_move)
-        self.outcomes.append(referee.outcome(*numbers))
+        self.outcomes.append(outcome := referee.outcome(*numbers))
+        for player in players:
+            player.end(outcome.scores)
         if recorded:
             self.lines.append(as_line(referee.transcript(*numbers)))
 

@@ -2,6 +2,7 @@
 
 import os
 import sys
+import weakref
 from collections.abc import Sequence
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import module_from_spec, spec_from_file_location
@@ -32,31 +33,29 @@ class Neighbourhood:
         self.shelved: dict[str, ModuleType] = {}
 
     def enter(self) -> None:
+        """Where neither this one nor the current one has `names`, only FINDER needs telling."""
         before, FINDER.current = FINDER.current, self
-        if before is None:
-            sys.meta_path.insert(0, FINDER)
-        else:
-            for name in before.names:
-                if name in sys.modules:
-                    before.shelved[name] = sys.modules.pop(name)
+        for name in before.names:
+            if name in sys.modules:
+                before.shelved[name] = sys.modules.pop(name)
         sys.modules.update(self.shelved)
 
     def load(self) -> ModuleType:
+        if FINDER not in sys.meta_path:
+            sys.meta_path.insert(0, FINDER)
         self.enter()
-        name = Path(self.path).stem
-        if is_reserved(name) or name in sys.modules or not name.isidentifier():
-            name = "strategy_file"
+        name = f"strategy_{id(self)}"
         loader = _Loader(name, self.path, self.code)
         spec = spec_from_file_location(name, self.path, loader=loader)
         assert spec
-        self.names.add(name)
         module = sys.modules[name] = module_from_spec(spec)
+        weakref.finalize(self, sys.modules.pop, name, None)
         loader.exec_module(module)
         return module
 
     def find(self, name: str, path: Sequence[str] | None) -> ModuleSpec | None:
         top = name.partition(".")[0]
-        if is_reserved(top) or (path is not None and top not in self.names):
+        if not self.path or is_reserved(top) or (path is not None and top not in self.names):
             return None
         spec = PathFinder.find_spec(name, path or [self.folder])
         if path is None and not (spec and spec.loader):
@@ -77,12 +76,14 @@ class Neighbourhood:
 
 
 class _Finder:
-    current: Neighbourhood | None = None
+    def __init__(self) -> None:
+        self.current = NOWHERE
 
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
-        return self.current.find(name, path) if self.current else None
+        return self.current.find(name, path)
 
 
+NOWHERE = Neighbourhood("", {})  # a built-in has no neighbours
 FINDER = _Finder()

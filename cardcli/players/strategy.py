@@ -17,7 +17,7 @@ from cardcli.game import Game
 from cardcli.house_rules import HouseRules
 from cardcli.players.bot import Bot, Voice
 from cardcli.players.entry import FILE, Entry
-from cardcli.players.neighbours import FINDER, Neighbourhood
+from cardcli.players.neighbours import FINDER, NOWHERE, Neighbourhood
 from cardcli.players.watch import BUSY, SILENT, THINKING, Watch
 
 
@@ -32,7 +32,7 @@ class Strategy(Bot):
         super().__init__(entry, game, move_time, voice)
         self.watch = watch
         self.function: Callable[..., Any] | None = None
-        self.home: Neighbourhood | None = None
+        self.home = NOWHERE
         self.rng = Random(0)
 
     def prepare(self) -> None:
@@ -61,8 +61,9 @@ class Strategy(Bot):
 
     def choose(self, view: Any) -> Any:
         watch, home = self.watch, self.home
-        if home is not FINDER.current and home:
+        if home.names or FINDER.current.names:
             home.enter()
+        FINDER.current = home
         watch.stamps[THINKING] = started = monotonic()
         try:
             answer = self.function(view, self.rng)  # type: ignore[misc]
@@ -79,7 +80,7 @@ class Strategy(Bot):
         return answer
 
     def close(self) -> None:
-        self.function = self.home = None
+        self.function, self.home = None, NOWHERE
 
     def _pass_on(self) -> None:
         if self.watch.spool[0] != SILENT:

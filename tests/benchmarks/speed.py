@@ -227,6 +227,7 @@ def cluster():
 
 if __name__ == "__main__":
     parts = {part.__name__: part for part in (peers, process, jobs, help, cluster, scale)}
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)
         head = "import time\ndef choose(view, rng):\n    "

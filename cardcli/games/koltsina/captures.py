@@ -1,40 +1,57 @@
-"""What can be taken from the table (K5, K6), in plain integers.
+"""What can be taken from a table (K5, K6), in plain integers.
 
-A *group* is a set of table cards that one card could take: a single card, or number cards that
-add up to ten at most. Its integer has one bit for each card and the total above those, so adding
-two groups joins them, and a sorted list of groups is sorted by total. The table's list starts with
-the empty group, 0, and is kept up to date as cards come and go.
+A *group* is a set of cards that one card could take: a single card, or number cards that add up
+to ten at most. There are only 4,062, so they are numbered once, and a set of groups is an integer
+with a bit for each. A table is an integer too, with a bit for each card. Each of its seven bytes
+rules out the groups that need a card it lacks, so seven look-ups find all that lie on the table.
 """
 
-from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
-TOTAL = 56  # cards are the integers 4 to 55, four to a rank
-CARD_BITS = (1 << TOTAL) - 1
-ALONE = [(card // 4 << TOTAL) + (1 << card) for card in range(TOTAL)]
-# Groups below this leave room for the card. A court card joins only the empty group.
-ROOM = [max(11 - card // 4, 1) << TOTAL for card in range(TOTAL)]
-# The groups that a card takes lie from its FLOOR up to its CEILING.
-FLOOR = [card // 4 << TOTAL for card in range(TOTAL)]
-CEILING = [card // 4 + 1 << TOTAL for card in range(TOTAL)]
+CARDS = range(4, 56)  # four to a rank, from the aces up
 
 
-def after_drop(groups: list[int], card: int) -> list[int]:
-    alone = ALONE[card]
-    grown = groups.copy()
-    for group in groups[: bisect_left(groups, ROOM[card])]:
-        grown.append(group + alone)
-    grown.sort()
-    return grown
+def _sums(room: int, first: int) -> Iterator[tuple[int, ...]]:
+    """Every set of cards from `first` on whose ranks add up to `room` at most."""
+    for card in range(first, 4 * room + 4):
+        yield (card,)
+        for rest in _sums(room - card // 4, card + 1):
+            yield card, *rest
 
 
-def after_capture(groups: list[int], taken: int) -> list[int]:
-    gone = taken & CARD_BITS
-    return [group for group in groups if not group & gone]
+# Most groups on a real table are small, so putting those first keeps the integers short.
+GROUPS = sorted([*_sums(10, 4), *((card,) for card in CARDS[40:])], reverse=True)
+GROUPS.sort(key=len)
+BIT = [1 << number for number in range(len(GROUPS))]
 
 
-def groups_on(table: Iterable[int]) -> list[int]:
-    groups = [0]
-    for card in table:
-        groups = after_drop(groups, card)
-    return groups
+def _index() -> tuple[list[int], list[list[int]]]:
+    by_total, needing = [0] * 14, [0] * 56
+    for bit, group in zip(BIT, GROUPS, strict=True):
+        total = 0
+        for card in group:
+            needing[card] |= bit
+            total += card // 4
+        by_total[total] |= bit
+    by_byte = []
+    for first in range(0, 56, 8):
+        allowed = [sum(by_total)]
+        for card in range(first, first + 8):
+            allowed = [groups & ~needing[card] for groups in allowed] + allowed
+        by_byte.append(allowed)
+    return by_total, by_byte
+
+
+TAKEN_BY, (_A, _B, _C, _D, _E, _F, _G) = _index()  # TAKEN_BY[rank] is the groups of that total
+
+
+def groups_on(table: int) -> int:
+    a, b, c, d, e, f, g = table.to_bytes(7, "little")
+    return _A[a] & _B[b] & _C[c] & _D[d] & _E[e] & _F[f] & _G[g]
+
+
+def as_bits(cards: Iterable[int]) -> int:
+    bits = 0
+    for card in cards:
+        bits |= 1 << card
+    return bits

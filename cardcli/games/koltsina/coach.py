@@ -1,10 +1,11 @@
 """Advice: `expert`'s best few moves, each with one plain reason."""
 
 from collections import Counter
+from collections.abc import Iterable
 from random import Random
 
-from cardcli.cards import a_rank
-from cardcli.games.koltsina.captures import TOTAL, groups_on
+from cardcli.cards import Card, a_rank
+from cardcli.games.koltsina.captures import TAKEN_BY, as_bits, groups_on
 from cardcli.games.koltsina.expert import assess
 from cardcli.games.koltsina.moves import Move
 from cardcli.games.koltsina.rules import GOOD_TEN, haul
@@ -26,6 +27,11 @@ def hint(view: View, rng: Random) -> str:
     return "\n".join(["Best first, with the score that you can expect at the end:", *lines])
 
 
+def _ranks_that_capture(table: Iterable[Card]) -> set[int]:
+    groups = groups_on(as_bits(table))
+    return {rank for rank, takes in enumerate(TAKEN_BY) if groups & takes}
+
+
 def reason(view: View, move: Move) -> str:
     """The most telling thing that is true of the move."""
     suit = view.rules.suit
@@ -34,9 +40,9 @@ def reason(view: View, move: Move) -> str:
         if card == GOOD_TEN or (card.rank, card.suit) == (2, suit):
             return f"{'banks' if card == move.card else 'takes'} {card}, worth a point"
     table = [card for card in view.table if card not in won] if won else [*view.table, move.card]
-    open_to = {group >> TOTAL for group in groups_on(table)}
+    open_to = _ranks_that_capture(table)
     unseen = Counter(card.rank for card in view.unseen)
-    before = {group >> TOTAL for group in groups_on(view.table)}
+    before = _ranks_that_capture(view.table)
     if won:
         suited = haul(won, view.rules).suit_cards
         gain = f"wins {len(won)} cards"

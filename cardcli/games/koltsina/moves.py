@@ -6,19 +6,20 @@ from functools import lru_cache
 
 from cardcli.cards import PACK, RANK_NAMES, Card, Cards, a_rank, parse_cards, repeated, spell
 from cardcli.errors import IllegalMove
-from cardcli.games.koltsina.captures import ALONE
+from cardcli.games.koltsina.captures import GROUPS, TAKEN_BY, as_bits
 
-NO_GROUP = -1
+NEVER = -1  # cards that no table holds
 
 
 @dataclass(frozen=True, slots=True, order=True, repr=False)
 class Move:
     """Play `card` and capture `take`, which is empty for a drop."""
 
-    _order: tuple[bool, int, tuple[int, ...]] = field(init=False)
+    _order: tuple[bool, int, int, Cards] = field(init=False)
     card: Card
     take: Cards = ()
-    _group: int = field(init=False, compare=False)
+    _needs: int = field(init=False, compare=False)  # the table's bits
+    _flips: int = field(init=False, compare=False)
     _text: str = field(init=False, compare=False)
 
     def __post_init__(self) -> None:
@@ -26,8 +27,9 @@ class Move:
         sound = not repeated(take) and not mismatch(self.card.rank, [card.rank for card in take])
         settle = object.__setattr__  # the way to fill in a frozen dataclass
         settle(self, "take", take)
-        settle(self, "_order", (bool(take), self.card, take[::-1]))
-        settle(self, "_group", sum(ALONE[card] for card in take) if sound else NO_GROUP)
+        settle(self, "_order", (bool(take), self.card, -len(take), take))
+        settle(self, "_needs", as_bits(take) if sound else NEVER)
+        settle(self, "_flips", as_bits(take or [self.card]))
         settle(self, "_text", spell((self.card, *take)))
 
     def __repr__(self) -> str:
@@ -35,13 +37,13 @@ class Move:
 
 
 class _Captures(dict[int, Move]):
-    """One card's captures by group. Each is made once: the whole game has under 20,000."""
+    """One card's captures by their group's number. Each is made once: the whole game has under 20,000."""
 
     def __init__(self, card: Card) -> None:
         self.card = card
 
     def __missing__(self, group: int) -> Move:
-        move = self[group] = Move(self.card, tuple(card for card in PACK if group >> card & 1))
+        move = self[group] = Move(self.card, tuple(PACK[card - PACK[0]] for card in GROUPS[group]))
         return move
 
 
@@ -86,5 +88,5 @@ def objection(move: Move, hand: Sequence[Card], table: Sequence[Card]) -> str:
     )
 
 
-DROPS = {card: Move(card) for card in PACK}
-CAPTURES = {card: _Captures(card) for card in PACK}
+# For each card: its drop, the groups that it takes, and its captures.
+PLAYS = {card: (Move(card), TAKEN_BY[card.rank], _Captures(card)) for card in PACK}

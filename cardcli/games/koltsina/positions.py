@@ -5,7 +5,7 @@ from typing import Any
 
 from cardcli.cards import PACK, Card, Cards, parse_cards, repeated
 from cardcli.errors import BadInput
-from cardcli.games.koltsina.captures import groups_on
+from cardcli.games.koltsina.captures import as_bits
 from cardcli.games.koltsina.rules import GOOD_TEN, HAND, Rules
 from cardcli.games.koltsina.state import State, View
 
@@ -54,8 +54,8 @@ def position(
         rest, stock = rest[odd:], stock - odd
     hands = [sorted(mine)] + [rest[stock + other :: seats - 1] for other in range(seats - 1)]
     last = max((seat for seat in range(seats) if won[seat]), default=None)
-    groups = groups_on(face_up)
-    return State(house, 0, hands, list(face_up), groups, won, tuple(rest[:stock]), [], last).view(0)
+    bits = as_bits(face_up)
+    return State(house, 0, hands, list(face_up), bits, won, tuple(rest[:stock]), [], last).view(0)
 
 
 def _cards(written: Written) -> Cards:

@@ -2,13 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
-from cardcli.cards import CARD, Cards
+from cardcli.cards import CARD, PACK, Cards
 from cardcli.house_rules import HouseRules, rule
 
 GOOD_TEN = CARD["10D"]
 HAND = 4
+_SCORING = {
+    name: ({card for card in PACK if card.suit == suit}, CARD["2" + suit])
+    for name, suit in (("spades", "S"), ("clubs", "C"))
+}
 
 
 @dataclass(frozen=True)
@@ -38,9 +43,9 @@ POINTS = Haul(cards=2, suit_cards=1, good_two=1, good_ten=1)
 
 
 def haul(pile: Cards, rules: Rules) -> Haul:
-    suit = rules.suit
-    suited = [card for card in pile if card.suit == suit]
-    return Haul(len(pile), len(suited), int(CARD["2" + suit] in suited), int(GOOD_TEN in pile))
+    suit, good_two = _SCORING[rules.scoring_suit]
+    held = set(pile)
+    return Haul(len(pile), len(held & suit), int(good_two in held), int(GOOD_TEN in held))
 
 
 def side_hauls(piles: Sequence[Cards], rules: Rules) -> list[Haul]:
@@ -57,9 +62,10 @@ def takers(hauls: Sequence[Haul]) -> list[int | None]:
     ]
 
 
-def side_scores(hauls: Sequence[Haul]) -> list[int]:
+@lru_cache(maxsize=4096)
+def side_scores(*hauls: Haul) -> tuple[int, ...]:
     scores = [0] * len(hauls)
     for side, points in zip(takers(hauls), POINTS, strict=True):
         if side is not None:
             scores[side] += points
-    return scores
+    return tuple(scores)

@@ -1,16 +1,15 @@
 """A game in progress (K2 to K10), and the part of it that one seat may know."""
 
-from bisect import bisect_left
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from random import Random
+from typing import NamedTuple
 
 from cardcli.cards import PACK, Card, Cards
 from cardcli.chance import shuffled
 from cardcli.errors import IllegalMove
-from cardcli.games.koltsina.captures import CEILING, FLOOR, after_capture, after_drop, groups_on
-from cardcli.games.koltsina.moves import CAPTURES, DROPS, Move, objection, parse_move
+from cardcli.games.koltsina.captures import BIT, as_bits, groups_on
+from cardcli.games.koltsina.moves import PLAYS, Move, objection, parse_move
 from cardcli.games.koltsina.rules import HAND, Haul, Rules, side_hauls, side_scores
 
 
@@ -22,7 +21,7 @@ class State:
     turn: int | None
     hands: list[list[Card]]
     table: list[Card]
-    groups: list[int]  # replaced, never changed, so copies share it
+    bits: int  # the table again, as `captures` has it
     piles: list[Cards]
     stock: Cards
     log: list[tuple[int, Move]]
@@ -34,52 +33,48 @@ class State:
         rest = pack[HAND * seats :]
         table = list(rest[:HAND])
         hands = _hands_from(pack, seats)
-        return cls(rules, 0, hands, table, groups_on(table), [()] * seats, rest[HAND:], [])
+        return cls(rules, 0, hands, table, as_bits(table), [()] * seats, rest[HAND:], [])
 
     def moves(self) -> tuple[Move, ...]:
         """Every legal move in sorted order: the drops, then the captures."""
         if self.turn is None:
             return ()
-        groups = self.groups
-        drops: list[Move] = []
-        captures: list[Move] = []
+        on_table = groups_on(self.bits)
+        moves, captures = [], []
         for card in self.hands[self.turn]:
-            first = bisect_left(groups, FLOOR[card])
-            last = bisect_left(groups, CEILING[card], first)
-            if first < last:
-                by_group = CAPTURES[card]
-                for group in groups[first:last]:
-                    captures.append(by_group[group])
-                if self.rules.must_capture:
-                    continue
-            drops.append(DROPS[card])
-        return tuple(drops + captures)
+            drop, takes, capture_of = PLAYS[card]
+            groups = on_table & takes
+            if not (groups and self.rules.must_capture):
+                moves.append(drop)
+            while groups:
+                number = groups.bit_length() - 1
+                captures.append(capture_of[number])
+                groups ^= BIT[number]
+        return tuple(moves + captures)
 
     def apply(self, move: Move | str) -> None:
         """Make a move for the seat whose turn it is. An illegal one changes nothing."""
         if not isinstance(move, Move):
             move = parse_move(move)
-        seat = self.turn
+        seat, hands, card, needs = self.turn, self.hands, move.card, move._needs
         if seat is None:
             raise IllegalMove("the game is over")
-        hands, card, group = self.hands, move.card, move._group
         hand = hands[seat]
         if (
             card not in hand
-            or group not in self.groups
-            or (self.rules.must_capture and not group and move not in self.moves())
+            or (needs and self.bits & needs != needs)
+            or (self.rules.must_capture and not needs and move not in self.moves())
         ):
             raise IllegalMove(objection(move, hand, self.table))
         hand.remove(card)
-        if group:
+        self.bits ^= move._flips
+        if needs:
             for taken in move.take:
                 self.table.remove(taken)
-            self.groups = after_capture(self.groups, group)
             self.piles[seat] += (card, *move.take)
             self.last_capturer = seat
         else:
             self.table.append(card)
-            self.groups = after_drop(self.groups, card)
         self.log.append((seat, move))
         self.turn = seat = (seat + 1) % len(hands)
         if not hands[seat]:
@@ -94,10 +89,10 @@ class State:
         self.turn = None
         if self.last_capturer is not None:
             self.piles[self.last_capturer] += tuple(self.table)
-            self.table, self.groups = [], [0]
+            self.table, self.bits = [], 0
 
     def view(self, seat: int) -> "View":
-        return View(
+        fields = (
             seat,
             tuple(self.hands[seat]),
             tuple(self.table),
@@ -109,6 +104,7 @@ class State:
             self.rules,
             self.turn,
         )
+        return _new_tuple(View, fields)
 
     def copy(self) -> "State":
         return State(
@@ -116,7 +112,7 @@ class State:
             self.turn,
             list(map(list, self.hands)),
             self.table.copy(),
-            self.groups,
+            self.bits,
             self.piles.copy(),
             self.stock,
             self.log.copy(),
@@ -126,7 +122,7 @@ class State:
 
     def scores(self) -> list[int]:
         """Points by seat; before the end, for the piles as they stand."""
-        scores = side_scores(side_hauls(self.piles, self.rules))
+        scores = list(side_scores(*side_hauls(self.piles, self.rules)))
         for seat in self.forfeited:
             scores[seat % len(scores)] = 0
         return scores * 2 if self.rules.teams else scores
@@ -139,8 +135,7 @@ class State:
         self.forfeited += (seat,)
 
 
-@dataclass(slots=True)
-class View:
+class View(NamedTuple):
     """What one seat knows. It is a copy: nothing in it leads back to the game."""
 
     seat: int
@@ -152,12 +147,12 @@ class View:
     last_capturer: int | None
     history: tuple[tuple[int, Move], ...]
     rules: Rules
-    _turn: int | None
+    turn: int | None
 
     @property
     def hand_sizes(self) -> tuple[int, ...]:
         # The seats before the one to move have played one card more.
-        turn = self._turn or 0
+        turn = self.turn or 0
         size = len(self.hand) + (self.seat < turn)
         return (size - 1,) * turn + (size,) * (len(self.piles) - turn)
 
@@ -187,10 +182,10 @@ class View:
             raise ValueError("`hands` takes unseen cards, each once, and no more than a seat holds")
         return State(
             self.rules,
-            self._turn,
+            self.turn,
             dealt,
             list(self.table),
-            _recent_groups(self.table),
+            as_bits(self.table),
             list(self.piles),
             tuple(pool),
             list(self.history),
@@ -199,7 +194,7 @@ class View:
 
 
 _WHOLE_PACK = frozenset(PACK)
-_recent_groups = lru_cache(maxsize=8)(groups_on)  # a search samples one table many times
+_new_tuple = tuple.__new__  # twice as quick as calling View, which is done at every move
 
 
 def _hands_from(cards: Cards, seats: int) -> list[list[Card]]:

@@ -1,35 +1,232 @@
-"""`expert`, the strong robot."""
+"""`expert`, the strong robot. docs/expert.md says how it thinks and how strong it is."""
 
+from collections.abc import Mapping, Sequence
 from random import Random
 
+from cardcli.cards import Card
+from cardcli.games.koltsina.evaluation import chances, layout
+from cardcli.games.koltsina.inference import guesses
 from cardcli.games.koltsina.moves import Move
 from cardcli.games.koltsina.robots import WORTH
-from cardcli.games.koltsina.state import View
+from cardcli.games.koltsina.rules import HAND
+from cardcli.games.koltsina.state import State, View
 
-EFFORT = 10
+EFFORT = 20  # guesses for each card in the opponent's hand; a third as many with four seats
+MOST_EFFORT = 10_000
+CANDIDATES = 10  # the most moves tried now,
+FOLLOW_UPS = 6  # and at the next turn
+WIN = 15  # what beating the other side is worth, in points; four sides play for points alone
+# Work is counted in moves listed, so that crowded tables are cut short without a clock.
+STEP = 10  # what a position costs besides its moves
+SEARCH_WORK = 8_000  # for each unit of effort
+SOLVER_WORK = 1_000_000
+
+Worth = Mapping[Card, float]
+Outcome = tuple[int, int]  # the final lead over the opponent, and the final points
 
 
 def expert(view: View, rng: Random, effort: int = EFFORT) -> Move:
-    """Guesses the hidden hands, and plays for the best chance to win."""
-    return assess(view, rng, effort)[0][0]
+    """Infers the hidden hands, looks ahead, and plays for the best chance to win."""
+    _check(effort)
+    if len(view.moves) == 1:
+        return view.moves[0]
+    return _choose(view, rng, effort, _solve(view, rng))
 
 
 def assess(view: View, rng: Random, effort: int = EFFORT) -> list[tuple[Move, float]]:
-    """The moves considered, best first, each with the final points that it expects."""
-    if type(effort) is not int or effort < 1:
-        raise ValueError(f"effort is a whole number from 1 up, not {effort!r}")
-    worth = WORTH[view.rules.suit].__getitem__
+    """The moves considered, each with the final points that this side can expect.
 
-    def gain(move: Move) -> int:
-        return worth(move.card) + sum(map(worth, move.take)) if move.take else -worth(move.card)
+    `expert`'s own move comes first and the rest follow by points. Since it plays to win, its move
+    can expect slightly fewer points than the next.
+    """
+    _check(effort)
+    if not view.moves:
+        return []
+    solved = _solve(view, rng)
+    choice = _choose(view, rng, effort, solved)
+    if solved:
+        points = {move: float(outcome[1]) for move, outcome in solved.items()}
+    else:
+        search = Search(view, rng, effort)
+        lines = [Line(move) for move in _shortlist(view.moves, search.worth, CANDIDATES)]
+        search.test(lines, search.samples)
+        points = {line.move: line.value() for line in lines}
+    return sorted(points.items(), key=lambda pair: (pair[0] != choice, -pair[1]))
 
-    points = dict.fromkeys(sorted(view.moves, key=gain, reverse=True)[:8], 0.0)
-    for _ in range(effort):
-        guess = view.sample(rng)
-        for move in points:
-            game = guess.copy()
-            game.apply(move)
-            while game.turn is not None:
-                game.apply(max(game.moves(), key=gain))
-            points[move] += game.scores()[view.seat] / effort
-    return sorted(points.items(), key=lambda pair: -pair[1])
+
+def _check(effort: object) -> None:
+    if type(effort) is not int or not 1 <= effort <= MOST_EFFORT:
+        raise ValueError(f"effort is a whole number from 1 to {MOST_EFFORT:,}, not {effort!r}")
+
+
+def _choose(view: View, rng: Random, effort: int, solved: dict[Move, Outcome]) -> Move:
+    moves: Sequence[Move] = view.moves
+    if solved:
+        # All of these are perfect. The search picks the one that a greedy reply gets most wrong.
+        lead = max(solved.values())[0]
+        moves = [move for move, outcome in solved.items() if outcome[0] == lead]
+    win = 0 if layout(view) == "four" else WIN
+    search = Search(view, rng, effort, win, foresight=bool(solved))
+    lines = [Line(move) for move in _shortlist(moves, search.worth, CANDIDATES)]
+    stages = (len(lines) - 1).bit_length()
+    for _ in range(stages):  # each stage drops the worse half
+        search.test(lines, search.samples // stages)
+        lines = sorted(lines, key=Line.value, reverse=True)[: (len(lines) + 1) // 2]
+    return lines[0].move
+
+
+class Line:
+    """A move, and how each follow-up to it has fared.
+
+    Guesses that leave the same options must share a follow-up, or the search would be choosing it
+    with a peek at the hidden hands.
+    """
+
+    def __init__(self, move: Move) -> None:
+        self.move = move
+        self.tests = 0
+        self.totals: dict[tuple[Card, ...], list[float]] = {}
+
+    def add(self, options: Sequence[Move], values: list[float]) -> None:
+        self.tests += 1
+        totals = self.totals.setdefault(tuple([move.card for move in options]), [0.0] * len(values))
+        for place, value in enumerate(values):
+            totals[place] += value
+
+    def value(self) -> float:
+        return sum(map(max, self.totals.values())) / self.tests
+
+
+class Search:
+    """Plays moves out to the round's end against guessed hands, and values what results."""
+
+    def __init__(
+        self, view: View, rng: Random, effort: int, win: int = 0, foresight: bool = False
+    ) -> None:
+        self.seat, self.rng, self.win, self.foresight = view.seat, rng, win, foresight
+        self.seats, self.left = len(view.piles), sum(view.hand_sizes)
+        self.worth = WORTH[view.rules.suit]
+        self.guesses = guesses(view, rng)
+        hidden = min(self.left - len(view.hand), HAND)
+        self.samples = 0 if foresight else effort * hidden // (self.seats - 1)
+        self.work = effort * SEARCH_WORK
+
+    def test(self, lines: list[Line], samples: int) -> None:
+        """Try every line against the same guesses: one at least, more while the work lasts."""
+        for _ in range(max(samples, 1)):
+            guess = next(self.guesses)
+            # A little noise breaks greedy's ties, and breaks them alike for every line.
+            taste = {card: worth + self.rng.random() for card, worth in self.worth.items()}
+            for line in lines:
+                self._try(line, guess, taste)
+            if self.work < 0:
+                break
+
+    def _try(self, line: Line, guess: State, taste: Worth) -> None:
+        game = _after(guess, line.move)
+        if self.left <= self.seats:
+            line.add((), [self._play_out(game, self.left - 1, taste)])
+            return
+        for _ in range(self.seats - 1):
+            game.apply(_greedy(self._moves(game), taste))
+        options, left = self._options(game), self.left - self.seats - 1
+        line.add(options, [self._play_out(_after(game, move), left, taste) for move in options])
+
+    def _play_out(self, game: State, left: int, taste: Worth) -> float:
+        for later in reversed(range(left)):
+            if self.foresight and game.turn == self.seat:
+                return max(
+                    self._play_out(_after(game, m), later, taste) for m in self._options(game)
+                )
+            game.apply(_greedy(self._moves(game), taste))
+        return self._value(game)
+
+    def _value(self, game: State) -> float:
+        if game.turn is None:
+            scores = game.scores()
+            points = scores[self.seat]
+            return points + self.win * (points > scores[self.seat - 1])
+        cards, suit, two, ten = chances(game.view(self.seat))
+        # Of two sides, one wins with most cards and any other prize, or with the other three.
+        wins = cards * (1 - (1 - suit) * (1 - two) * (1 - ten)) + (1 - cards) * suit * two * ten
+        return 2 * cards + suit + two + ten + self.win * wins
+
+    def _moves(self, game: State) -> Sequence[Move]:
+        moves = game.moves()
+        self.work -= STEP + len(moves)
+        return moves
+
+    def _options(self, game: State) -> Sequence[Move]:
+        moves = self._moves(game)
+        return moves if len(moves) <= FOLLOW_UPS else _shortlist(moves, self.worth, FOLLOW_UPS)
+
+
+class _TooBig(Exception):
+    """The solver has run out of work."""
+
+
+def _solve(view: View, rng: Random) -> dict[Move, Outcome]:
+    """Each move's outcome under perfect play, if nothing is hidden and the table is not huge."""
+    if len(view.piles) > 2 or view.stock:
+        return {}
+    seat, worth, work = view.seat, WORTH[view.rules.suit], SOLVER_WORK
+    step = STEP + len(view.table) ** 4 // 6000  # every move is slower on a crowded table
+
+    def alpha_beta(game: State, low: Outcome, high: Outcome) -> Outcome:
+        nonlocal work
+        moves: Sequence[Move] = game.moves()
+        work -= step + 2 * len(moves)
+        if work < 0:
+            raise _TooBig
+        if game.turn is None:
+            scores = game.scores()
+            return scores[seat] - scores[1 - seat], scores[seat]
+        for move in _distinct(moves, worth) if len(moves) > CANDIDATES else reversed(moves):
+            outcome = alpha_beta(_after(game, move), low, high)
+            if game.turn == seat:
+                low = max(low, outcome)
+            else:
+                high = min(high, outcome)
+            if low >= high:
+                break
+        return low if game.turn == seat else high
+
+    game = view.sample(rng)
+    try:
+        moves = _distinct(view.moves, worth)
+        return {move: alpha_beta(_after(game, move), (-5, 0), (5, 5)) for move in moves}
+    except _TooBig:
+        return {}
+
+
+def _after(game: State, move: Move) -> State:
+    game = game.copy()
+    game.apply(move)
+    return game
+
+
+def _gain(move: Move, worth: Worth) -> float:
+    if not move.take:
+        return -worth[move.card]
+    return worth[move.card] + sum(map(worth.__getitem__, move.take))
+
+
+def _greedy(moves: Sequence[Move], worth: Worth) -> Move:
+    return moves[0] if len(moves) == 1 else max(moves, key=lambda move: _gain(move, worth))
+
+
+def _distinct(moves: Sequence[Move], worth: Worth) -> list[Move]:
+    """The moves, richest first, without those that differ only in suits that do not score."""
+    kinds: dict[tuple[tuple[int, float], ...], Move] = {}
+    for move in moves:
+        taken = sorted([(card.rank, worth[card]) for card in move.take])
+        kinds.setdefault(((move.card.rank, worth[move.card]), *taken), move)
+    return sorted(kinds.values(), key=lambda move: -_gain(move, worth))
+
+
+def _shortlist(moves: Sequence[Move], worth: Worth, most: int) -> list[Move]:
+    """At most `most` distinct moves: each card's richest capture, then drops, then the rest."""
+    distinct = _distinct(moves, worth)
+    richest = {move.card: move for move in reversed(distinct) if move.take}
+    distinct.sort(key=lambda move: (move is not richest.get(move.card), bool(move.take)))
+    return distinct[:most]

@@ -1,0 +1,73 @@
+"""Fit the weights of `expert`'s evaluation, and write them into evaluation.py.
+
+    python tests/benchmarks/fit_expert.py [GAMES]
+
+It needs numpy. The card counter plays every seat until the last round, and `expert` plays that,
+because the last capture is worth fighting for. `expert` uses no weights there, so the result does
+not depend on the weights that it replaces.
+"""
+
+import runpy
+import sys
+from collections import defaultdict
+from pathlib import Path
+from random import Random
+
+import numpy as np
+
+from cardcli.cards import PACK
+from cardcli.chance import shuffled
+from cardcli.games.koltsina import evaluation
+from cardcli.games.koltsina.evaluation import features, holdings, layout
+from cardcli.games.koltsina.expert import expert
+from cardcli.games.koltsina.rules import HAND, Rules, side_hauls, takers
+from cardcli.games.koltsina.state import State
+
+GAMES = 4000  # for each layout
+RIDGE = 1.0  # with two sides, the two measures of the lead are the same number
+counter = runpy.run_path(str(Path(__file__).parents[2] / "strategies" / "counter.py"))["choose"]
+
+
+def examples(seats, rules, rng):
+    """From one game: a side, a prize, its features between rounds and if the side took it."""
+    game, seen = State.dealt(tuple(shuffled(PACK, rng)), seats, rules), []
+    while game.turn is not None:
+        view = game.view(game.turn)
+        if view.history and sum(view.hand_sizes) == HAND * seats:
+            seen += [game.view(side) for side in range(2 if rules.teams else seats)]
+        game.apply(counter(view, rng) if view.stock else expert(view, rng, effort=1))
+    winners = takers(side_hauls(game.piles, rules))
+    for view in seen:
+        for place, terms in enumerate(features(rules.suit, holdings(view), view.table)):
+            if not isinstance(terms, bool):
+                yield (layout(view), view.seat), place, [*terms, winners[place] == view.seat]
+
+
+def logistic_regression(rows):
+    x, y = np.array(rows)[:, :-1], np.array(rows)[:, -1]
+    weights, ridge = np.zeros(x.shape[1]), RIDGE * np.eye(x.shape[1])
+    for _ in range(12):  # Newton's method
+        p = 1 / (1 + np.exp(-x @ weights))
+        weights += np.linalg.solve(x.T * p * (1 - p) @ x + ridge, x.T @ (y - p) - ridge @ weights)
+    return tuple(round(float(weight), 3) + 0.0 for weight in weights)
+
+
+def main(games=GAMES):
+    data = defaultdict(lambda: ([], [], [], []))
+    rng = Random("fit")
+    for seats, rules in (2, Rules()), (4, Rules(teams=True)), (4, Rules()):
+        for _ in range(games):
+            for side, place, row in examples(seats, rules, rng):
+                data[side][place].append(row)
+    lines = ["WEIGHTS = {"]
+    for (name, side), prizes in data.items():
+        rows = [f"        {logistic_regression(rows)}," for rows in prizes]
+        lines += [f'    ("{name}", {side}): (', *rows, "    ),"]
+    path = Path(evaluation.__file__)
+    code = path.read_text().partition("WEIGHTS = {")[0]
+    path.write_text(code + "\n".join([*lines, "}\n"]))
+    print(f"wrote {path}")
+
+
+if __name__ == "__main__":
+    main(*map(int, sys.argv[1:]))

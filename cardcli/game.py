@@ -109,12 +109,12 @@ class Game(ABC):
     # Bots in other processes
 
     @abstractmethod
-    def encode(self, view: Any) -> dict[str, Any]:
-        """The view as JSON values."""
+    def encode(self, view: Any) -> str:
+        """The view as a JSON object, in one line."""
 
     @abstractmethod
     def decode(self, fields: dict[str, Any], rules: Any) -> Any:
-        """The view that `encode` was given."""
+        """The view that `encode` was given, from that object's fields."""
 
     # People
 

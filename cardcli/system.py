@@ -49,7 +49,6 @@ class Child:
     def __init__(self, words: Sequence[str], cwd: str | None, stderr: Any = subprocess.PIPE):
         self._mark = f"CARDCLI_{os.urandom(6).hex()}"
         env = os.environ | {self._mark: "1", "PYTHONHASHSEED": "0", "PYTHONIOENCODING": "utf-8"}
-        env["PYTHONUNBUFFERED"] = "1"
         pipe, self._guard = subprocess.PIPE, None
         if sys.platform != "win32":
             # Its own group keeps it from Ctrl-C. The guard ends the group even after `kill -9`.

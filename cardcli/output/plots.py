@@ -9,6 +9,7 @@ from typing import Any
 from cardcli.engine import Outcome
 from cardcli.errors import BadInput, RunFailed, missing_extra
 from cardcli.stats.tally import Tally
+from cardcli.values import counted
 
 _MOST_POINTS = 500
 _MOST_PLAYERS = 40
@@ -55,7 +56,7 @@ class Plot:
             upper, lower = figure.subfigures(2, 1, height_ratios=[height + 0.6, 3.6])
             left, right = upper.subplots(1, 2, sharey=True, width_ratios=[2, 3])
             best = f", the best {len(shown)} of {len(standings)}" * (len(shown) < len(standings))
-            figure.suptitle(f"{self.games:,} games{best}", fontweight="bold")
+            figure.suptitle(counted(self.games, "game") + best, fontweight="bold")
             _standings(left, shown, unit)
             _grid(right, names, tally, unit)
             self._running_totals(lower.subplots(), names, unit)

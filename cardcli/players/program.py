@@ -60,7 +60,7 @@ class Program(Bot):
                 ) from None
             raise Fault("crash", f"it cannot be run: {cause}; check the command") from None
         hello = {"protocol": PROTOCOL, "game": self.game.name, "params": self.entry.params}
-        self._send({"type": "hello", **hello})
+        self._send(_as_json({"type": "hello", **hello}))
         try:
             reply = self._reply(START_TIME)
         except Fault as fault:
@@ -87,13 +87,13 @@ class Program(Bot):
         self.lines.clear()  # what it said after its last move must not cost it this game
         self.asked_before = self.asked
         table = {"seat": seat, "seats": seats, "rules": dict(rules), "move_time": self.move_time}
-        self._send({"type": "start", **table, "seed": seed})
+        self._send(_as_json({"type": "start", **table, "seed": seed}))
 
     def choose(self, view: Any) -> str:
         if self.trouble:
             raise self.trouble
         self.asked += 1
-        self._send({"type": "move", "id": self.asked, "view": self.game.encode(view)})
+        self._send(f'{{"type":"move","id":{self.asked},"view":{self.game.encode(view)}}}')
         reply = self._reply(self.limit)
         number, *move = reply.split(None, 1)
         if number == str(self.asked):
@@ -105,7 +105,7 @@ class Program(Bot):
     def end(self, scores: Sequence[int]) -> None:
         self.playing = False
         if self.child:
-            self._send({"type": "end", "scores": scores})
+            self._send(_as_json({"type": "end", "scores": scores}))
 
     def close(self, grace: float = 0) -> None:
         if self.child:
@@ -119,9 +119,8 @@ class Program(Bot):
         self.child, self.unfinished, self.asked, self.asked_before = None, b"", 0, 0
         self.lines.clear()
 
-    def _send(self, message: dict[str, Any]) -> None:
+    def _send(self, line: str) -> None:
         assert self.child
-        line = _as_json(message)
         if self.echo:
             self.voice(self.entry.name, f"> {line}")
         self.child.send(line.encode() + b"\n")
@@ -211,7 +210,7 @@ class Isolated(Program):
         self.start(view.seat, 0, view.rules, "0")
         if self.trouble:
             raise self.trouble
-        self._send({"type": "hint", "view": self.game.encode(view)})
+        self._send(f'{{"type":"hint","view":{self.game.encode(view)}}}')
         return str(json.loads(self._reply(START_TIME)))
 
     def understood(self, reply: str) -> str:

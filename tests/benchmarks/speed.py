@@ -103,23 +103,23 @@ def round_trips():
         state = game.start(2, game.rules(), lambda _: tuple(shuffled(PACK, rng)), None)
         while state.turn is not None:
             view = state.view(state.turn)
-            messages.append({"type": "move", "id": 1, "view": game.encode(view)})
+            messages.append({"type": "move", "id": 1, "view": json.loads(game.encode(view))})
             state.apply(view.moves[-1])
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen([sys.executable, "echo.py"], **pipes) as echo:
         started = perf_counter()
-        for message in messages * 50:
+        for message in messages * 30:
             echo.stdin.write(json.dumps(message).encode() + b"\n")
             echo.stdin.flush()
             echo.stdout.readline()
-        return 50 * len(messages) / (perf_counter() - started)
+        return 30 * len(messages) / (perf_counter() - started)
 
 
 def process():
     os.sched_setaffinity(0, CORES[:1])
 
     def rate(player, *words):
-        return lambda: 48 * 3000 / match([player] * 2, 3000, "--jobs", 1, *words)[0]
+        return lambda: 48 * 1500 / match([player] * 2, 1500, "--jobs", 1, *words)[0]
 
     program, isolated, bare = medians(
         rate({"command": [sys.executable, "echo.py"]}),
@@ -227,7 +227,8 @@ def cluster():
 
 if __name__ == "__main__":
     parts = {part.__name__: part for part in (peers, process, jobs, help, cluster, scale)}
-    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
+    for unusual in "PYTHONDONTWRITEBYTECODE", "PYTHONUNBUFFERED":
+        os.environ.pop(unusual, None)
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)
         head = "import time\ndef choose(view, rng):\n    "

@@ -42,7 +42,7 @@ def test_random_play(game, rules, seats):
     state = referee.state
     while state.turn is not None:
         view = state.view(state.turn)
-        assert game.decode(json.loads(json.dumps(game.encode(view))), rules) == view
+        assert game.decode(json.loads(game.encode(view)), rules) == view
         assert list(view.moves) == sorted(set(view.moves))
         CHECKS[game.name](state, view, rng)
         assert all(len(line) <= 80 for line in game.picture(state, state.turn, names).splitlines())

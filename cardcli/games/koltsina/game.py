@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from random import Random
 from typing import Any
 
-from cardcli.cards import CARD, TEXT, Cards, spell
+from cardcli.cards import spell
 from cardcli.errors import BadInput
 from cardcli.game import Game, Names, Packs, random
-from cardcli.games.koltsina import coach, text, typed
+from cardcli.games.koltsina import coach, text, typed, wire
 from cardcli.games.koltsina.expert import expert
-from cardcli.games.koltsina.moves import Move, parse_move
+from cardcli.games.koltsina.moves import Move
 from cardcli.games.koltsina.positions import position
 from cardcli.games.koltsina.robots import WORTH, greedy
 from cardcli.games.koltsina.rules import POINTS, Haul, Rules
@@ -49,6 +49,8 @@ class Koltsina(Game):
     picture = staticmethod(text.picture)
     narrate = staticmethod(text.narrate)
     closing = staticmethod(text.closing)
+    encode = staticmethod(wire.encode)
+    decode = staticmethod(wire.decode)
     read = staticmethod(typed.read)
 
     def table_for(self, players: int, rules: Rules) -> int:
@@ -61,39 +63,6 @@ class Koltsina(Game):
 
     def start(self, seats: int, rules: Rules, packs: Packs, purses: Sequence[int] | None) -> State:
         return State.dealt(packs(0), seats, rules)
-
-    def encode(self, view: View) -> dict[str, Any]:
-        name = TEXT.__getitem__
-        return {
-            "seat": view.seat,
-            "hand": list(map(name, view.hand)),
-            "table": list(map(name, view.table)),
-            "piles": [list(map(name, pile)) for pile in view.piles],
-            "hand_sizes": view.hand_sizes,
-            "stock": view.stock,
-            "unseen": list(map(name, view.unseen)),
-            "last_capturer": view.last_capturer,
-            "history": [(seat, move._text) for seat, move in view.history],
-            "moves": [move._text for move in view.moves],
-            "rules": vars(view.rules),
-        }
-
-    def decode(self, fields: dict[str, Any], rules: Rules) -> View:
-        def cards(texts: list[str]) -> Cards:
-            return tuple(map(CARD.__getitem__, texts))
-
-        return View(
-            fields["seat"],
-            cards(fields["hand"]),
-            cards(fields["table"]),
-            tuple(map(parse_move, fields["moves"])),
-            tuple(map(cards, fields["piles"])),
-            fields["stock"],
-            fields["last_capturer"],
-            tuple([(seat, parse_move(move)) for seat, move in fields["history"]]),
-            rules,
-            fields["seat"],
-        )
 
     def question(self, view: View) -> str:
         return f"Your move [{spell(view.hand)}]"

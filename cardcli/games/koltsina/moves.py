@@ -37,7 +37,7 @@ class Move:
 
 
 class _Captures(dict[int, Move]):
-    """One card's captures by their group's number. Each is made once: the whole game has under 20,000."""
+    """One card's captures by their group's number. Each is made once, when it is first met."""
 
     def __init__(self, card: Card) -> None:
         self.card = card

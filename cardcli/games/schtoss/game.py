@@ -1,7 +1,7 @@
 """Schtoss, as the rest of cardcli sees it."""
 
+import json
 from collections.abc import Sequence
-from dataclasses import fields as fields_of
 from dataclasses import replace
 from math import hypot
 from random import Random
@@ -84,12 +84,13 @@ class Schtoss(Game):
         # Punters who pick one rank win and lose together, so the bank's risk is the plain sum.
         return sum(punters), *punters
 
-    def encode(self, view: View) -> dict[str, Any]:
-        return {each.name: getattr(view, each.name) for each in fields_of(view)} | {
+    def encode(self, view: View) -> str:
+        as_text = {
             "history": [bet._asdict() | {"card": str(bet.card)} for bet in view.history],
             "moves": list(map(str, view.moves)),
-            "rules": vars(view.rules),
+            "rules": dict(view.rules),
         }
+        return json.dumps(view._asdict() | as_text)
 
     def decode(self, fields: dict[str, Any], rules: Rules) -> View:
         rebuilt: dict[str, Any] = {

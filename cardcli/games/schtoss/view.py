@@ -1,6 +1,5 @@
 """What one seat knows, which is also enough to tell whether its move is legal."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from cardcli.cards import Card
@@ -23,8 +22,7 @@ class Bet(NamedTuple):
     net: int
 
 
-@dataclass(slots=True)
-class View:
+class View(NamedTuple):
     """A copy: nothing in it leads back to the game. The croupier's `purse` is the bank."""
 
     seat: int

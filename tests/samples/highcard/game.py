@@ -1,5 +1,6 @@
 """Two players, three cards each. The higher card of each trick scores a point."""
 
+import json
 from typing import NamedTuple
 
 from cardcli.cards import Card, parse_card, spell
@@ -51,7 +52,7 @@ class HighCard(Game):
         return State(packs(0))
 
     def encode(self, view):
-        return {"seat": view.seat, "moves": list(map(str, view.moves))}
+        return json.dumps({"seat": view.seat, "moves": list(map(str, view.moves))})
 
     def decode(self, fields, rules):
         return View(fields["seat"], tuple(map(parse_card, fields["moves"])))

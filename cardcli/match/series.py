@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from cardcli import terminal
-from cardcli.errors import RunFailed
+from cardcli.errors import Quit, RunFailed
 from cardcli.match.batch import Batch
 from cardcli.match.parlour import Parlour
 from cardcli.match.schedule import Match
@@ -33,7 +33,12 @@ class Series(Parlour):
 
     def play(self, match: Match, numbers: range, recorded: bool) -> Iterator[Batch]:
         for number in numbers:
-            batch = self._until_finished(match, number, recorded)
+            try:
+                batch = self._until_finished(match, number, recorded)
+            except Quit:
+                if self.totals:
+                    self.tell_totals()
+                raise
             outcome = batch.outcomes[0]
             self.totals.update(dict(zip(outcome.players, outcome.scores, strict=True)))
             yield batch
@@ -47,6 +52,9 @@ class Series(Parlour):
             sides = zip(outcome.players, outcome.sides, strict=True)
             leaders = {side for name, side in sides if self.totals[name] == best}
             if self.to is not None and best >= self.to and len(leaders) == 1:
+                winners = [name for name, total in self.totals.items() if total == best]
+                if self.watched or match.people:
+                    terminal.say(f"{' and '.join(winners)} won the series.")
                 return
             if self.offer and not _another():
                 return

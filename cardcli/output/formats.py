@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import chain
 from typing import Any, TextIO
 
 FORMATS = ("table", "markdown", "csv", "tsv", "json", "jsonl")
@@ -59,20 +60,16 @@ class Table:
     def _jsonl(self, rows: Sequence[Row], header: bool) -> str:
         return "".join(f"{row}\n" for row in self._objects(rows))
 
-    def _csv(self, rows: Sequence[Row], header: bool, delimiter: str = ",") -> str:
-        def written(rows: Sequence[Row]) -> str:
-            text = io.StringIO()
-            csv.writer(text, delimiter=delimiter, lineterminator="\n").writerows(rows)
-            return text.getvalue()
-
-        text = written([self.columns, *rows] if header else rows)
-        if not any(sign in text for sign in _FORMULA):  # the usual case, and much the quicker
-            return text
-        safe = [[_no_formula(v) if isinstance(v, str) else v for v in row] for row in rows]
-        return written([self.columns, *safe] if header else safe)
+    def _csv(self, rows: Sequence[Row], header: bool) -> str:
+        text = io.StringIO()
+        writer = csv.writer(text, lineterminator="\n")
+        writer.writerows(_for_spreadsheets([self.columns, *rows] if header else rows))
+        return text.getvalue()
 
     def _tsv(self, rows: Sequence[Row], header: bool) -> str:
-        return self._csv(rows, header, "\t")
+        """No cell holds a tab, so quotes are needed only where a reader would swallow one."""
+        lines = _for_spreadsheets([self.columns, *rows] if header else rows)
+        return "".join("\t".join(map(_tsv_cell, line)) + "\n" for line in lines)
 
     def _table(self, rows: Sequence[Row], header: bool) -> str:
         """For `awk` and `sort`: every cell is one word."""
@@ -105,12 +102,18 @@ class Table:
         return list(zip(*columns, strict=True))
 
 
-_FORMULA = ("=", "+", "-", "@")
 _as_json = json.JSONEncoder(ensure_ascii=False, check_circular=False, allow_nan=False).encode
 
 
-def _no_formula(text: str) -> str:
-    return f"'{text}" if text.startswith(_FORMULA) else text
+def _for_spreadsheets(rows: Sequence[Row]) -> Sequence[Row]:
+    cells = set(chain.from_iterable(rows))
+    safe = {v: f"'{v}" for v in cells if isinstance(v, str) and v.startswith(("=", "+", "-", "@"))}
+    return [[safe.get(value, value) for value in row] for row in rows] if safe else rows
+
+
+def _tsv_cell(value: object) -> str:
+    text = "" if value is None else str(value)
+    return '"' + text.replace('"', '""') + '"' if text.startswith('"') else text
 
 
 def _one_word(text: str) -> str:

@@ -96,7 +96,10 @@ class Strategy(Bot):
         if isinstance(error, Fault):
             return error
         if self.watch.watched:
-            if isinstance(error, MemoryError) or getattr(error, "errno", 0) in system.EXHAUSTED:
+            starved = (
+                isinstance(error, MemoryError) or getattr(error, "errno", 0) in system.EXHAUSTED
+            )
+            if starved or self.watch.is_disturbed():
                 return Tainted()
         elif isinstance(error, KeyboardInterrupt):
             return error

@@ -5,6 +5,7 @@ Both are checked at every move, so both are in shared memory, where that takes n
 
 import mmap
 import os
+import sys
 from contextlib import suppress
 from time import monotonic
 
@@ -27,6 +28,10 @@ class Watch:
     def printed(self) -> str:
         return ""
 
+    def is_disturbed(self) -> bool:
+        """Whether a bot has changed something that all in the process depend on."""
+        return False
+
 
 class WorkerWatch(Watch):
     """For a worker, whose stdout and stderr are a file, so that printing never blocks."""
@@ -45,6 +50,10 @@ class WorkerWatch(Watch):
         os.lseek(self._fd, 0, os.SEEK_SET)
         self.spool = mmap.mmap(self._fd, 1)
         system.on_resume(lambda: setattr(self, "resumed", monotonic()))
+        self._undisturbed = _commons()
+
+    def is_disturbed(self) -> bool:
+        return _commons() != self._undisturbed
 
     def printed(self) -> str:
         size = os.lseek(self._fd, 0, os.SEEK_CUR)
@@ -53,3 +62,13 @@ class WorkerWatch(Watch):
         os.lseek(self._fd, 0, os.SEEK_SET)
         self.spool[0] = SILENT
         return heard(data, size)
+
+
+def _commons() -> object:
+    with suppress(OSError, ValueError, AttributeError):
+        streams = [
+            (each, each.fileno(), os.fstat(each.fileno()).st_ino)
+            for each in (sys.stdout, sys.stderr)
+        ]
+        return os.getcwd(), min(sys.getrecursionlimit(), 1000), streams
+    return None

@@ -299,3 +299,13 @@ def test_a_full_stdout_is_a_failed_run():
         )
     assert "No space left" in run.communicate()[1]
     assert run.returncode == 1
+
+
+@pytest.mark.parametrize("rudeness", ["sys.stdout.close()", "os.close(1)", "os.chdir('/')"])
+def test_a_bot_that_disturbs_the_process_never_costs_its_opponent(rudeness):
+    write(
+        "reader.py",
+        "def choose(view, rng):\n    print(len(open('reader.py').read()))\n    return view.moves[0]\n",
+    )
+    games = rows("match", match_file([strategy(rudeness), "reader.py"], games=2))
+    assert [row["fault"] for row in games if row["player"] == "reader"] == [None, None]

@@ -45,6 +45,7 @@ def test_every_format_holds_the_same_rows_and_names_stay_text():
         text = table("--format", form, "--no-header")
         assert list(csv.reader(io.StringIO(text), delimiter=delimiter)) == as_text
         assert "\r" not in text
+    assert '\tAda "L", jr\t' in text
     markdown = table("--format", "markdown")
     assert r"a\|b\*" in markdown
     assert re.search(r"\n\n\| +rank \|", markdown)

@@ -55,7 +55,8 @@ def judge(
 
 
 def not_a_move(answer: object) -> Fault:
-    return Fault("illegal", f"it returned {brief(reprlib.repr(answer))}, which is not a move")
+    what = "None" if answer is None else f"the {type(answer).__name__} {reprlib.repr(answer)}"
+    return Fault("illegal", f"it returned {brief(what)}, not a move or its text")
 
 
 class Referee:

@@ -90,6 +90,9 @@ class Game(ABC):
     def start(self, seats: int, rules: Any, packs: Packs, purses: Sequence[int] | None) -> State:
         """A new game. `purses` carry on from an earlier one, in a game for stakes."""
 
+    def check_params(self, robot: str, params: Mapping[str, Any]) -> None:  # noqa: B027
+        """Raise BadInput if a built-in could not play with these values."""
+
     # Judging
 
     def results(self, scores: Sequence[int], sides: Sequence[int], out: set[int]) -> list[str]:

@@ -205,22 +205,48 @@ def on_resume(action: Callable[[], None]) -> None:
 
 
 @contextmanager
+def surviving_ctrl_z(redraw: Callable[[], None]) -> Iterator[None]:
+    """Python's readline does not set the terminal up again after `fg`, so this does."""
+    if sys.platform == "win32" or threading.current_thread() is not threading.main_thread():
+        yield
+        return
+
+    def suspend(*_: object) -> None:
+        editing = termios.tcgetattr(0)
+        signal.signal(signal.SIGTSTP, signal.SIG_DFL)
+        signal.raise_signal(signal.SIGTSTP)
+        signal.signal(signal.SIGTSTP, suspend)
+        termios.tcsetattr(0, termios.TCSANOW, editing)
+        redraw()
+
+    before = signal.signal(signal.SIGTSTP, suspend)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTSTP, before)
+
+
+class TimeUp(BaseException):
+    """Not a TimeoutError, which any handler of OSError in the block would swallow."""
+
+
+@contextmanager
 def alarm(seconds: float | None) -> Iterator[None]:
-    """Raise TimeoutError in a block that takes too long: on Windows, only when it is over."""
+    """Raise TimeUp in a block that takes too long: on Windows, only when it is over."""
     if seconds is None:
         yield
     elif sys.platform == "win32" or threading.current_thread() is not threading.main_thread():
         started = time.monotonic()
         yield
         if time.monotonic() - started > seconds:
-            raise TimeoutError
+            raise TimeUp
     else:
         ticks = iter(range(round(seconds / 0.05)))
 
         def tick(*_: object) -> None:  # counting ticks leaves out time spent suspended
             if next(ticks, None) is None:
                 signal.setitimer(signal.ITIMER_REAL, 0)
-                raise TimeoutError
+                raise TimeUp
 
         before = signal.signal(signal.SIGALRM, tick)
         signal.setitimer(signal.ITIMER_REAL, 0.05, 0.05)
@@ -261,3 +287,4 @@ if sys.platform == "win32":
 else:
     import fcntl
     import resource
+    import termios

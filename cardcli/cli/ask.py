@@ -8,7 +8,6 @@ import click
 from cardcli import terminal
 from cardcli.chance import derive, new_seed
 from cardcli.cli import options as shared
-from cardcli.engine import not_a_move
 from cardcli.errors import BadInput, Fault, IllegalMove, RunFailed
 from cardcli.files.nodes import Node
 from cardcli.game import Game
@@ -16,7 +15,8 @@ from cardcli.match.settings import Settings, read_seed
 from cardcli.output.formats import Style
 from cardcli.output.results import print_table, print_text
 from cardcli.players.bench import Bench
-from cardcli.players.entry import BUILT_IN, HUMAN, Entry, christened, parse_player
+from cardcli.players.bot import Bot
+from cardcli.players.entry import BUILT_IN, HUMAN, christened, parse_player
 
 
 @click.command("ask")
@@ -27,8 +27,7 @@ from cardcli.players.entry import BUILT_IN, HUMAN, Entry, christened, parse_play
 @click.option(
     "--pile", metavar="CARDS", multiple=True, help="Cards won: yours, then each next seat's."
 )
-@click.option("--players", metavar="N", help="Seats (default 2).")
-@shared.settings("seed", "rule", "move_time")
+@shared.settings("players", "seed", "rule", "move_time")
 @shared.one_table
 def command(
     game: Game,
@@ -36,7 +35,6 @@ def command(
     hand: str,
     table: str,
     pile: tuple[str, ...],
-    players: str | None,
     overrides: dict[str, Node],
     style: Style,
 ) -> None:
@@ -47,7 +45,7 @@ def command(
       cardcli ask koltsina --hand "7H 2S" --table "3C 4D 2H"
       cardcli ask koltsina greedy --hand "7H 2S" --table "3C 4D 2H"
     """
-    given = Settings.of(overrides | {"seats": Node(players, "--players")} if players else overrides)
+    given = Settings.of(overrides)
     rules = given.rules(game)
     seats = given.table(game, rules)[0]
     seed = given.get("seed", "", read_seed)
@@ -60,9 +58,15 @@ def command(
     if not seed:
         terminal.say(f"Seed: {(seed := new_seed())}")
     seed = derive(seed, "ask")
-    rows: list[tuple[Any, ...]] = [(_answer(game, entry, view, seats, seed, move_time), None, None)]
-    if entry.kind == BUILT_IN and entry.stem == game.opponent:
-        rows = list(game.advice(view, Random(int(seed, 16)), **entry.params))
+    entry = replace(entry, isolate=entry.kind != BUILT_IN)
+    rows: list[tuple[Any, ...]]
+    with closing(Bench(game, move_time, terminal.quote)) as bench:
+        if fault := bench.admit(entry):
+            raise BadInput(f"{entry.name} cannot start: {fault.cause}")
+        if entry.kind == BUILT_IN and entry.stem == game.opponent:
+            rows = list(game.advice(view, Random(int(seed, 16)), **entry.params))
+        else:
+            rows = [(_move_of(bench.seat([entry])[0], view, seats, seed), None, None)]
     if style.format != "table":
         print_table(
             style, ("move", "points", "reason"), [(str(move), *rest) for move, *rest in rows]
@@ -73,20 +77,14 @@ def command(
         print_text(f"{move!s:{width}}  {points:.1f} points  {why}" if why else str(move))
 
 
-def _answer(game: Game, entry: Entry, view: Any, seats: int, seed: str, time: float | None) -> Any:
-    entry = replace(entry, isolate=entry.kind != BUILT_IN)
-    with closing(Bench(game, time, terminal.quote)) as bench:
-        if fault := bench.admit(entry):
-            raise BadInput(f"{entry.name} cannot start: {fault.cause}")
-        (bot,) = bench.seat([entry])
-        bot.start(view.seat, seats, view.rules, seed)
-        try:
-            answer = bot.choose(view)
-            if not isinstance(answer, (game.move, str)):
-                raise not_a_move(answer)
-            (sample := view.sample(Random(0))).apply(answer)
-        except (Fault, IllegalMove) as error:
-            raise RunFailed(
-                f"{entry.name} would forfeit: {getattr(error, 'cause', error)}"
-            ) from None
-    return sample.log[-1][1]
+def _move_of(bot: Bot, view: Any, seats: int, seed: str) -> Any:
+    """A built-in gives a move, and any other bot its text, which is put through the rules."""
+    bot.start(view.seat, seats, view.rules, seed)
+    game = view.sample(Random(0))
+    try:
+        game.apply(bot.choose(view))
+    except (Fault, IllegalMove) as error:
+        raise RunFailed(
+            f"{bot.entry.name} would forfeit: {getattr(error, 'cause', error)}"
+        ) from None
+    return game.log[-1][1]

@@ -3,14 +3,14 @@ from textwrap import fill
 
 import click
 
-from cardcli import terminal
+from cardcli import terminal, values
 from cardcli.chance import new_seed
 from cardcli.cli import SAID_NO
 from cardcli.cli import options as shared
 from cardcli.errors import BadInput
 from cardcli.files.nodes import Node
 from cardcli.game import Game
-from cardcli.match.settings import Settings, read_games, read_seed
+from cardcli.match.settings import Settings, read_seed
 from cardcli.match.trial import Finding, examine, failure
 from cardcli.output.formats import Style
 from cardcli.output.results import print_table, print_text
@@ -39,7 +39,10 @@ def command(
       cardcli check koltsina my-bots/bot.py "cmd:node bot.js"
     """
     given = Settings.of(overrides)
-    rules, games = given.rules(game), given.get("games", 3, read_games)
+    rules, games = (
+        given.rules(game),
+        given.get("games", 3, lambda text: values.whole(text, "--games", 1, 1000)),
+    )
     seed = given.get("seed", "", read_seed) or new_seed()
     move_time = given.move_time()
     given.problems.check()

@@ -27,7 +27,6 @@ COLUMNS = ("a", "b", "games", "margin", "margin_low", "margin_high", "verdict")
 @shared.game_argument
 @click.argument("a", shell_complete=shared.player_names)
 @click.argument("b", shell_complete=shared.player_names)
-@click.option("--players", metavar="N", help="Seats (default 2); `greedy` fills the others.")
 @click.option(
     "--tolerance", metavar="POINTS", default=0.2, help="A margin too small to matter (0.2)."
 )
@@ -39,7 +38,7 @@ COLUMNS = ("a", "b", "games", "margin", "margin_low", "margin_high", "verdict")
 @click.option(
     "--require-stronger", is_flag=True, help="Exit 3 unless A is stronger, with no fault."
 )
-@shared.settings("seed", "rule", "deck", "move_time")
+@shared.settings("players", "seed", "rule", "deck", "move_time")
 @shared.gathered(
     "options", Options, "jobs", "cluster", "isolate", "record", "resume", "only", "debug", "quiet"
 )
@@ -48,7 +47,6 @@ def command(
     game: Game,
     a: str,
     b: str,
-    players: str | None,
     tolerance: float,
     alpha: float,
     max_games: int,
@@ -74,7 +72,6 @@ def command(
     if not 0 <= tolerance <= game.top_score:
         raise BadInput(f"--tolerance is in points a game, from 0 to {game.top_score}")
     results_stream()
-    overrides |= {"seats": Node(players, "--players")} if players else {}
     with Run(_draft(game, a, b, overrides, max_games), options) as run, running(run):
         if options.only:
             return print_results(run, style)

@@ -56,6 +56,7 @@ def _option(name: str, metavar: str | None, help: str, **more: Any) -> tuple[str
 
 _OPTIONS = dict(
     [
+        _option("players", "N", "Seats at the table (default: the fewest that fit)."),
         _option("games", "N", "Games at each table."),
         _option("seed", "TEXT", "The same seed deals the same cards."),
         _option("rule", "KEY=VALUE", "A house rule; `list` shows them. Repeatable.", multiple=True),
@@ -112,7 +113,7 @@ def gathered(into: str, build: Callable[..., Any], *names: str) -> Decorator:
 
 def _overrides(rule: tuple[str, ...] = (), **given: str | None) -> dict[str, Node]:
     nodes = {
-        key: Node(text, f"--{key.replace('_', '-')}")
+        "seats" if key == "players" else key: Node(text, f"--{key.replace('_', '-')}")
         for key, text in given.items()
         if text is not None
     }

@@ -27,7 +27,6 @@ def _player_option(name: str, help: str, multiple: bool = False) -> shared.Decor
 
 @click.command("play")
 @shared.game_argument
-@click.option("--players", metavar="N", help="Seats (default: the fewest that fit).")
 @click.option(
     "--humans", metavar="N", type=click.IntRange(0, 99), help="People (default 1; 0 to watch)."
 )
@@ -38,12 +37,11 @@ def _player_option(name: str, help: str, multiple: bool = False) -> shared.Decor
 @click.option(
     "--to", metavar="POINTS", type=click.IntRange(1), help="Play until one side has these."
 )
-@shared.settings("games", "seed", "rule", "deck", "move_time")
+@shared.settings("players", "games", "seed", "rule", "deck", "move_time")
 @shared.gathered("options", Options, "isolate", "record", "quiet")
 @shared.all_tables
 def command(
     game: Game,
-    players: str | None,
     humans: int | None,
     name: tuple[str, ...],
     robot: str | None,
@@ -70,9 +68,11 @@ def command(
         if filler.kind == HUMAN:
             raise BadInput("a person is no robot; use --humans")
     named = _named_seats(game, seat, croupier, humans, len(name))
-    given = Settings.of(overrides | {"seats": Node(players, "--players")} if players else overrides)
+    given = Settings.of(overrides)
     rules = given.rules(game)
-    seats = given.table(game, rules)[0] if players else game.table_for(len(named), rules)
+    seats = (
+        given.table(game, rules)[0] if "seats" in overrides else game.table_for(len(named), rules)
+    )
     if len(named) > seats:
         raise BadInput(f"{len(named)} players do not fit {seats} seats; raise --players")
     if not seat and len(named) == 2 and len(set(game.sides(seats, rules))) < seats:

@@ -32,11 +32,11 @@ def command(record: str, number: int | None, verify: bool) -> None:
         for where, line in lines:
             print_text(_story(recorded, line, where))
         return
-    count, expected = 0, None
+    count, expected = 0, number or 1
     try:
         for where, line in lines:
             recorded.verify(line, where)
-            if expected not in (None, line["game"]):
+            if line["game"] != expected:
                 raise Discrepancy(
                     f"{where}: game {expected} should be here, not game {line['game']}"
                 )

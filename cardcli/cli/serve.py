@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from cardcli import terminal
 from cardcli.chance import new_seed
 from cardcli.cli import options as shared
 from cardcli.errors import BadInput
@@ -64,8 +65,9 @@ def command(
             raise BadInput(
                 f"--record takes a folder here, and {record}: {error.strerror}"
             ) from None
+    server = Server(plans, seed, record, secret)
     try:
-        asyncio.run(Server(plans, seed, record, secret).serve(host, port))
-    except KeyboardInterrupt as stopped:
-        stopped.add_note("Closed." + f" Seed: {seed}" * (not given))
-        raise
+        asyncio.run(server.serve(host, port))
+    finally:
+        if not given and any(table.deals for table in server.tables):
+            terminal.say(f"Seed: {seed}")

@@ -48,6 +48,8 @@ class Node:
             raise BadInput(f"{what} must be a single value, not {self._kind()}")
         if UNREADABLE in self.value:
             raise BadInput("this line is not UTF-8; save the file as UTF-8")
+        if "\0" in self.value:
+            raise BadInput(f"{what} holds a NUL character; take it out")
         return self.value
 
     def items(self, what: str) -> list["Node"]:

@@ -75,6 +75,8 @@ class Writer:
         self.path = path
         self.header: Json | None = None  # of the run being resumed
         self._file: IO[bytes] | None = None
+        if not os.path.isdir(folder := os.path.dirname(path) or "."):
+            raise BadInput(f"the record's folder {folder} is not there; make it first")
         if not os.path.lexists(path):
             return
         if not resume or not os.path.isfile(path):
@@ -102,13 +104,16 @@ class Writer:
         return file
 
     def begin(self, fields: Json) -> None:
-        """Write the header, or make sure that the one there is for the same match."""
-        line = header_line(fields)
+        """Write the header, unless the run is being resumed."""
         if self.header is None:
             self._file = self._file or self._open("xb")
             self._cut(0)
-            self.append([line])
-        elif changes := list(_differences(self.header, json.loads(line))):
+            self.append([header_line(fields)])
+
+    def check(self, fields: Json) -> None:
+        """Refuse to go on with the record of another match."""
+        now = json.loads(header_line(fields))
+        if self.header and (changes := list(_differences(self.header, now))):
             raise BadInput(
                 f"{self.path} is the record of another match: {'; '.join(changes)}. "
                 "Change that back, or record to a new file"

@@ -12,7 +12,7 @@ from cardcli.files.record import Json
 from cardcli.values import printable
 
 _KINDS = (None, "timeout", "crash", "illegal")
-_MISSHAPEN = (KeyError, TypeError, ValueError, AttributeError, IndexError)
+_MISSHAPEN = (KeyError, TypeError, ValueError, AttributeError, IndexError, OverflowError)
 
 
 class Discrepancy(BadInput):

@@ -13,7 +13,7 @@ from textwrap import wrap
 from cardcli import system, terminal
 from cardcli.errors import BadInput, RunFailed
 from cardcli.lobby.wire import ASK_NAME, ASK_PASSWORD, PASSWORD_VARIABLE, WELCOME, host_and_port
-from cardcli.players.keyboard import ask, line_editor
+from cardcli.players.keyboard import ask, edited_line, line_editor
 
 _PROMPT = "> "
 
@@ -86,12 +86,14 @@ class Client:
             if not self.quitting:
                 system.interrupt_typing()
 
+        # A long line scrolls sideways, so the cursor's row is always the prompt's.
+        line_editor().parse_and_bind("set horizontal-scroll-mode on")
         listener = threading.Thread(target=listen, daemon=True)
         try:
             listener.start()
             while not self.quitting:
                 try:
-                    self._send(input(_PROMPT))
+                    self._send(edited_line(_PROMPT))
                 except EOFError:
                     terminal.say()
                     self._send("quit")
@@ -108,15 +110,11 @@ def _above_the_prompt(line: str) -> str:
     A long line goes on in indented rows, so that no part of it can pass for a line of its own.
     """
     columns = shutil.get_terminal_size().columns
-    typed = line_editor().get_line_buffer()
-    taller = 0 if typed.endswith("\n") else (len(_PROMPT) + len(typed)) // columns
     text = terminal.fit(line)
     rows = [text] if len(text) < columns else wrap(text, columns - 1, subsequent_indent="    ")
     make_room, save, insert, restore = "\x1bD\x1b[A", "\x1b7", "\x1b[L\r", "\x1b8\x1b[B"
-    up = "\x1b[A" * taller
     return "".join(
-        make_room + save + up + insert + terminal.coloured(row, sys.stderr) + restore
-        for row in rows
+        make_room + save + insert + terminal.coloured(row, sys.stderr) + restore for row in rows
     )
 
 

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
 
 from cardcli import terminal
@@ -25,20 +25,22 @@ class Robots:
         self.thread = ThreadPoolExecutor(1)
         self.bots: dict[int, Bot] = {}
         self.in_use = False
+        self.seating: Future[None] = Future()
 
     def start(self, entries: Mapping[int, Entry], rules: HouseRules, seeds: Sequence[str]) -> None:
         """`entries` are by seat. With none, the robots' processes are stopped."""
 
         def seat_them() -> None:
-            if not entries or any(getattr(bot, "playing", False) for bot in self.bots.values()):
-                self.bench.close()  # a program is promised an `end` before another `start`
+            if not entries:
+                self.bench.close()
             self.bots = {}
             for seat, bot in zip(entries, self.bench.seat(list(entries.values())), strict=True):
                 bot.start(seat, len(seeds), rules, seeds[seat])
                 self.bots[seat] = bot
 
         if entries or self.in_use:
-            self.thread.submit(seat_them)
+            self.seating.cancel()  # if it is still waiting, its game has been abandoned
+            self.seating = self.thread.submit(seat_them)
         self.in_use = bool(entries)
 
     def choose(self, view: Any) -> "asyncio.Future[Any]":

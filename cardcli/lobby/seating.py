@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable
 from typing import Generic, TypeVar
 
+T = TypeVar("T")
 P = TypeVar("P", bound=Hashable)
 
 
@@ -67,6 +68,10 @@ class Seating(Generic[P]):
             company += [None] * (self.seats_for(len(self.seated)) - len(company))
         if company != self.company:
             self.company, self.finished = company, 0
-        lead = self.finished % len(company) if company and not self.drop_in else 0
-        self.playing = company[lead:] + company[:lead]
+        self.playing = self.in_turn(company)
         return self.playing
+
+    def in_turn(self, company: list[T]) -> list[T]:
+        """K3: by seat, with the lead passed on once for each finished game."""
+        lead = self.finished % len(company) if company and not self.drop_in else 0
+        return company[lead:] + company[:lead]

@@ -148,9 +148,7 @@ class Table:
         self.deals += 1
         # A robot keeps its name as the lead passes.
         robots = iter(plan.robots)
-        company = [guest or next(robots) for guest in seating.company]
-        lead = 0 if plan.drop_in else seating.finished % len(company)
-        seated = company[lead:] + company[:lead]
+        seated = seating.in_turn([guest or next(robots) for guest in seating.company])
         names = [game.stand_in] * self.apart + [each.name for each in seated]
         seeds = [derive(self.seed, f"game {self.deals} seat {seat}") for seat in range(len(names))]
         bank, purse, _ = game.chips(plan.rules)

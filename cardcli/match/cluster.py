@@ -26,27 +26,25 @@ _MOST_RETRIES = 5
 def _errand() -> Callable[[str, bytes], bytes | str]:
     """A nested function travels as code, so it runs even where cardcli is missing or differs."""
 
-    def errand(version: str, request: bytes) -> bytes | str:
-        try:
-            import cardcli
-        except ImportError:
-            return "cardcli is not installed there; install it"
-        if (theirs := getattr(cardcli, "__version__", "unknown")) != version:
-            return f"it has cardcli {theirs}; install {version} there"
-        from cardcli.match.outpost import serve
-
-        return serve(request)
-
-    return errand
-
-
-def _as_task(errand: Callable[[str, bytes], bytes | str]) -> Callable[[str, bytes], Any]:
-    def task(version: str, request: bytes) -> tuple[str, bytes | str]:
+    def errand(version: str, request: bytes, dask_worker: Any = None) -> bytes | str:
+        """A pickled reply, or a complaint that names the worker."""
         from distributed import get_worker
 
-        return get_worker().address, errand(version, request)
+        reply: bytes | str = "cardcli is not installed there; install it"
+        with suppress(ImportError):
+            import cardcli
 
-    return task
+            if (theirs := getattr(cardcli, "__version__", "unknown")) != version:
+                reply = f"it has cardcli {theirs}; install {version} there"
+            else:
+                from cardcli.match.outpost import serve
+
+                reply = serve(request)
+        if isinstance(reply, str):
+            return f"worker {(dask_worker or get_worker()).address}: {reply}"
+        return reply
+
+    return errand
 
 
 class Cluster(Venue):
@@ -67,9 +65,7 @@ class Cluster(Venue):
         self._connect()
         self.order = Order(self.run_id, code_digest(), os.getcwd(), pickle.dumps(match))
         replies = self.client.run(_errand(), cardcli.__version__, self._request("check"))
-        if problems := [
-            f"worker {at}: {why}" for at, why in replies.items() if isinstance(why, str)
-        ]:
+        if problems := [reply for reply in replies.values() if isinstance(reply, str)]:
             raise BadInput("\n".join(problems))
         if not replies:
             terminal.say(
@@ -115,7 +111,7 @@ class Cluster(Venue):
         return pickle.dumps((method, self.order, arguments))
 
     def play(self, match: Match, numbers: range, recorded: bool) -> Iterator[Batch]:
-        task = _as_task(_errand())
+        task = _errand()
 
         def submit(games: range, retries: int = _MOST_RETRIES) -> Callable[[], Batch]:
             request = self._request("play", games, recorded)
@@ -128,7 +124,7 @@ class Cluster(Venue):
 
             def result() -> Batch:
                 try:
-                    worker, reply = self._awaited(future)
+                    reply = self._awaited(future)
                 except RunFailed:
                     raise
                 except Exception as error:  # Dask gave up on it, after its workers were killed
@@ -138,7 +134,7 @@ class Cluster(Venue):
                         ) from None
                     return submit(games, retries - 1)()
                 if isinstance(reply, str):
-                    raise RunFailed(f"worker {worker}: {reply}")
+                    raise RunFailed(reply)
                 batch: Batch = pickle.loads(reply)
                 return batch
 

@@ -59,11 +59,17 @@ def read_entry(node: Node, game: Game, folder: Path, croupier: bool = False) -> 
         if not text.strip():
             raise BadInput("this entry is empty; name a player, or take it out")
         return replace(parse_player(text, game, folder, croupier), where=node.where)
-    if list(node.value) == ["cmd"]:  # to YAML, `cmd: node bot.js` with its space is a pair
-        node = replace(node, value={"command": node.value["cmd"]})
+    for key, inner in node.value.items() if len(node.value) == 1 else ():
+        if key == "cmd":  # to YAML, `cmd: node bot.js` with its space is a pair
+            node = replace(node, value={"command": inner})
+        elif (
+            values.keyword(key) not in KEYS and isinstance(inner.value, str) and "=" in inner.value
+        ):
+            raise BadInput(f"params follow the colon with no space, as in `{key}:{inner.value}`")
     problems = Problems()
     given = node.settings("a player", KEYS, problems)
-    problems.check()
+    if problems:
+        raise BadInput(problems[0].removeprefix(f"{node.where}: "))
     if ("strategy" in given) == ("command" in given):
         raise BadInput("a player needs either `strategy` or `command`; give one of them")
     if "strategy" in given:

@@ -55,7 +55,9 @@ class Parlour(Venue):
             if on_timeout and players[seat] is keyboard:
                 on_timeout(seated[seat])
             if told:
-                keyboard.tell(f"{names[seat]} forfeited: {fault.cause}.")
+                keyboard.tell(
+                    f"{names[seat]} forfeited ({fault.kind})."
+                )  # the cause may name its cards
 
         keyboard.sit(referee)
         if told:

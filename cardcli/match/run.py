@@ -77,6 +77,8 @@ class Run:
             if self.seed_was_made:
                 kept = self.writer and self.writer.header and self.writer.header.get("seed")
                 self.match = replace(self.match, seed=str(kept or new_seed()))
+            if self.writer:
+                self.writer.check(self.match.header())
             self.venue.prepare(self.match)
         except BaseException:
             self._close()

@@ -41,6 +41,8 @@ class Series(Parlour):
                 raise
             outcome = batch.outcomes[0]
             self.totals.update(dict(zip(outcome.players, outcome.scores, strict=True)))
+            for person, robot in self.relieved.items():
+                terminal.say(f"{robot.name} played for {person}, who ran out of time.")
             yield batch
             if (
                 (self.watched or match.people)

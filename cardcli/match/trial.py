@@ -6,6 +6,7 @@ from contextlib import closing
 from dataclasses import replace
 from typing import NamedTuple
 
+from cardcli import terminal
 from cardcli.errors import Fault
 from cardcli.game import Game
 from cardcli.house_rules import HouseRules
@@ -16,7 +17,7 @@ from cardcli.players.entry import Entry, christened, parse_player
 
 STEPS = {
     "loads": "",
-    "legal": "Return one of `view.moves`, in every seat and at every size of table.",
+    "legal": "It must answer with one of the view's `moves` in every position of this game.",
     "time": "Think less, or allow more with --move-time.",
     "repeatable": "Take all chance from `rng` (a program: from `seed`), and none from the clock.",
     "independent": "Keep nothing from game to game; work it out from the view instead.",
@@ -32,7 +33,10 @@ class Finding(NamedTuple):
 
 def failure(step: str, cause: str, trace: str = "") -> list[Finding]:
     """This step fails, those before it have passed, and the rest are not tried."""
-    steps, failed = list(STEPS), Finding(step, "failed", f"{cause}. {STEPS[step]}".strip(), trace)
+    steps, failed = (
+        list(STEPS),
+        Finding(step, "failed", ". ".join(filter(None, [cause, STEPS[step]])), trace),
+    )
     place = steps.index(step)
     return [
         *(Finding(earlier, "ok") for earlier in steps[:place]),
@@ -56,7 +60,9 @@ def examine(
         for match, number in plan:
             first.append(batch := supervisor.play(match, range(number, number + 1), True))
             for _, name, what in batch.notes:
-                if name == entry.name and isinstance(what, Fault):
+                if not isinstance(what, Fault):
+                    terminal.quote(name, what)
+                elif name == entry.name:
                     return _faulted(what, f"In seat {_seat(batch, name)} of {match.seats}")
     # The same games in a new process; then backwards, so that each follows other games than before.
     for step, order in ("repeatable", 1), ("independent", -1):

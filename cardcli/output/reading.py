@@ -38,7 +38,7 @@ def _estimate(value: float, low: float | None, high: float | None, places: int) 
 
 def standings(rows: Sequence[Row], header: bool = True) -> str:
     """Fewer and narrower columns than in a file, so that it fits in 80."""
-    rated = any(len(row) > 11 for row in rows)
+    rated = any(len(row) > 11 and row[2] >= 10 for row in rows)  # before that, Elo says nothing
     forfeits = any(row[6] for row in rows)
     close = [False] + [_overlap(above[9:11], row[9:11]) for above, row in pairwise(rows)]
     shown = []

@@ -82,6 +82,8 @@ def locate(target: str, game: Game, folder: Path, croupier: bool) -> Entry:
         role = "cannot be" if croupier else "can only be"
         raise BadInput(f"`{word}` {role} the croupier; choose from {', '.join(robots)}")
     if not word.endswith(".py"):
+        if target and os.path.isdir(folder / target):
+            raise BadInput(f"{target} is a folder; name the strategy in it, as in {target}/bot.py")
         if not target or not re.search(r"[./\\ ]", target):
             raise BadInput(f"unknown player `{brief(target)}`; {suggest(word, [*robots, HUMAN])}")
         raise BadInput(

@@ -50,7 +50,7 @@ class Keyboard:
             with system.alarm(self.move_time):
                 while prompt.move is None:
                     terminal.show(prompt.feed(ask(question)))
-        except TimeoutError:
+        except system.TimeUp:
             terminal.say()
             raise Fault("timeout", f"no move came within {self.move_time:g} s") from None
         self.last_move[view.seat] = len(self.story)
@@ -84,13 +84,19 @@ def _prepare_stdin() -> None:
         stdin.reconfigure(encoding=typed, errors="replace")
 
 
+def edited_line(question: str) -> str:
+    if (editor := line_editor()) is None:
+        return input(question)
+    with system.surviving_ctrl_z(lambda: terminal.emit(question + editor.get_line_buffer())):
+        return input(question)
+
+
 def ask(question: str) -> str:
     question, typed = terminal.fit(question), terminal.is_terminal(sys.stdin)
     try:
         if typed and terminal.is_terminal(sys.stdout):
             _prepare_stdin()
-            line_editor()
-            return input(question)
+            return edited_line(question)
         terminal.emit(question)
         _prepare_stdin()
         if not (line := sys.stdin.readline(1 << 16) if sys.stdin else ""):

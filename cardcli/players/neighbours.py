@@ -17,7 +17,7 @@ class _Loader(SourceFileLoader):
 
     def __init__(self, name: str, path: str, code: dict[str, str]) -> None:
         super().__init__(name, path)
-        self.code = code
+        self.code = code  # one strategy's, and so a sign of whose module this is
 
     def get_code(self, fullname: str) -> CodeType:
         source = self.code[self.path] if self.path in self.code else read_source(Path(self.path))
@@ -29,6 +29,7 @@ class Neighbourhood:
 
     def __init__(self, path: str, code: dict[str, str]) -> None:
         self.path, self.folder, self.code = path, os.path.dirname(path), code
+        self.added: list[str] = []  # by it to `sys.path`, and kept here instead
         self.names: set[str] = set()
         self.shelved: dict[str, ModuleType] = {}
 
@@ -43,6 +44,7 @@ class Neighbourhood:
     def load(self) -> ModuleType:
         if FINDER not in sys.meta_path:
             sys.meta_path.insert(0, FINDER)
+            FINDER.common = set(sys.path)
         self.enter()
         name = f"strategy_{id(self)}"
         loader = _Loader(name, self.path, self.code)
@@ -50,25 +52,32 @@ class Neighbourhood:
         assert spec
         module = sys.modules[name] = module_from_spec(spec)
         weakref.finalize(self, sys.modules.pop, name, None)
-        loader.exec_module(module)
+        try:
+            loader.exec_module(module)
+        finally:
+            self._claim_paths()
         return module
+
+    def is_anothers(self, namespace: dict[str, object]) -> bool:
+        loader = namespace.get("__loader__")
+        return isinstance(loader, _Loader) and loader.code is not self.code
+
+    def _claim_paths(self) -> None:
+        added = [
+            each for each in sys.path if each not in FINDER.common and "-packages" not in str(each)
+        ]
+        if added:
+            sys.path[:] = [each for each in sys.path if each not in added]
+            self.added = list(dict.fromkeys([*map(os.path.abspath, added), *self.added]))
 
     def find(self, name: str, path: Sequence[str] | None) -> ModuleSpec | None:
         top = name.partition(".")[0]
         if not self.path or is_reserved(top) or (path is not None and top not in self.names):
             return None
-        spec = PathFinder.find_spec(name, path or [self.folder])
-        if path is None and not (spec and spec.loader):
-            # An installed package beats a bare folder. A folder that the strategy put on
-            # `sys.path` still counts as its own.
-            elsewhere = PathFinder.find_spec(name)
-            if elsewhere and elsewhere.origin:
-                inside = elsewhere.origin.startswith(self.folder + os.sep)
-                if not inside or "-packages" in elsewhere.origin:
-                    return None
-                spec = elsewhere
-        if spec is None:
-            return None
+        self._claim_paths()
+        spec = PathFinder.find_spec(name, path or [self.folder, *self.added])
+        if spec is None or (path is None and not spec.loader and PathFinder.find_spec(name)):
+            return None  # an installed package beats a bare folder
         if spec.origin and isinstance(spec.loader, SourceFileLoader):
             spec.loader = _Loader(name, spec.origin, self.code)
         self.names.add(name)
@@ -78,6 +87,7 @@ class Neighbourhood:
 class _Finder:
     def __init__(self) -> None:
         self.current = NOWHERE
+        self.common: set[str] = set()  # `sys.path` before any strategy ran
 
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None

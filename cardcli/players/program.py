@@ -23,6 +23,7 @@ _as_json = json.JSONEncoder(check_circular=False, separators=(",", ":")).encode
 
 class Program(Bot):
     echo = False  # show the protocol's lines
+    needs_end = True  # before another `start`
 
     def __init__(
         self, entry: Entry, game: Game, move_time: float | None, voice: Voice, watch: Watch
@@ -76,6 +77,8 @@ class Program(Bot):
         return reply
 
     def start(self, seat: int, seats: int, rules: HouseRules, seed: str) -> None:
+        if self.playing and self.needs_end:  # its last game was abandoned
+            self.close()
         self.trouble, self.playing = None, True
         try:
             self.prepare()
@@ -98,9 +101,9 @@ class Program(Bot):
         number, *move = reply.split(None, 1)
         if number == str(self.asked):
             return self.understood("".join(move))
-        twice = "; answer each move once" if number == str(self.asked - 1) else ""
+        fix = "answer once" if number == str(self.asked - 1) else "notes belong on stderr"
         cause = f"it answered `{brief(reply)}`, which does not start with the move's id"
-        raise Fault("illegal", cause + twice)
+        raise Fault("illegal", f"{cause}; {fix}")
 
     def end(self, scores: Sequence[int]) -> None:
         self.playing = False
@@ -170,9 +173,8 @@ class Program(Bot):
             reply = line.decode().strip()
         except UnicodeDecodeError:
             raise Fault("illegal", "it sent bytes that are not UTF-8") from None
-        number = reply.partition(" ")[0]
-        stale = number.isdecimal() and len(number) < 20 and 0 < int(number) <= self.asked_before
-        return "" if stale else reply
+        stale = self.asked_before and reply.startswith(f"{self.asked_before} ")
+        return "" if stale else reply  # a second answer to the last move of an earlier game
 
     def _death(self) -> Fault:
         """Its last words are its traceback."""
@@ -199,6 +201,8 @@ class Program(Bot):
 
 class Isolated(Program):
     """A strategy, run by `host` behind the same protocol. It reports a fault as `!` and JSON."""
+
+    needs_end = False
 
     def launch(self) -> system.Child:
         child = system.Child(system.python_running("cardcli.players.host"), None)

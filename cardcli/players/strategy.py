@@ -7,12 +7,13 @@ import threading
 import traceback
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from random import Random
 from time import monotonic
 from typing import Any
 
 from cardcli import system
-from cardcli.errors import Fault, Quit, brief, suggest
+from cardcli.errors import BadInput, Fault, Quit, brief, suggest
 from cardcli.game import Game
 from cardcli.house_rules import HouseRules
 from cardcli.players.bot import Bot, Voice
@@ -51,6 +52,10 @@ class Strategy(Bot):
         finally:
             self._pass_on()
         self.function = _bound(function, entry)
+        try:
+            self.game.check_params(entry.stem if entry.kind != FILE else "", entry.params)
+        except BadInput as error:
+            raise Fault("crash", str(error)) from None
 
     def start(self, seat: int, seats: int, rules: HouseRules, seed: str) -> None:
         self.rng.seed(int(seed, 16))
@@ -96,16 +101,25 @@ class Strategy(Bot):
         if isinstance(error, Fault):
             return error
         if self.watch.watched:
-            starved = (
-                isinstance(error, MemoryError) or getattr(error, "errno", 0) in system.EXHAUSTED
-            )
-            if starved or self.watch.is_disturbed():
+            if self.watch.is_disturbed() or _may_be_anothers(error, self.home):
                 return Tainted()
         elif isinstance(error, KeyboardInterrupt):
+            if self.entry.kind == FILE:  # under --debug, this is how to find an endless loop
+                error.add_note(_described(error, self.entry).trace)
             return error
         elif type(error).__name__ == "BdbQuit":
             return Quit()
         return _described(error, self.entry)
+
+
+def _may_be_anothers(error: BaseException, home: Neighbourhood) -> bool:
+    """Something shared ran out, a warning was made an error, or another strategy's code ran."""
+    frames = traceback.walk_tb(error.__traceback__)
+    return (
+        isinstance(error, MemoryError | Warning)
+        or getattr(error, "errno", 0) in system.EXHAUSTED
+        or any(home.is_anothers(frame.f_globals) for frame, _ in frames)
+    )
 
 
 def _fail(fault: Fault, view: object, rng: Random) -> None:
@@ -121,6 +135,9 @@ def _described(error: BaseException, entry: Entry) -> Fault:
         places.append((error.filename or "", error.lineno))
     own = [f"{_short(file)}:{line}: " for file, line in places if file in entry.code]
     what = brief(list(report.format_exception_only())[-1], 200)
+    missing = os.path.basename(str(getattr(error, "filename", "")))
+    if isinstance(error, FileNotFoundError) and Path(entry.path, "..", missing).resolve().is_file():
+        what += f"; open a file beside the bot as Path(__file__).with_name({missing!r})"
     return Fault("crash", f"{own[-1] if own else ''}{what}", "".join(report.format()).rstrip())
 
 

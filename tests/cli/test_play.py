@@ -1,10 +1,23 @@
 import re
+import shlex
+import subprocess
 
 import pexpect
 import pytest
 
 from cardcli.cards import PACK, spell
-from tests.support import ROOT, cardcli, in_terminal, match_file, record_lines, rows, write
+from tests.support import (
+    CARDCLI,
+    ENV,
+    ROOT,
+    cardcli,
+    in_terminal,
+    match_file,
+    record_lines,
+    rows,
+    started,
+    write,
+)
 
 DECK = ["--deck", ROOT / "seeds/koltsina.deck"]
 GREEDY = ["--robot", "greedy"]
@@ -173,3 +186,31 @@ def test_t9_a_person_who_runs_out_of_time_gives_way_in_play_and_forfeits_in_a_ma
 )
 def test_bad_usage(words, complaint):
     assert complaint in cardcli("play", *words, code=2).stderr
+
+
+def test_ctrl_z_and_fg_bring_the_prompt_back():
+    shell = pexpect.spawn("bash", ["--norc"], env=ENV | {"PS1": "shell> "}, encoding="utf-8")
+    shell.sendline(shlex.join(map(str, [*CARDCLI, "play", "koltsina", *DECK, *GREEDY])))
+    shell.expect(HAND)
+    shell.send(" 3 4")
+    shell.expect("3 4")
+    shell.sendcontrol("z")
+    shell.expect("Stopped.*shell> ")
+    shell.sendline("fg")
+    shell.expect(HAND + " 3 4")
+    shell.sendline("\x017")
+    shell.expect("You took")
+    shell.close(force=True)
+
+
+def test_the_clock_runs_while_a_pipe_is_silent():
+    words = ["koltsina", *GREEDY, "--move-time", "200ms"]
+    with started("play", *words, stdin=subprocess.PIPE) as run:
+        assert any("ran out of time" in line for line in run.stderr)
+
+
+def test_a_forfeit_does_not_show_a_person_the_bots_hand():
+    write("blurt.py", "def choose(view, rng):\n    return ' '.join(map(str, view.hand))\n")
+    said = cardcli("play", "koltsina", *DECK, "--robot", "blurt.py", stdin="drop QS\nquit\n").stderr
+    assert "blurt forfeited (illegal)" in said
+    assert "5C 9H" not in said

@@ -82,6 +82,8 @@ def test_however_it_was_saved(saved):
             "game: schtoss\nplayers: [flat]\nrules: {bank: 1000000000000001}\n",
             "1,000,000,000,000,000",
         ),
+        ("game: koltsina\nplayers:\n- expert: effort=2\n", "^m.yaml:3: .*`expert:effort=2`"),
+        (HEAD + 'deck: "~a\\0"', "m.yaml:3: .*NUL"),
         ("- greedy\n", "m.yaml:1: the file must be `key: value` pairs"),
         pytest.param(HEAD + "#" * 2**20, "limit of 1 MB", id="large"),
         pytest.param(HEAD + "seed: " + "[" * 50_000, "m.yaml:3: nested more than 20", id="deep"),

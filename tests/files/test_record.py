@@ -171,3 +171,9 @@ def test_what_cannot_be_opened():
         "has no game 9"
         in cardcli("replay", SAMPLES / "koltsina-v1.jsonl", "--game", 9, code=2).stderr
     )
+
+
+def test_verify_misses_no_first_game():
+    header, _, *rest = (SAMPLES / "koltsina-v1.jsonl").read_text("utf-8").splitlines(keepends=True)
+    write("r.jsonl", "".join([header, *rest]))
+    assert "game 1 should be here" in cardcli("replay", "r.jsonl", "--verify", code=3).stderr

@@ -301,11 +301,44 @@ def test_a_full_stdout_is_a_failed_run():
     assert run.returncode == 1
 
 
-@pytest.mark.parametrize("rudeness", ["sys.stdout.close()", "os.close(1)", "os.chdir('/')"])
+@pytest.mark.parametrize(
+    "rudeness",
+    [
+        "sys.stdout.close()",
+        "os.close(1)",
+        "os.chdir('/')",
+        "import warnings; warnings.simplefilter('error')",
+        "import signal; signal.signal(14, lambda *_: 1 / 0); signal.setitimer(0, 0.005)",
+    ],
+)
 def test_a_bot_that_disturbs_the_process_never_costs_its_opponent(rudeness):
     write(
         "reader.py",
-        "def choose(view, rng):\n    print(len(open('reader.py').read()))\n    return view.moves[0]\n",
+        """
+        import time, warnings
+        def choose(view, rng):
+            time.sleep(0.01)
+            warnings.warn("hm")
+            with open("reader.py") as file:
+                print(len(file.read()))
+            return view.moves[0]
+        """,
     )
-    games = rows("match", match_file([strategy(rudeness), "reader.py"], games=2))
-    assert [row["fault"] for row in games if row["player"] == "reader"] == [None, None]
+    games = rows("match", match_file([strategy(rudeness), "reader.py"], games=1))
+    assert [row["fault"] for row in games if row["player"] == "reader"] == [None]
+
+
+def test_a_program_that_counts_its_own_ids_is_told_so():
+    counting = program(
+        "counting", "print(len(view['history']) // 2 + 1, view['moves'][0], flush=True)"
+    )
+    assert [game["faults"] for game in play(counting).games] == [[None, None], [None, "illegal"]]
+
+
+def test_ctrl_c_under_debug_shows_where_a_bot_is_stuck():
+    match_file([strategy("open('stuck', 'w').close()\nwhile True: time.sleep(1)"), "greedy"])
+    with started("match", "match.yaml", "--only", 1, "--debug") as run:
+        until(Path("stuck").exists)
+        time.sleep(0.1)
+        run.send_signal(signal.SIGINT)
+        assert 'bad.py", line 5' in run.communicate()[1]

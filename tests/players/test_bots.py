@@ -186,3 +186,26 @@ def test_ask():
         "named twice" in cardcli("ask", "koltsina", "--hand", "7H", "--table", "7H", code=2).stderr
     )
     assert "odds" in cardcli("ask", "schtoss", code=2).stderr
+
+
+def test_modules_that_two_bots_reach_through_sys_path_stay_apart():
+    for name in "ada", "ben":
+        write(f"{name}/lib/utils.py", f"NAME = {name!r}\n")
+        write(
+            f"{name}/src/{name}.py",
+            f"""
+            import sys, pathlib
+            sys.path.insert(0, str(pathlib.Path(__file__).parent.parent / "lib"))
+            def choose(view, rng):
+                import utils
+                return view.moves[0] if utils.NAME == {name!r} else None
+            """,
+        )
+    assert faults(match_file(["*/src/*.py"])) == []
+
+
+def test_a_built_ins_bad_param_is_refused_before_play():
+    assert (
+        "effort is a whole number"
+        in cardcli("match", match_file(["expert:effort=0"]), code=2).stderr
+    )

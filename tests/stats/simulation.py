@@ -19,7 +19,7 @@ COUNTER = str(ROOT / "strategies/counter.py")
 
 def outcome(deal, players, scores, faults=None, number=0):
     sides, faults = tuple(range(len(players))), faults or (None,) * len(players)
-    results = judge(KOLTSINA, sides, scores, faults)
+    results = judge(KOLTSINA, sides, tuple(scores), faults)
     return Outcome(number, deal, tuple(players), sides, tuple(scores), results, faults)
 
 

@@ -1,6 +1,6 @@
 """Koltsina, as the rest of cardcli sees it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from random import Random
 from typing import Any
 
@@ -60,6 +60,15 @@ class Koltsina(Game):
 
     def sides(self, seats: int, rules: Rules) -> tuple[int, ...]:
         return (0, 1, 0, 1) if rules.teams else tuple(range(seats))
+
+    def check_params(self, robot: str, params: Mapping[str, Any]) -> None:
+        if robot == "expert" and "effort" in params:
+            try:
+                expert(
+                    position("AS"), Random(0), params["effort"]
+                )  # a forced move takes no thought
+            except ValueError as error:
+                raise BadInput(str(error)) from None
 
     def start(self, seats: int, rules: Rules, packs: Packs, purses: Sequence[int] | None) -> State:
         return State.dealt(packs(0), seats, rules)

@@ -18,6 +18,7 @@ from cardcli.games.schtoss.rules import PACKS, Rules
 from cardcli.games.schtoss.state import State
 from cardcli.games.schtoss.view import Bet, View, legal
 
+_SHORT = {"y": "accept", "yes": "accept", "n": "refuse", "no": "refuse"}
 STARTER = '''\
 """Stakes the minimum on the seven, and leaves once it is ahead."""
 
@@ -105,7 +106,9 @@ class Schtoss(Game):
         return f"You can type {text.question(view).partition('[')[2][:-1]}."
 
     def read(self, view: View, line: str, about: str) -> Move:
-        return legal(view, f"cut {line}" if view.phase == "cut" and line.isdecimal() else line)
+        if view.phase == "cut" and line.isdecimal():
+            line = f"cut {line}"
+        return legal(view, _SHORT.get(line, line) if view.phase == "accept" else line)
 
     def is_new_round(self, state: State) -> bool:
         return state.log[-1][1].action == "cut"

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cache, total_ordering
 
 from cardcli.cards import CARD, RANKS, Card, parse_card, parse_rank
-from cardcli.errors import BadInput, IllegalMove
+from cardcli.errors import BadInput, IllegalMove, brief
 from cardcli.games.schtoss.rules import PACKS
 from cardcli.values import whole
 
@@ -52,10 +52,12 @@ def parse_move(text: str, min_stake: int) -> Move:
         return Move(head)
     if head == "cut" and len(rest) == 1:
         return Move("cut", None, _number(rest[0], "the cut"))
-    if head in ACTIONS or not head or len(rest) > 1:
-        raise IllegalMove("moves are written 7D, 7D 50, leave, accept, refuse or cut 17")
-    rank = parse_rank(head)
-    card = CARD[RANKS[rank] + "S"] if rank else parse_card(head)
+    try:
+        card = CARD[RANKS[rank] + "S"] if (rank := parse_rank(head)) else parse_card(head)
+    except IllegalMove:
+        raise IllegalMove(f"`{brief(head)}` is not a card") from None
+    if len(rest) > 1:
+        raise IllegalMove("a stake is one number")
     return Move("stake", card, _number(rest[0], "a stake") if rest else min_stake)
 
 

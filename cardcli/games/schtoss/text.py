@@ -23,7 +23,8 @@ _PLIE = {
 def in_short(rules: Rules) -> str:
     return (
         "Stake on a rank (`7 50` is fifty on the seven). The pack is shown in pairs: "
-        "if your rank comes first you lose the stake, and if second you win as much."
+        "if your rank comes first you lose the stake, and if second you win as much. "
+        f"The croupier may refuse a stake above {rules.limit:,}."
     )
 
 

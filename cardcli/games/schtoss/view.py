@@ -8,7 +8,7 @@ from cardcli.games.schtoss.moves import Move, parse_move
 from cardcli.games.schtoss.rules import PACKS, Rules
 
 _WANTED = {
-    "stake": (("stake", "leave"), "name a card and a stake, as in `7D 50`, or `leave`"),
+    "stake": (("stake", "leave"), "name a card and a stake, as in `7 50`, or `leave`"),
     "accept": (("accept", "refuse"), "the croupier must `accept` or `refuse` the stake"),
     "cut": (("cut",), "it is time to cut the pack, as in `cut 17`"),
 }
@@ -42,8 +42,11 @@ class View(NamedTuple):
 
 def legal(view: View, answer: Move | str) -> Move:
     """The answer as a well-formed move, if the seat to move may make it."""
-    move = parse_move(str(answer), view.min_stake)
     actions, wanted = _WANTED[view.phase]
+    try:
+        move = parse_move(str(answer), view.min_stake)
+    except IllegalMove as error:
+        raise IllegalMove(f"{error}; {wanted}" if view.phase == "stake" else wanted) from None
     amount, pack = move.amount or 0, view.rules.pack
     if move.action not in actions:
         raise IllegalMove(wanted)

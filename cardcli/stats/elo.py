@@ -19,23 +19,29 @@ class Ratings:
     def __init__(self) -> None:
         self.halves: defaultdict[str, Counter[str]] = defaultdict(Counter)  # [winner][loser]
         self.deals = 0
-        # Sums over deals of each player's wins less losses, and of the products of two players'.
-        self.sums: Counter[str] = Counter()
-        self.products: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        # For two players, sums over deals of their half-wins and pairings multiplied together:
+        # wins by wins, wins by pairings, and pairings by pairings.
+        self.products: defaultdict[str, defaultdict[str, list[int]]] = defaultdict(
+            lambda: defaultdict(lambda: [0, 0, 0])
+        )
 
     def add(self, halves: Mapping[tuple[str, str], int], times: int = 1) -> None:
         """One deal: for each ordered pair that met, the half-wins of the first."""
-        lead: Counter[str] = Counter()
+        wins: Counter[str] = Counter()
+        pairings: Counter[str] = Counter()
         for (player, opponent), won in halves.items():
             self.halves[player][opponent] += won * times
-            lead[player] += (won - halves[opponent, player]) // 2
+            wins[player] += won
+            pairings[player] += (won + halves[opponent, player]) // 2
         self.deals += times
-        moved = [(player, ahead) for player, ahead in lead.items() if ahead]
-        for player, ahead in moved:
-            self.sums[player] += ahead * times
-            row = self.products[player]
-            for other, theirs in moved:
-                row[other] += ahead * theirs * times
+        everyone = [(player, wins[player], pairings[player]) for player in pairings]
+        for player, won, played in everyone:
+            row, won, played = self.products[player], won * times, played * times
+            for other, they_won, they_played in everyone:
+                sums = row[other]
+                sums[0] += won * they_won
+                sums[1] += won * they_played
+                sums[2] += played * they_played
 
     def fitted(self, ranked: Collection[str]) -> dict[str, tuple[float, Interval]]:
         """Each ranked player's rating and interval. Their average is AVERAGE."""
@@ -54,7 +60,7 @@ class Ratings:
 
         inverse = _inverse(_information(wins, strength, prior))
         average = [_dot(share, column) for column in inverse]
-        covariance = self._covariance(names, prior)
+        covariance = self._covariance(names, wins, prior)
         fitted: dict[str, tuple[float, Interval]] = {}
         for name, log, row in zip(names, logs, inverse, strict=True):
             if name in ranked:
@@ -62,24 +68,24 @@ class Ratings:
                 variance = _dot(pull, [_dot(pull, line) for line in covariance])
                 elo = AVERAGE + _SCALE * (log - centre)
                 fitted[name] = elo, (None, None)
-                if variance > 1e-12:
+                if variance > 1e-9:
                     half = _SCALE * student_t(self.deals - 1) * math.sqrt(variance)
                     fitted[name] = elo, (elo - half, elo + half)
         return fitted
 
-    def _covariance(self, names: list[str], prior: float) -> Matrix:
-        """Of the players' total wins, from how they vary between deals."""
-        deals, sums = self.deals, self.sums
-        if deals < 2:
+    def _covariance(self, names: list[str], wins: Matrix, prior: float) -> Matrix:
+        """Of the players' total wins, from how far each deal strays from their usual rates."""
+        if self.deals < 2:
             return [[0.0] * len(names) for _ in names]
-        return [
-            [
-                (self.products[a][b] * deals - sums[a] * sums[b]) / (4 * (deals - 1))
-                + prior / 4 * (a == b)
-                for b in names
-            ]
-            for a in names
-        ]
+        records = zip(names, map(sum, wins), map(sum, _transposed(wins)), strict=True)
+        rate = {name: 2 * won / (won + lost) for name, won, lost in records}
+
+        def between(a: str, b: str) -> float:
+            (both, by_b, played), by_a = self.products[a][b], self.products[b][a][1]
+            strayed = both - rate[b] * by_b - rate[a] * by_a + rate[a] * rate[b] * played
+            return (strayed * self.deals / (self.deals - 1) + prior * (a == b)) / 4
+
+        return [[between(a, b) for b in names] for a in names]
 
 
 def _dot(first: list[float], second: list[float]) -> float:
@@ -111,8 +117,12 @@ def _fit(wins: Matrix, prior: float) -> list[float]:
             gained = drawn + _dot(wins[player], list(map(mul, strength, weights)))
             strength[player] = gained / (drawn + _dot(losses[player], weights))
             change = max(change, abs(math.log(strength[player] / own)))
-        if change < 1e-10:
+        if change < 1e-9:
             break
+        # Only the prior sets the common level, and so feebly that the sweeps would take for ever.
+        beats_anchor = [own / (own + 1) for own in strength]
+        level = (len(wins) - sum(beats_anchor)) / sum(beats_anchor)
+        strength = [own * level for own in strength]
     return strength
 
 

@@ -152,7 +152,7 @@ def jobs():
 def scale():
     found = []
     for count in 100_000, 1_000_000:
-        recorded = ["--format", "csv", "--record", f"{count}.jsonl"]
+        recorded = ["--jobs", 1, "--format", "csv", "--record", f"{count}.jsonl"]
         found.append(
             {
                 "match": match(["any.py"] * 2, count, *recorded),

@@ -61,6 +61,13 @@ def test_odd_matches_give_sensible_cells(games):
     assert all(row[2] == sum(row[3:7]) for row in tally.standings())
 
 
+def test_sitting_deals_out_does_not_widen_a_rating():
+    deals = [[outcome(0, "AB", (n % 2 * 5, 2))] for n in range(300)]
+    deals += [[outcome(0, "AC", (5, 0))]] * 300
+    _, low, high = simulation.estimates(tally_of(deals))["elo"]["A"]
+    assert high - low < 400
+
+
 def test_ties_share_a_rank():
     standings = tally_of([[outcome(0, "ABCD", (2, 2, 1, 0))]]).standings()
     assert [row[0] for row in standings] == [1, 1, 3, 4]

@@ -33,7 +33,7 @@ from cardcli.lobby.wire import HOST, PASSWORD_VARIABLE, PORT
     "--record", metavar="FOLDER", type=click.Path(path_type=Path), help="Keep each table's games."
 )
 @click.option("--password", is_flag=True, help=f"Ask for one now; or set {PASSWORD_VARIABLE}.")
-@shared.settings("seed", "move_time")
+@shared.settings("seed", "deck", "move_time")
 def command(
     host: str,
     port: int,

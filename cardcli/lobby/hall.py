@@ -68,8 +68,8 @@ class Visit:
             self._join(rest)
         elif word in ("help", "?"):
             guest.send(HELP)
-            if table and table.referee:
-                table.hear(guest, word)
+            if table and table.bout:
+                table.bout.hear(guest, word)
         elif self.asked:
             self._answer(self.asked, word)
         elif table is None:
@@ -81,8 +81,10 @@ class Visit:
             guest.send(f"You left table {table.number}.\n{listing(self.tables)}")
         elif word in ("sit", "watch"):
             self._change_mind(table, word == "sit")
+        elif table.bout:
+            table.bout.hear(guest, line)
         else:
-            table.hear(guest, line)
+            guest.send("No game is being played here. `sit` starts one.")
 
     def _join(self, number: str) -> None:
         known = number.isdecimal() and 1 <= int(number) <= len(self.tables)
@@ -125,6 +127,6 @@ class Visit:
         elif self.guest.may_be_heard():
             table.tell(f"<{self.guest.name}> {printable(text)}")  # no other line starts with `<`
 
-    def leave(self, how: str = "left") -> None:
+    def leave(self) -> None:
         if self.table:
-            self.table.leave(self.guest, how)
+            self.table.leave(self.guest, "left")

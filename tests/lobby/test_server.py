@@ -10,6 +10,7 @@ from pathlib import Path
 import pexpect
 import pytest
 
+from cardcli.cards import PACK
 from tests.support import ENV, ROOT, cardcli, in_terminal, record_lines, rows, started, write
 
 CARD = r"\b(?:10|[2-9AJQK])[SHDC]\b"
@@ -266,12 +267,9 @@ def test_nuisances_are_dropped_with_a_reason(lobby):
     deaf = lobby.seat("Deaf", 2, "no")
     deaf.socket.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1)
     with suppress(OSError):
-        for _ in range(700):
+        for sent in range(500):
             deaf.send("rules")
-            if _ > 150:
-                time.sleep(0.02)
-            if _ > 500:
-                break
+            time.sleep(0.02 * (sent > 150))  # within the rate limit
     ada.expect("Deaf left")
     ada.ask("who", "playing: Ada")
 
@@ -321,3 +319,17 @@ def test_join_keeps_what_is_being_typed(lobby):
     client.expect(pexpect.EOF)
     assert client.wait() == 0
     lobby.process.wait(10)
+
+
+def test_a_broke_punter_watches_and_a_broken_bank_opens_again(serve):
+    write("one.deck", " ".join(map(str, PACK)))  # cut at 3, an ace is beaten and a two wins
+    write("t.yaml", "- {game: schtoss, deck: one.deck, rules: {purse: 50, bank: 50}}")
+    ada = serve("--tables", "t.yaml").seat("Ada", 1)
+    ada.send("2 50", "cut 3")
+    ada.expect("The bank is broken")
+    ada.expect(r"house +bank +50$")
+    ada.expect(r"Ada +purse +100$")
+    ada.send("A 50", "cut 3", "A 50", "cut 3")
+    ada.expect("cannot pay the minimum")
+    ada.ask("who", "watching: Ada")
+    ada.ask("sit", r"Ada +purse +50$")

@@ -143,8 +143,8 @@ class Writer:
             self._file.fileno(),
         )
         try:
-            os.lseek(fd, 0, os.SEEK_END)
-            while data:
+            while data:  # with nothing to write, do not move: `kept` may still be reading
+                os.lseek(fd, 0, os.SEEK_END)
                 data = data[os.write(fd, data) :]
         except OSError as error:
             raise RunFailed(f"the record {self.path} cannot be written: {error.strerror}") from None

@@ -139,16 +139,17 @@ class Run:
         The run ends early at the game of which `enough` is true.
         """
         match, only, done = self.match, self.options.only, 0
-        for batch in self._resumed(details):
+        resumed = self._resumed(details)
+        while (batch := Batch(list(islice(resumed, 500)))).outcomes:
             done += len(batch.outcomes)
-            if (yield from self.deliver(batch, enough)):
+            if (yield from self._deliver(batch, enough)):
                 return
         numbers = range(only, only + 1) if only else range(done + 1, match.total + 1)
         for batch in self.venue.play(match, numbers, bool(self.writer)):
-            if (yield from self.deliver(batch, enough)):
+            if (yield from self._deliver(batch, enough)):
                 return
 
-    def deliver(
+    def _deliver(
         self, batch: Batch, enough: Callable[[Outcome], bool] | None = None
     ) -> Generator[list[Outcome], None, bool]:
         """Record a batch, tell of its faults, and yield it. Returns whether that was enough."""
@@ -169,19 +170,14 @@ class Run:
             raise RunFailed(f"--strict: stopped at the fault in game {batch.outcomes[-1].number}")
         return stop
 
-    def _resumed(self, details: bool) -> Iterator[Batch]:
+    def _resumed(self, details: bool) -> Iterator[Outcome]:
         if not self.writer or not self.writer.header:
             return
         recorded = Recorded(self.writer.header, self.writer.path)
-        kept = enumerate(self.writer.kept(), start=1)
-        while lines := list(islice(kept, 500)):
-            batch = Batch()
-            for number, (where, line) in lines:
-                if line.get("game") != number:
-                    raise BadInput(f"{where}: game {number} should be here; restore the record")
-                if number <= self.match.total:
-                    batch.outcomes.append(recorded.outcome(line, where, details))
-            yield batch
-            if lines[-1][0] > self.match.total:
+        for number, (where, line) in enumerate(self.writer.kept(), start=1):
+            if line.get("game") != number:
+                raise BadInput(f"{where}: game {number} should be here; restore the record")
+            if number > self.match.total:
                 terminal.warn(f"{self.writer.path} holds more games than were asked for; they stay")
                 return
+            yield recorded.outcome(line, where, details)

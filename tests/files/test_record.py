@@ -177,3 +177,17 @@ def test_verify_misses_no_first_game():
     header, _, *rest = (SAMPLES / "koltsina-v1.jsonl").read_text("utf-8").splitlines(keepends=True)
     write("r.jsonl", "".join([header, *rest]))
     assert "game 1 should be here" in cardcli("replay", "r.jsonl", "--verify", code=3).stderr
+
+
+def test_resuming_plays_no_recorded_game_again():
+    write(
+        "bot.py",
+        "import os\nsulk = os.path.exists('sulk')\nchoose = lambda view, rng: sulk or view.moves[-1]\n",
+    )
+    match_file(["bot.py", "greedy"], games=1100)
+    cardcli(*RESUME)
+    before = Path("r.jsonl").read_bytes()
+    Path("sulk").touch()
+    assert "bot had 2 forfeits" in cardcli(*RESUME, "--games", 1102).stderr
+    assert "they stay" in cardcli(*RESUME, "--games", 600).stderr
+    assert Path("r.jsonl").read_bytes().startswith(before)

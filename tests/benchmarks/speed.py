@@ -138,8 +138,8 @@ def process():
 
 def jobs():
     for what, players, count in (
-        ("random files", ["any.py"] * 2, 60_000),
-        ("samplers", [SAMPLER, "greedy"], 200),
+        ("random files", ["any.py"] * 2, 40_000),
+        ("samplers", [SAMPLER, "greedy"], 150),
     ):
         one, two = medians(
             *(lambda n=n, p=players, c=count: match(p, c, "--jobs", n)[0] for n in (1, 2)), rounds=3
@@ -199,7 +199,7 @@ def cluster():
         there = ["--cluster", dask.scheduler_address]
         local, far = medians(
             *(
-                lambda w=words: match([SAMPLER, "greedy"], 600, *w)[0]
+                lambda w=words: match([SAMPLER, "greedy"], 500, *w)[0]
                 for words in (["--jobs", 2], there)
             ),
             rounds=1,

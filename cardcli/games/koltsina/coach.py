@@ -24,7 +24,7 @@ def hint(view: View, rng: Random) -> str:
     rows = advice(view, rng)
     width = max(len(str(move)) for move, _, _ in rows)
     lines = [f"  {move!s:{width}}  {points:.1f} points  {why}" for move, points, why in rows]
-    return "\n".join(["Best first, with the score that you can expect at the end:", *lines])
+    return "\n".join(["My choice first, with the score that you can expect at the end:", *lines])
 
 
 def _ranks_that_capture(table: Iterable[Card]) -> set[int]:

@@ -76,7 +76,10 @@ class Supervisor:
                 batch: Batch = self._ask("play", numbers, recorded, isolated, set(deaths))
                 break
             except _Down as down:
-                number = down.number if down.number in numbers else numbers[0]
+                # A second death in one game is the work of something that an earlier game left
+                # behind, such as a timer. Only the first game is sure of an empty worker.
+                first_time = down.number in numbers and down.number not in deaths
+                number = down.number if first_time else numbers[0]
                 deaths[number] += 1
                 if deaths[number] > _MOST_DEATHS:
                     raise self._beyond_help(down) from None

@@ -126,8 +126,9 @@ def test_a_second_answer_to_the_last_move_does_not_cost_the_next_game():
     assert not any(any(game["faults"]) for game in play(twice, games=4).games)
 
 
-def test_a_timer_that_kills_the_worker_never_costs_the_opponent():
-    done = play(strategy("threading.Timer(0.002, os._exit, [1]).start()"), games=12)
+@pytest.mark.parametrize("delay", [0.002, 0.006, 0.02])
+def test_a_timer_that_kills_the_worker_never_costs_the_opponent(delay):
+    done = play(strategy(f"threading.Timer({delay}, os._exit, [1]).start()"), games=12)
     assert len(done.games) == 12
     assert not any(game["faults"][game["players"].index("innocent")] for game in done.games)
 

@@ -23,3 +23,13 @@ def shuffled(items: Iterable[T], rng: Random) -> list[T]:
     # Python promises to keep only `random()` unchanged, so `rng.shuffle` will not do.
     draw = rng.random
     return sorted(items, key=lambda _: draw())
+
+
+def seeded_shuffle(items: Iterable[T], seed: str, what: str, number: int) -> tuple[T, ...]:
+    """The `number`th pack, seating or the like of a run."""
+    return tuple(shuffled(items, Random(derive(seed, f"{what} {number}"))))
+
+
+def seat_seeds(seed: str, game: int, seats: int) -> list[str]:
+    """For the players' own use, by seat."""
+    return [derive(seed, f"game {game} seat {seat}") for seat in range(seats)]

@@ -2,10 +2,9 @@
 
 from collections import Counter
 from pathlib import Path
-from random import Random
 
 from cardcli.cards import Cards
-from cardcli.chance import derive, shuffled
+from cardcli.chance import derive, seat_seeds, seeded_shuffle
 from cardcli.engine import Referee
 from cardcli.lobby.book import Book
 from cardcli.lobby.bout import Bout
@@ -92,7 +91,7 @@ class Table:
         robots = iter(plan.robots)  # each keeps its name as the lead passes
         seated = seating.in_turn([guest or next(robots) for guest in seating.company])
         names = self.house + [each.name for each in seated]
-        seeds = [derive(self.seed, f"game {self.deals} seat {seat}") for seat in range(len(names))]
+        seeds = seat_seeds(self.seed, self.deals, len(names))
         by_seat = list(enumerate(seated, start=len(self.house)))
         entries = {seat: each for seat, each in by_seat if not isinstance(each, Guest)}
         guests = {each: seat for seat, each in by_seat if isinstance(each, Guest)}
@@ -109,8 +108,7 @@ class Table:
     def _pack(self, _: int) -> Cards:
         if deck := self.plan.deck:
             return deck[(self.deals - 1) % len(deck)]
-        rng = Random(derive(self.seed, f"pack {self.deals}"))
-        return tuple(shuffled(self.game.pack(self.plan.rules), rng))
+        return seeded_shuffle(self.game.pack(self.plan.rules), self.seed, "pack", self.deals)
 
     def finish(self, bout: Bout) -> None:
         self.bout, referee = None, bout.referee

@@ -6,11 +6,10 @@ from hashlib import sha256
 from itertools import combinations, permutations
 from math import comb
 from pathlib import Path
-from random import Random
 from typing import Any
 
 from cardcli.cards import Cards, spell
-from cardcli.chance import derive, shuffled
+from cardcli.chance import seat_seeds, seeded_shuffle
 from cardcli.engine import Referee
 from cardcli.errors import BadInput
 from cardcli.game import Game
@@ -116,8 +115,7 @@ class Match:
     def _once_a_deal(self, what: str, deal: int, items: Any) -> Any:
         """A shuffle that every game of a deal shares."""
         if what not in self._recent or self._recent[what][0] != deal:
-            rng = Random(derive(self.seed, f"{what} {deal}"))
-            self._recent[what] = deal, tuple(shuffled(items, rng))
+            self._recent[what] = deal, seeded_shuffle(items, self.seed, what, deal)
         return self._recent[what][1]
 
     def seating(self, number: int) -> tuple[int, Table]:
@@ -150,8 +148,7 @@ class Match:
         return Referee(self.game, self.rules, names, lambda place: self.pack(deal, place))
 
     def seeds(self, number: int) -> list[str]:
-        """For the players' own use, by seat."""
-        return [derive(self.seed, f"game {number} seat {seat}") for seat in range(self.seats)]
+        return seat_seeds(self.seed, number, self.seats)
 
     def header(self) -> dict[str, Any]:
         deck = "\n".join(map(spell, self.deck)).encode()

@@ -16,7 +16,7 @@ def run_match(
 ) -> Iterator[dict[str, Any]]:
     """Play a match and yield the rows of its `games` table as they finish.
 
-    `overrides` are keys of a match file, or `jobs`, `isolate`, `record`, `resume`, `strict`,
+    `overrides` are keys of a match file, or `jobs`, `in_process`, `record`, `resume`, `strict`,
     `skip_broken` and `cluster`. Bad input raises ValueError; a run that fails, RuntimeError.
     """
     from cardcli.api import game_rows  # late, so that `cardcli --help` stays quick

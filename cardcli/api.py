@@ -12,7 +12,7 @@ from cardcli.match import settings
 from cardcli.match.run import Options, Run
 from cardcli.output import rows
 
-_OPTIONS = ("jobs", "isolate", "record", "resume", "strict", "skip_broken", "cluster")
+_OPTIONS = ("jobs", "isolate", "in_process", "record", "resume", "strict", "skip_broken", "cluster")
 
 
 def game_rows(

@@ -1,5 +1,6 @@
 """What a game must provide. A folder in `games/` whose `game.py` holds a `GAME` is a game."""
 
+import json
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
@@ -118,6 +119,13 @@ class Game(ABC):
     @abstractmethod
     def decode(self, fields: dict[str, Any], rules: Any) -> Any:
         """The view that `encode` was given, from that object's fields."""
+
+    def encode_changes(self, before: Any, view: Any) -> str:
+        """One line that makes a seat's next view from its last. A short one is quicker."""
+        return self.encode(view)
+
+    def decode_changes(self, before: Any, changes: str) -> Any:
+        return self.decode(json.loads(changes), getattr(before, "rules", None))
 
     # People
 

@@ -78,6 +78,9 @@ class _Commands(click.Group):
             return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
+        from cardcli.system import exit_when_asked
+
+        exit_when_asked()
         with _exit_codes():
             return super().invoke(ctx)
 

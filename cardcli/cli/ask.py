@@ -1,5 +1,4 @@
 from contextlib import closing
-from dataclasses import replace
 from random import Random
 from typing import Any
 
@@ -14,9 +13,10 @@ from cardcli.game import Game
 from cardcli.match.settings import Settings, read_seed
 from cardcli.output.formats import Style
 from cardcli.output.results import print_table, print_text
-from cardcli.players.bench import Bench
 from cardcli.players.bot import Bot
+from cardcli.players.bot_cache import BotCache
 from cardcli.players.entry import BUILT_IN, HUMAN, christened, parse_player
+from cardcli.process.launcher import Launcher
 
 
 @click.command("ask")
@@ -58,15 +58,17 @@ def command(
     if not seed:
         terminal.say(f"Seed: {(seed := new_seed())}")
     seed = derive(seed, "ask")
-    entry = replace(entry, isolate=entry.kind != BUILT_IN)
     rows: list[tuple[Any, ...]]
-    with closing(Bench(game, move_time, terminal.quote)) as bench:
-        if fault := bench.admit(entry):
+    with (
+        closing(Launcher()) as launcher,
+        closing(BotCache(game, move_time, terminal.quote, launcher)) as bots,
+    ):
+        if fault := bots.admit(entry):
             raise BadInput(f"{entry.name} cannot start: {fault.cause}")
         if entry.kind == BUILT_IN and entry.stem == game.opponent:
             rows = list(game.advice(view, Random(int(seed, 16)), **entry.params))
         else:
-            rows = [(_move_of(bench.seat([entry])[0], view, seats, seed), None, None)]
+            rows = [(_move_of(bots.seat([entry])[0], view, seats, seed), None, None)]
     if style.format != "table":
         print_table(
             style, ("move", "points", "reason"), [(str(move), *rest) for move, *rest in rows]

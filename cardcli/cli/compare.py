@@ -40,8 +40,9 @@ COLUMNS = ("a", "b", "games", "margin", "margin_low", "margin_high", "verdict")
 )
 @shared.settings("players", "seed", "rule", "deck", "move_time")
 @shared.gathered(
-    "options", Options, "jobs", "cluster", "isolate", "record", "resume", "only", "debug", "quiet"
-)
+    "options", Options, "jobs", "cluster", "isolate", "in_process",
+    "record", "resume", "only", "debug", "quiet",
+)  # fmt: skip
 @shared.one_table
 def command(
     game: Game,

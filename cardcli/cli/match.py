@@ -21,7 +21,7 @@ from cardcli.values import counted
     "--dry-run", is_flag=True, help="Check the file and the bots, show the plan, and stop."
 )
 @shared.gathered(
-    "options", Options, "jobs", "cluster", "isolate", "record", "resume",
+    "options", Options, "jobs", "cluster", "isolate", "in_process", "record", "resume",
     "strict", "skip_broken", "only", "debug", "quiet",
 )  # fmt: skip
 @shared.all_tables

@@ -66,13 +66,14 @@ _OPTIONS = dict(
             "jobs", "N", "Worker processes (default: one a core).", type=click.IntRange(1, 1024)
         ),
         _option("cluster", "ADDRESS", "Play on this Dask scheduler's workers, or `local`."),
-        _option("isolate", None, "Run each strategy in a process of its own."),
+        _option("isolate", None, "No effect: each strategy has a process of its own.", hidden=True),
+        _option("in-process", None, "Faster, for your own bots: strategies share a process."),
         _option("record", "FILE", "Keep every game in this file.", type=click.Path()),
         _option("resume", None, "Continue the record."),
         _option("strict", None, "Stop at the first fault, with exit code 1."),
         _option("skip-broken", None, "Play without the entries that cannot start."),
         _option("only", "N", "Play that game alone.", type=click.IntRange(1)),
-        _option("debug", None, "Play in this process, with no clock; show protocol lines."),
+        _option("debug", None, "No clock; `breakpoint()` works; show protocol lines."),
         _option(
             "format",
             "FORMAT",

@@ -1,6 +1,5 @@
 """What `match`, `compare` and `play` do around a run: announce it, show progress, print results."""
 
-import signal
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -15,8 +14,8 @@ from cardcli.output.formats import Style
 from cardcli.output.results import Results
 
 _NOT_FOR_ONE_GAME = (
-    "seed", "only", "debug", "record", "resume", "jobs", "cluster", "strict", "quiet", "isolate",
-    "format", "show", "no_header", "bom", "require_stronger",
+    "seed", "only", "debug", "record", "resume", "jobs", "cluster", "strict", "quiet",
+    "isolate", "in_process", "format", "show", "no_header", "bom", "require_stronger",
 )  # fmt: skip
 
 
@@ -27,7 +26,6 @@ def running(run: Run, repeatable: bool = True) -> Iterator[None]:
     A `repeatable` command has --only and --resume.
     """
     match, options = run.match, run.options
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     run.begin()
     seed = f"Seed: {match.seed} (--seed {match.seed} repeats this run)"
     if run.seed_was_made and not match.people:

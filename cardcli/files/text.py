@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import os
 from pathlib import Path
 from typing import IO
 
@@ -23,6 +24,12 @@ def encoding_of(start: bytes) -> str:
 def decode(data: bytes) -> str:
     text = data.decode(encoding_of(data), errors="replace").lstrip("\ufeff").rstrip("\x1a\0")
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def relative_to(folder: Path, typed: str) -> Path:
+    """A path from a file, which may have been written on another system."""
+    path = folder / os.path.expanduser(typed)
+    return path if os.path.exists(path) else folder / os.path.expanduser(typed.replace("\\", "/"))
 
 
 def open_bytes(path: str | Path) -> io.BufferedReader:

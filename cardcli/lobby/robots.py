@@ -10,18 +10,18 @@ from cardcli.errors import Fault, RunFailed
 from cardcli.game import Game
 from cardcli.house_rules import HouseRules
 from cardcli.match.schedule import BOT_TIME
-from cardcli.players.bench import Bench
 from cardcli.players.bot import Bot
-from cardcli.players.entry import Entry, parse_player
-from cardcli.players.program import Isolated
-from cardcli.players.watch import Watch
+from cardcli.players.bot_cache import BotCache
+from cardcli.players.entry import HINT, Entry
+from cardcli.players.strategy_process import StrategyProcess
+from cardcli.process.launcher import Launcher
 
 
 class Robots:
     """The robots of one table. Its one thread does things in the order that they were asked."""
 
-    def __init__(self, game: Game) -> None:
-        self.bench = Bench(game, BOT_TIME, terminal.quote)
+    def __init__(self, game: Game, launcher: Launcher) -> None:
+        self.cache = BotCache(game, BOT_TIME, terminal.quote, launcher, here=())
         self.thread = ThreadPoolExecutor(1)
         self.bots: dict[int, Bot] = {}
         self.in_use = False
@@ -32,9 +32,9 @@ class Robots:
 
         def seat_them() -> None:
             if not entries:
-                self.bench.close()
+                self.cache.close()
             self.bots = {}
-            for seat, bot in zip(entries, self.bench.seat(list(entries.values())), strict=True):
+            for seat, bot in zip(entries, self.cache.seat(list(entries.values())), strict=True):
                 bot.start(seat, len(seeds), rules, seeds[seat])
                 self.bots[seat] = bot
 
@@ -51,6 +51,8 @@ class Robots:
                 return self.bots[view.seat].choose(view) if view.seat in self.bots else None
             except Fault as fault:
                 return fault
+            except RunFailed:
+                return None
 
         return asyncio.wrap_future(self.thread.submit(think))
 
@@ -66,28 +68,26 @@ class Robots:
             self.thread.submit(tell_them)
 
     def close(self) -> None:
-        for program in list(self.bench.programs):
-            if child := program.child:
-                child.kill()  # so as not to wait for one that is thinking
         self.thread.shutdown(cancel_futures=True)
-        self.bench.close()
+        self.cache.close()
 
 
 class Coach:
     """Gives the hints of every table, one at a time."""
 
-    def __init__(self) -> None:
-        self.thread = ThreadPoolExecutor(1)
-        self.hosts: dict[Game, Isolated] = {}
+    def __init__(self, launcher: Launcher) -> None:
+        self.launcher, self.thread = launcher, ThreadPoolExecutor(1)
+        self.hosts: dict[Game, StrategyProcess] = {}
 
     def hint(self, game: Game, view: Any) -> "asyncio.Future[str]":
         if game not in self.hosts:
-            entry = parse_player(game.filler, game)
-            self.hosts[game] = Isolated(entry, game, None, terminal.quote, Watch())
+            entry = Entry(HINT, HINT, HINT)
+            self.hosts[game] = StrategyProcess(entry, game, 30, terminal.quote, self.launcher)
 
         def think() -> str:
             try:
-                return self.hosts[game].hint(view)
+                self.hosts[game].start(view.seat, 0, view.rules, "0")
+                return self.hosts[game].choose(view)
             except (Fault, RunFailed):
                 self.hosts[game].close()
                 return "No hint can be had just now."

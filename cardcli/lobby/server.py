@@ -17,6 +17,7 @@ from cardcli.lobby.robots import Coach
 from cardcli.lobby.setup import Plan
 from cardcli.lobby.table import Table
 from cardcli.lobby.wire import ASK_NAME, ASK_PASSWORD, WELCOME, host_and_port
+from cardcli.process.launcher import Launcher
 
 MOST_GUESTS = 1000
 MOST_FROM_ONE_ADDRESS = 32  # other than loopback, which is where SSH tunnels come from
@@ -26,7 +27,7 @@ _CLOSING = "the server is closing"
 
 class Server:
     def __init__(self, plans: Sequence[Plan], seed: str, folder: Path | None, password: str):
-        self.password, self.coach = password, Coach()
+        self.password, self.coach = password, Coach(Launcher())
         self.tables = [Table(n, plan, seed, folder, self.coach) for n, plan in enumerate(plans, 1)]
         self.guests: list[Guest] = []
         self.leaving: set[asyncio.Task[None]] = set()
@@ -61,6 +62,7 @@ class Server:
             await stop.wait()
         finally:
             server.close()
+            self.coach.launcher.close()  # so as not to wait for a robot that is thinking
             for table in self.tables:
                 table.close()
             self.coach.close()

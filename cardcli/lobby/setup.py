@@ -15,8 +15,9 @@ from cardcli.house_rules import HouseRules
 from cardcli.match.entries import read_entry
 from cardcli.match.schedule import BOT_TIME
 from cardcli.match.settings import Settings
-from cardcli.players.bench import Bench
-from cardcli.players.entry import BUILT_IN, HUMAN, Entry, christened
+from cardcli.players.bot_cache import BotCache
+from cardcli.players.entry import HUMAN, Entry, christened
+from cardcli.process.launcher import Launcher
 
 KEYS = ("name", "game", "seats", "rules", "robot", "move_time", "deck")
 MOST_TABLES = 1000
@@ -80,7 +81,7 @@ def _plan(given: Settings) -> Plan:
     with given.problems.at(given.where("robot")):
         if round_rules is None:
             node = given.nodes.get("robot", Node(game.opponent, ""))
-            robot = replace(read_entry(node, game, given.folder("robot")), isolate=True)
+            robot = read_entry(node, game, given.folder("robot"))
             _admit(robot, game)
             others = [replace(robot, name="", stem=robot.name or robot.stem)] * (seats - 2)
             robots = christened([robot, *others])
@@ -104,6 +105,9 @@ def _plan(given: Settings) -> Plan:
 def _admit(robot: Entry, game: Game) -> None:
     if robot.kind == HUMAN:
         raise BadInput("a person is no robot; name a built-in, a strategy file or a command")
-    with closing(Bench(game, BOT_TIME, terminal.quote)) as bench:
-        if fault := bench.admit(replace(robot, isolate=robot.kind != BUILT_IN)):
+    with (
+        closing(Launcher()) as launcher,
+        closing(BotCache(game, BOT_TIME, terminal.quote, launcher)) as bots,
+    ):
+        if fault := bots.admit(robot):
             raise BadInput(f"the robot cannot start: {fault.cause}")

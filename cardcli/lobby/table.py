@@ -26,7 +26,7 @@ class Table:
             teams=len(set(game.sides(plan.seats, plan.rules))) < plan.seats,
             drop_in=plan.drop_in,
         )
-        self.robots, self.book = Robots(game), Book(folder, number, plan, self.seed)
+        self.robots, self.book = Robots(game, coach.launcher), Book(folder, number, plan, self.seed)
         self.bout: Bout | None = None
         self.games = self.deals = 0  # finished, and dealt
         self.totals: Counter[str] = Counter()  # the points of this company

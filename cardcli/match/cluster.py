@@ -1,4 +1,4 @@
-"""Games on a Dask cluster: the client's side. `outpost` is the workers'."""
+"""Games on a Dask cluster: the client's side. `cluster_task` is the workers'."""
 
 import logging
 import os
@@ -10,23 +10,23 @@ from time import monotonic
 from typing import Any
 
 import cardcli
-from cardcli import system, terminal
+from cardcli import terminal
 from cardcli.errors import BadInput, Fault, RunFailed, brief, missing_extra
 from cardcli.match.batch import Batch, Note, Venue
-from cardcli.match.outpost import Order, code_digest
-from cardcli.match.pool import in_order
+from cardcli.match.cluster_task import Request, code_digest
 from cardcli.match.schedule import Match
-from cardcli.match.supervisor import Supervisor
+from cardcli.match.worker import WorkerSetup
+from cardcli.match.workers import Workers, in_order
 from cardcli.players.entry import Entry
 
 _CONNECT_SECONDS = 4
 _MOST_RETRIES = 5
 
 
-def _errand() -> Callable[[str, bytes], bytes | str]:
+def _task() -> Callable[[str, bytes], bytes | str]:
     """A nested function travels as code, so it runs even where cardcli is missing or differs."""
 
-    def errand(version: str, request: bytes, dask_worker: Any = None) -> bytes | str:
+    def task(version: str, request: bytes, dask_worker: Any = None) -> bytes | str:
         """A pickled reply, or a complaint that names the worker."""
         from distributed import get_worker
 
@@ -37,34 +37,35 @@ def _errand() -> Callable[[str, bytes], bytes | str]:
             if (theirs := getattr(cardcli, "__version__", "unknown")) != version:
                 reply = f"it has cardcli {theirs}; install {version} there"
             else:
-                from cardcli.match.outpost import serve
+                from cardcli.match.cluster_task import serve
 
                 reply = serve(request)
         if isinstance(reply, str):
             return f"worker {(dask_worker or get_worker()).address}: {reply}"
         return reply
 
-    return errand
+    return task
 
 
 class Cluster(Venue):
-    def __init__(self, address: str, match: Match, jobs: int | None) -> None:
-        self.address, self.jobs = address, jobs
-        self.doorman = Supervisor(match.game, match.bot_time)  # bots are admitted here
+    def __init__(self, address: str, setup: WorkerSetup) -> None:
+        self.address, self.setup = address, setup
+        self.local = Workers(setup)  # bots are admitted here
         self.run_id = os.urandom(8).hex()
         self.owned = ExitStack()
         self.client: Any = None
         self.threads, self.counted_at = 0, 0.0
 
     def admit(self, entry: Entry) -> tuple[Fault | None, list[Note]]:
-        return self.doorman.admit(entry)
+        return self.local.admit(entry)
 
     def prepare(self, match: Match) -> None:
         """Connect, and have every worker that is there now check its files."""
-        self.doorman.close()
+        self.local.close()
         self._connect()
-        self.order = Order(self.run_id, code_digest(), os.getcwd(), pickle.dumps(match))
-        replies = self.client.run(_errand(), cardcli.__version__, self._request("check"))
+        contents = pickle.dumps((match, self.setup))
+        self.request = Request(self.run_id, code_digest(), os.getcwd(), contents)
+        replies = self.client.run(_task(), cardcli.__version__, self._request("check"))
         if problems := [reply for reply in replies.values() if isinstance(reply, str)]:
             raise BadInput("\n".join(problems))
         if not replies:
@@ -87,7 +88,7 @@ class Cluster(Venue):
             # Threads will do, as each only watches the process in which its bots play.
             where = self.owned.enter_context(
                 dask.LocalCluster(
-                    n_workers=self.jobs or system.usable_cores(),
+                    n_workers=self.setup.jobs,
                     threads_per_worker=1,
                     processes=False,
                     protocol="tcp://",
@@ -108,10 +109,10 @@ class Cluster(Venue):
         self.owned.callback(self.client.close, timeout=2)
 
     def _request(self, method: str, *arguments: Any) -> bytes:
-        return pickle.dumps((method, self.order, arguments))
+        return pickle.dumps((method, self.request, arguments))
 
     def play(self, match: Match, numbers: range, recorded: bool) -> Iterator[Batch]:
-        task = _errand()
+        task = _task()
 
         def submit(games: range, retries: int = _MOST_RETRIES) -> Callable[[], Batch]:
             request = self._request("play", games, recorded)
@@ -160,10 +161,10 @@ class Cluster(Venue):
         return RunFailed(f"the scheduler at {self.address} was lost")
 
     def close(self) -> list[Note]:
-        self.doorman.close()
+        self.local.close()
         if self.client and self.client.status == "running":
             with suppress(Exception):  # a worker that misses this tidies up when it has been idle
-                self.client.run(_errand(), cardcli.__version__, self._request("close"))
+                self.client.run(_task(), cardcli.__version__, self._request("close"))
         with suppress(Exception):
             self.owned.close()
         return []

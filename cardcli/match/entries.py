@@ -8,9 +8,10 @@ from pathlib import Path
 from cardcli import values
 from cardcli.errors import BadInput, Problems
 from cardcli.files.nodes import Node
+from cardcli.files.text import relative_to
 from cardcli.game import Game
 from cardcli.match.schedule import MOST_PLAYERS
-from cardcli.players.entry import HUMAN, Entry, command, parse_player, relative_to, split_params
+from cardcli.players.entry import HUMAN, Entry, command, parse_player, split_params
 
 KEYS = ("name", "strategy", "command", "params", "isolate")
 
@@ -85,6 +86,6 @@ def read_entry(node: Node, game: Game, folder: Path, croupier: bool = False) -> 
         raise BadInput("a person takes no `params`; take them out")
     if "name" in given:
         entry = replace(entry, name=values.player_name(given["name"].text("`name`")))
-    if "isolate" in given:
-        entry = replace(entry, isolate=values.flag(given["isolate"].text("`isolate`"), "`isolate`"))
+    if "isolate" in given:  # still accepted, though every strategy file has a process now
+        values.flag(given["isolate"].text("`isolate`"), "`isolate`")
     return replace(entry, croupier=croupier, where=node.where)

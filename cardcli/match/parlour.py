@@ -1,29 +1,29 @@
 """Games played in this process: with people, for someone to watch, or to debug a bot."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 
 from cardcli import terminal
 from cardcli.engine import Player
 from cardcli.errors import Fault
 from cardcli.match.batch import Batch, Note, Venue
 from cardcli.match.schedule import Match, Table
-from cardcli.players.bench import Bench
-from cardcli.players.entry import FILE, HUMAN, Entry
+from cardcli.players.bot_cache import BotCache
+from cardcli.players.entry import HUMAN, Entry
 from cardcli.players.keyboard import Keyboard
+from cardcli.process.launcher import Launcher
 
 
 class Parlour(Venue):
     def __init__(self, match: Match, debug: bool = False, watched: bool = False) -> None:
         """Games with a person are told as they go; if `watched`, so are the others."""
         self.debug, self.watched = debug, watched
-        self.bench = Bench(
-            match.game, None if debug else match.bot_time, terminal.quote, debug=debug
-        )
+        self.launcher = Launcher()
+        move_time = None if debug else match.bot_time
+        self.bots = BotCache(match.game, move_time, terminal.quote, self.launcher, debug=debug)
         self.keyboard = Keyboard(None if debug else match.people_time, match.people)
 
     def admit(self, entry: Entry) -> tuple[Fault | None, list[Note]]:
-        return self.bench.admit(_apart(entry)), []
+        return self.bots.admit(entry), []
 
     def play(self, match: Match, numbers: range, recorded: bool) -> Iterator[Batch]:
         for number in numbers:
@@ -41,7 +41,7 @@ class Parlour(Venue):
         """`on_timeout` hears of a person who ran out of time, and may raise to end the game."""
         referee, game, keyboard = match.referee(deal, seated), match.game, self.keyboard
         state, names = referee.state, referee.names
-        bots = iter(self.bench.seat([_apart(entry) for entry in seated if entry.kind != HUMAN]))
+        bots = iter(self.bots.seat([entry for entry in seated if entry.kind != HUMAN]))
         players: list[Player] = [keyboard if each.kind == HUMAN else next(bots) for each in seated]
         present = keyboard in players
         told = present or self.watched
@@ -73,10 +73,6 @@ class Parlour(Venue):
         return batch
 
     def close(self) -> list[Note]:
-        self.bench.close()
+        self.bots.close()
+        self.launcher.close()
         return []
-
-
-def _apart(entry: Entry) -> Entry:
-    """A strategy file stays out of the process that reads a person's keys."""
-    return replace(entry, isolate=entry.isolate or entry.kind == FILE)

@@ -14,8 +14,9 @@ from cardcli.files.recorded import Recorded
 from cardcli.match.batch import Batch, Venue
 from cardcli.match.faults import FaultLog
 from cardcli.match.parlour import Parlour
-from cardcli.match.pool import Pool
 from cardcli.match.settings import Draft
+from cardcli.match.worker import WorkerSetup
+from cardcli.match.workers import Workers
 from cardcli.players.entry import HUMAN, Entry
 
 
@@ -25,7 +26,8 @@ class Options:
 
     jobs: int | None = None
     cluster: str | None = None
-    isolate: bool = False
+    isolate: bool = False  # accepted, and without effect
+    in_process: bool = False
     record: str | None = None
     resume: bool = False
     strict: bool = False
@@ -40,7 +42,7 @@ class Options:
         if self.only and self.record:
             raise BadInput("a record starts at game 1, so --only cannot write one; drop --record")
         if self.cluster and self.debug:
-            raise BadInput("--debug plays in this process; drop --cluster")
+            raise BadInput("--debug needs this terminal; drop --cluster")
 
 
 class Run:
@@ -59,17 +61,18 @@ class Run:
             raise BadInput("a person cannot play on a cluster; drop --cluster")
         if options.debug or match.people:
             return Parlour(match, options.debug)
+        cores = system.usable_cores()
+        setup = WorkerSetup(match.game, match.bot_time, options.in_process, options.jobs or cores)
         if options.cluster:
             from cardcli.match.cluster import Cluster  # late: Dask is slow to import, and optional
 
-            return Cluster(options.cluster, match, options.jobs)
-        cores = system.usable_cores()
+            return Cluster(options.cluster, setup)
         if (options.jobs or 0) > cores:
             terminal.warn(
                 f"{options.jobs} jobs on {cores} cores will slow each other, which can cost bots "
                 f"their time limit; --jobs {cores} is safer"
             )
-        return Pool(match.game, match.bot_time, options.jobs or cores)
+        return Workers(setup)
 
     def __enter__(self) -> "Run":
         try:
@@ -113,7 +116,6 @@ class Run:
             raise BadInput(f"--only: the games of this match run from 1 to {self.match.total:,}")
 
     def _admitted(self, entry: Entry, broken: Problems) -> Entry | None:
-        entry = replace(entry, isolate=entry.isolate or self.options.isolate)
         if entry.kind == HUMAN:
             return entry
         fault, notes = self.venue.admit(entry)
@@ -129,7 +131,8 @@ class Run:
     def begin(self) -> None:
         """Nothing is written before this."""
         if self.writer:
-            self.writer.begin(self.match.header())
+            in_process = {"in_process": True} if self.options.in_process else {}
+            self.writer.begin(self.match.header() | in_process)
 
     def outcomes(
         self, details: bool = True, enough: Callable[[Outcome], bool] | None = None

@@ -10,12 +10,13 @@ from cardcli.cards import Cards
 from cardcli.errors import BadInput, Problems, at
 from cardcli.files.deck import read_deck
 from cardcli.files.nodes import Node
+from cardcli.files.text import relative_to
 from cardcli.files.yaml_file import read_yaml
 from cardcli.game import Game
 from cardcli.house_rules import HouseRules
 from cardcli.match.entries import read_entries, read_entry
 from cardcli.match.schedule import BOT_TIME, MOST_GAMES, SCHEDULES, Match
-from cardcli.players.entry import HUMAN, christened, relative_to
+from cardcli.players.entry import HUMAN, christened
 
 T = TypeVar("T")
 

@@ -12,8 +12,10 @@ from cardcli.game import Game
 from cardcli.house_rules import HouseRules
 from cardcli.match.batch import Batch
 from cardcli.match.schedule import Match
-from cardcli.match.supervisor import Supervisor
+from cardcli.match.worker import WorkerSetup
+from cardcli.match.workers import Workers
 from cardcli.players.entry import Entry, christened, parse_player
+from cardcli.players.program import UnfinishedLine
 
 STEPS = {
     "loads": "",
@@ -54,11 +56,11 @@ def examine(
         for number in range(1, games + 1)
     ]
     first = []
-    with closing(Supervisor(game, move_time)) as supervisor:
-        if fault := supervisor.admit(entry)[0]:
+    with closing(Workers(WorkerSetup(game, move_time))) as workers:
+        if fault := workers.admit(entry)[0]:
             return failure("loads", fault.cause, fault.trace)
         for match, number in plan:
-            first.append(batch := supervisor.play(match, range(number, number + 1), True))
+            first.append(batch := workers.play_batch(match, range(number, number + 1), True))
             for _, name, what in batch.notes:
                 if not isinstance(what, Fault):
                     terminal.quote(name, what)
@@ -66,9 +68,9 @@ def examine(
                     return _faulted(what, f"In seat {_seat(batch, name)} of {match.seats}")
     # The same games in a new process; then backwards, so that each follows other games than before.
     for step, order in ("repeatable", 1), ("independent", -1):
-        with closing(Supervisor(game, move_time)) as supervisor:
+        with closing(Workers(WorkerSetup(game, move_time))) as workers:
             for (match, number), before in list(zip(plan, first, strict=True))[::order]:
-                again = supervisor.play(match, range(number, number + 1), True)
+                again = workers.play_batch(match, range(number, number + 1), True)
                 if again.lines != before.lines:
                     return failure(step, _difference(before, again, order))
     return [Finding(step, "ok") for step in STEPS]
@@ -80,10 +82,11 @@ def _seat(batch: Batch, name: str) -> int:
 
 def _faulted(fault: Fault, where: str) -> list[Finding]:
     if fault.kind == "timeout":
-        return [
-            finding._replace(result="skipped") if finding.step == "legal" else finding
-            for finding in failure("time", f"{where}, {fault.cause}")
-        ]
+        findings = failure("time", f"{where}, {fault.cause}")
+        findings[1] = Finding("legal", "skipped")
+        if isinstance(fault, UnfinishedLine):
+            findings[2] = Finding("time", "failed", f"{where}, {fault.cause}")
+        return findings
     return failure("legal", f"{where}, {fault.cause}", fault.trace)
 
 

@@ -1,84 +1,85 @@
-"""The process in which bots play, so that nothing they do can take the run down."""
+"""A worker: the process that referees games for one job. Bots play in processes of their own."""
 
-import os
 import pickle
-import sys
-from collections.abc import Collection
 from time import monotonic
-from typing import Any
+from typing import IO, NamedTuple
 
 from cardcli import system
-from cardcli.errors import Fault, RunFailed
+from cardcli.errors import BadInput, Fault, RunFailed
 from cardcli.game import Game
 from cardcli.match.batch import Batch, Note
 from cardcli.match.schedule import Match
-from cardcli.players.bench import Bench
-from cardcli.players.entry import Entry
-from cardcli.players.strategy import Tainted
-from cardcli.players.watch import BUSY, GAME, WorkerWatch
+from cardcli.players.bot_cache import BotCache
+from cardcli.players.entry import BUILT_IN, FILE, Entry
+from cardcli.process.launcher import Launcher
 
-LONGEST_BATCH = 0.5  # seconds; games not begun by then are handed back
-MOST_NOTES = 500
+_LONGEST_BATCH = 0.5  # seconds; games not begun by then are handed back
+_MOST_NOTES = 500
 
 
-class Worker:
-    """Each method answers one request of the supervisor's."""
+class WorkerSetup(NamedTuple):
+    """What every worker of a run is told first."""
 
-    def __init__(self, watch: WorkerWatch) -> None:
-        self.watch = watch
-        self.batch, self.number = Batch(), 0
+    game: Game
+    move_time: float | None
+    in_process: bool = False
+    jobs: int = 1
 
-    def open(self, game: Game, move_time: float | None) -> None:
-        self.bench = Bench(game, move_time, self._note, self.watch)
+
+class _Worker:
+    """Each public method answers one kind of request."""
+
+    def __init__(self, setup: WorkerSetup, launcher: Launcher) -> None:
+        self.launcher, self.batch, self.number = launcher, Batch(), 0
+        game, move_time, in_process, jobs = setup
+        here = (BUILT_IN, FILE) if in_process else (BUILT_IN,)
+        self.bots = BotCache(game, move_time, self._note, self.launcher, here, move_time, jobs)
 
     def _note(self, name: str, text: str) -> None:
         self.batch.notes.append(Note(self.number, name, text))
 
     def admit(self, entry: Entry) -> tuple[Fault | None, list[Note]]:
         self.batch = Batch()
-        return self.bench.admit(entry), self.batch.notes
+        return self.bots.admit(entry), self.batch.notes
 
     def take(self, match: Match) -> None:
         self.match = match
 
-    def play(
-        self, numbers: range, recorded: bool, isolated: Collection[str], doubtful: Collection[int]
-    ) -> Batch:
-        """In a `doubtful` game every bot is isolated."""
-        match, stamps, started = self.match, self.watch.stamps, monotonic()
+    def play(self, numbers: range, recorded: bool) -> Batch:
+        match, started = self.match, monotonic()
         batch = self.batch = Batch()
-        for number in numbers:
-            stamps[GAME] = self.number = number
-            deal, seated = match.seating(number)
-            referee = match.referee(deal, seated)
-            bots = self.bench.seat(seated, referee.names if number in doubtful else isolated)
-            batch.play(referee, bots, match.seeds(number), (number, deal), recorded)
-            stamps[BUSY] = now = monotonic()
-            if now - started > LONGEST_BATCH or len(batch.notes) > MOST_NOTES:
+        for self.number in numbers:
+            deal, seated = match.seating(self.number)
+            referee, bots = match.referee(deal, seated), self.bots.seat(seated)
+            batch.play(referee, bots, match.seeds(self.number), (self.number, deal), recorded)
+            batch.seconds = monotonic() - started
+            if batch.seconds > _LONGEST_BATCH or len(batch.notes) > _MOST_NOTES:
                 break
-        batch.seconds = monotonic() - started
         return batch
 
     def close(self) -> list[Note]:
         self.batch = Batch()
-        self.bench.close()
+        self.bots.close()
+        self.launcher.close()
         return self.batch.notes
 
 
-def main() -> None:
-    requests, replies = system.private_pipes()
-    worker, own = Worker(WorkerWatch(sys.argv[1])), os.getpid()
-    reply: Any
-    while requests.peek(1):  # type: ignore[attr-defined]
-        method, arguments = pickle.load(requests)
+def main(requests: IO[bytes], replies: IO[bytes]) -> None:
+    launcher = Launcher()
+    launcher.fork_now(requests, replies)  # before any seed is here
+    system.note_resuming()
+    messages = iter(lambda: requests.read(int.from_bytes(requests.read(8))), b"")
+    worker = _Worker(pickle.loads(next(messages)), launcher)
+    for method, arguments in map(pickle.loads, messages):
         try:
             reply = getattr(worker, method)(*arguments)
-        except RunFailed as error:
+        except (BadInput, RunFailed) as error:
             reply = error
-        except Tainted:
-            os._exit(1)
-        if os.getpid() != own:  # a bot forked, and its copy of us came back
-            os._exit(0)
-        data = pickle.dumps(reply)
-        replies.write(len(data).to_bytes(8) + data)
-        replies.flush()
+        data = framed(reply)
+        while data:
+            data = data[replies.write(data) :]
+
+
+def framed(message: object) -> bytes:
+    data = pickle.dumps(message)
+    return len(data).to_bytes(8) + data

@@ -1,4 +1,4 @@
-"""What strategies and programs have in common."""
+"""What every kind of bot has in common."""
 
 import math
 from abc import ABC, abstractmethod
@@ -9,17 +9,20 @@ from cardcli.errors import Fault
 from cardcli.game import Game
 from cardcli.house_rules import HouseRules
 from cardcli.players.entry import Entry
+from cardcli.process.child import Printed
 
-START_TIME = 30.0  # seconds to load, or to say `ready`
-MOST_PRINTED = 16_384  # bytes passed on for each move
+_MOST_PRINTED_IN_A_GAME = 1 << 20
 
-Voice = Callable[[str, str], None]  # takes a bot's name and what it printed
+OnPrint = Callable[[str, str], None]  # takes a bot's name and what it printed
 
 
 class Bot(ABC):
-    def __init__(self, entry: Entry, game: Game, move_time: float | None, voice: Voice) -> None:
-        self.entry, self.game, self.voice = entry, game, voice
+    """One copy of an entry, which plays one seat at a time."""
+
+    def __init__(self, entry: Entry, game: Game, move_time: float | None, on_print: OnPrint):
+        self.entry, self.game, self.on_print = entry, game, on_print
         self.move_time, self.limit = move_time, move_time or math.inf
+        self.printed_in_game = 0
 
     @abstractmethod
     def prepare(self) -> None:
@@ -27,13 +30,13 @@ class Bot(ABC):
 
     @abstractmethod
     def start(self, seat: int, seats: int, rules: HouseRules, seed: str) -> None:
-        """Should it fail to start, that is the fault of its first move."""
+        """If it fails to start, that is the fault of its first move."""
 
     @abstractmethod
     def choose(self, view: Any) -> Any: ...
 
-    def end(self, scores: Sequence[int]) -> None:  # noqa: B027
-        pass
+    def end(self, scores: Sequence[int]) -> None:
+        self.printed_in_game = 0
 
     @abstractmethod
     def close(self) -> None:
@@ -42,8 +45,12 @@ class Bot(ABC):
     def too_slow(self) -> Fault:
         return Fault("timeout", f"it took more than {self.limit:g} s over a move")
 
-
-def heard(data: bytes, size: int) -> str:
-    """The first bytes of `size` that a bot printed, as text."""
-    text = data[:MOST_PRINTED].decode(errors="replace").replace("\r\n", "\n").rstrip("\n")
-    return text + f"\n({size - MOST_PRINTED:,} more bytes left out)" * (size > MOST_PRINTED)
+    def pass_on(self, printed: Printed) -> None:
+        if not printed.size:
+            return
+        text = printed.take()
+        if self.printed_in_game <= _MOST_PRINTED_IN_A_GAME:
+            self.printed_in_game += len(text) + 1
+            if self.printed_in_game > _MOST_PRINTED_IN_A_GAME:
+                text += "\n(over 1 MB in this game; the rest is left out)"
+            self.on_print(self.entry.name, text)

@@ -2,8 +2,6 @@
 
 import os
 import re
-import shlex
-import shutil
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
@@ -13,11 +11,13 @@ from typing import Any
 
 from cardcli.errors import BadInput, brief, suggest
 from cardcli.files.nodes import scalar
+from cardcli.files.text import relative_to
 from cardcli.game import Game
-from cardcli.players import sources
+from cardcli.players import commands, sources
 from cardcli.values import printable
 
 HUMAN, BUILT_IN, FILE, COMMAND = "human", "built-in", "file", "command"
+HINT = "hint"  # answers with the game's advice instead of a move
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,6 @@ class Entry:
     params: dict[str, Any] = field(default_factory=dict)
     code: dict[str, str] = field(default_factory=dict)  # by path; edits during a run are not seen
     fingerprint: str = ""
-    isolate: bool = False
     filler: bool = False  # only fills a seat, and takes no rank
     croupier: bool = False
     where: str = ""
@@ -96,33 +95,16 @@ def locate(target: str, game: Game, folder: Path, croupier: bool) -> Entry:
         path.stem,
         path=os.path.abspath(path),
         code=code,
-        fingerprint=sources.fingerprint(path, code),
+        fingerprint=sources.fingerprint(code),
         croupier=croupier,
     )
 
 
-def relative_to(folder: Path, typed: str) -> Path:
-    """A path from a file, which may have been written on another system."""
-    path = folder / os.path.expanduser(typed)
-    return path if os.path.exists(path) else folder / os.path.expanduser(typed.replace("\\", "/"))
-
-
 def command(line: str | Sequence[str], folder: Path) -> Entry:
-    try:
-        escaped = line.replace("\\", "\\\\") if isinstance(line, str) and os.name == "nt" else line
-        words = shlex.split(escaped) if isinstance(escaped, str) else list(escaped)
-    except ValueError as error:
-        raise BadInput(
-            f"the command cannot be split into words ({error}); mend its quotes"
-        ) from None
-    if not words or "\0" in "".join(words):
-        raise BadInput(
-            "the command is empty; write a program and its arguments, as in `node bot.js`"
-        )
-    folder = Path(os.path.abspath(folder))
-    program = find_program(words[0], folder)
-    scripts = [folder / word for word in words[1:] if os.path.isfile(folder / word)][:1]
-    own = [Path(program)] if os.path.dirname(words[0]) and not scripts else []
+    words, folder = commands.split(line), Path(os.path.abspath(folder))
+    program, *arguments = commands.resolved(words, folder)
+    scripts = [folder / word for word in arguments if os.path.isfile(folder / word)][:1]
+    own = [Path(program)] if commands.is_path(words[0]) and not scripts else []
     script = (scripts + own or [Path(words[0])])[0]
     told = [Path(word).name if os.path.isabs(word) else word for word in words]
     digest = sha256("\0".join(told).encode(errors="replace"))
@@ -133,19 +115,9 @@ def command(line: str | Sequence[str], folder: Path) -> Entry:
         script.stem,
         path=str(script) if scripts + own else "",
         folder=str(folder),
-        words=tuple(words),
+        words=words,
         fingerprint=digest.hexdigest(),
     )
-
-
-def find_program(word: str, folder: Path) -> str:
-    found = shutil.which(os.path.join(folder, word) if os.path.dirname(word) else word)
-    if found:
-        return os.path.abspath(found)
-    if os.path.isfile(folder / word):
-        fix = "make it executable (chmod +x)" if os.path.dirname(word) else f"write ./{word}"
-        raise BadInput(f"`{word}` cannot be run; {fix}, or put its interpreter before it")
-    raise BadInput(f"the program `{brief(word)}` was not found; install it, or give its path")
 
 
 def christened(entries: Sequence[Entry], taken: Iterable[str] = ()) -> list[Entry]:

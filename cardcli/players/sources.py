@@ -5,6 +5,7 @@ import os
 import sys
 import warnings
 from collections.abc import Iterator
+from contextlib import suppress
 from hashlib import sha256
 from importlib.util import decode_source
 from pathlib import Path
@@ -33,50 +34,61 @@ def read_source(path: Path) -> str:
 
 
 def read_with_neighbours(path: Path) -> dict[str, str]:
-    """Source code by absolute path. A syntax error in the file itself is refused here."""
+    """Source code by absolute path, the file's own first. A syntax error in it is refused."""
+    own = Path(os.path.realpath(path))
     code: dict[str, str] = {}
-    waiting = [path]
+    waiting = [own]
     while waiting:
         file = waiting.pop()
         if (key := os.path.abspath(file)) in code:
             continue
-        code[key] = read_source(file)
+        code[key] = read_source(path if file == own else file)
         try:
             with warnings.catch_warnings(action="ignore"):
-                waiting += _imported(ast.parse(code[key]), file, path.parent)
+                waiting += _imported(ast.parse(code[key]), file, own.parent)
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-            if file == path:
+            if file == own:
                 line, cause = getattr(error, "lineno", 1) or 1, getattr(error, "msg", error)
                 raise BadSyntax(f"{path}:{line}: syntax error: {cause}; mend that line") from None
     return code
 
 
 def is_reserved(module: str) -> bool:
-    """A neighbour cannot stand in for these, since the runner in the same process needs them."""
+    """A neighbour cannot stand in for these, since cardcli's code in its process needs them."""
     return module in sys.stdlib_module_names or module == "cardcli"
 
 
-def _imported(tree: ast.AST, file: Path, folder: Path) -> Iterator[Path]:
+def imported_names(code: dict[str, str]) -> Iterator[str]:
+    """The top-level modules in the `import` statements, other than the reserved ones."""
+    for source in code.values():
+        with suppress(SyntaxError, ValueError), warnings.catch_warnings(action="ignore"):
+            for level, module in _imports(ast.parse(source)):
+                if not level and not is_reserved(name := module.partition(".")[0]):
+                    yield name
+
+
+def _imports(tree: ast.AST) -> Iterator[tuple[int, str]]:
+    """Each module that may be imported, after its number of leading dots."""
     for node in ast.walk(tree):
         if isinstance(node, ast.Import):
-            base, modules = folder, [alias.name for alias in node.names]
+            yield from ((0, alias.name) for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
-            base = file.parent.joinpath(*[".."] * (node.level - 1)) if node.level else folder
-            modules = [f"{node.module or ''}.{alias.name}".lstrip(".") for alias in node.names]
-        else:
-            continue
-        for module in modules:
-            place = base
-            if base == folder and is_reserved(module.partition(".")[0]):
-                continue
+            for alias in node.names:
+                yield node.level, f"{node.module or ''}.{alias.name}".lstrip(".")
+
+
+def _imported(tree: ast.AST, file: Path, folder: Path) -> Iterator[Path]:
+    for level, module in _imports(tree):
+        place = file.parent.joinpath(*[".."] * (level - 1)) if level else folder
+        if place != folder or not is_reserved(module.partition(".")[0]):
             for part in module.split("."):
                 place /= part
                 yield from filter(os.path.isfile, (place.with_suffix(".py"), place / "__init__.py"))
 
 
-def fingerprint(path: Path, code: dict[str, str]) -> str:
+def fingerprint(code: dict[str, str]) -> str:
     """It survives moving the folder, renaming the file itself, and a change of line endings."""
-    own = os.path.abspath(path)
+    own = next(iter(code))
     digest = sha256(code[own].encode(errors="replace"))
     for other in sorted(code.keys() - {own}):
         name = Path(os.path.relpath(other, os.path.dirname(own))).as_posix()

@@ -1,132 +1,111 @@
-"""A strategy file or a built-in, running in this process."""
+"""A strategy's `choose`: loading it, describing its crashes, and playing it in this process."""
 
 import copy
 import inspect
+import io
 import os
-import threading
+import sys
 import traceback
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from random import Random
 from time import monotonic
 from typing import Any
 
 from cardcli import system
-from cardcli.errors import BadInput, Fault, Quit, brief, suggest
+from cardcli.errors import BadInput, Fault, brief, suggest
 from cardcli.game import Game
 from cardcli.house_rules import HouseRules
-from cardcli.players.bot import Bot, Voice
-from cardcli.players.entry import FILE, Entry
-from cardcli.players.neighbours import FINDER, NOWHERE, Neighbourhood
-from cardcli.players.watch import BUSY, SILENT, THINKING, Watch
+from cardcli.players.bot import Bot
+from cardcli.players.entry import FILE, HINT, Entry
+from cardcli.players.importing import Clash, import_strategy
+from cardcli.process.child import Printed
 
-
-class Tainted(BaseException):
-    """Something went wrong that another bot in this process may have caused."""
+_PRINTED = Printed()  # by the strategy files in this process
 
 
 class Strategy(Bot):
-    def __init__(
-        self, entry: Entry, game: Game, move_time: float | None, voice: Voice, watch: Watch
-    ) -> None:
-        super().__init__(entry, game, move_time, voice)
-        self.watch = watch
-        self.function: Callable[..., Any] | None = None
-        self.home = NOWHERE
-        self.rng = Random(0)
+    """A built-in, or under --in-process a strategy file. A late one is judged when it returns."""
+
+    function: Callable[..., Any] | None = None
+    rng: Random
 
     def prepare(self) -> None:
         if self.function:
             return
-        entry = self.entry
-        self.watch.stamps[BUSY] = monotonic()
+        if self.entry.kind == FILE:
+            _capture_prints()
+        self.rng = Random(0)
         try:
-            if entry.kind == FILE:
-                self.home = Neighbourhood(entry.path, entry.code)
-                function = getattr(self.home.load(), "choose", None)
-            else:
-                function = (self.game.croupiers if entry.croupier else self.game.robots)[entry.stem]
+            self.function = load(self.entry, self.game, shared=True)
         except BaseException as error:
-            raise self._crash(error) from None
+            raise self._fault(error) from None
         finally:
-            self._pass_on()
-        self.function = _bound(function, entry)
-        try:
-            self.game.check_params(entry.stem if entry.kind != FILE else "", entry.params)
-        except BadInput as error:
-            raise Fault("crash", str(error)) from None
+            self.pass_on(_PRINTED)
 
     def start(self, seat: int, seats: int, rules: HouseRules, seed: str) -> None:
-        self.rng.seed(int(seed, 16))
         try:
             self.prepare()
         except Fault as fault:
             self.function = partial(_fail, fault)
+        self.rng.seed(int(seed, 16))
 
     def choose(self, view: Any) -> Any:
-        watch, home = self.watch, self.home
-        if home.names or FINDER.current.names:
-            home.enter()
-        FINDER.current = home
-        watch.stamps[THINKING] = started = monotonic()
+        started = monotonic()
         try:
             answer = self.function(view, self.rng)  # type: ignore[misc]
         except BaseException as error:
-            self._check_clock(started)
-            raise self._crash(error) from None
-        else:
-            if monotonic() - started > self.limit:
-                self._check_clock(started)
+            fault = self._fault(error)
+            raise (self.too_slow() if self._is_late(started) else fault) from None
         finally:
-            watch.stamps[THINKING] = 0.0
-            if watch.spool[0] != SILENT:
-                self._pass_on()
+            if _PRINTED.size:
+                self.pass_on(_PRINTED)
+        if monotonic() - started > self.limit and self._is_late(started):
+            raise self.too_slow()
         return answer
 
     def close(self) -> None:
-        self.function, self.home = None, NOWHERE
+        self.function = None
 
-    def _pass_on(self) -> None:
-        if self.watch.spool[0] != SILENT:
-            self.voice(self.entry.name, self.watch.printed())
+    def _is_late(self, started: float) -> bool:
+        return monotonic() - max(started, system.last_resumed()) > self.limit
 
-    def _check_clock(self, started: float) -> None:
-        if monotonic() - max(started, self.watch.resumed) > self.limit:
-            if threading.active_count() > 1:  # whose thread took the time?
-                raise Tainted
-            raise self.too_slow()
-
-    def _crash(self, error: BaseException) -> BaseException:
-        if isinstance(error, Fault):
-            return error
-        if self.watch.watched:
-            if self.watch.is_disturbed() or _may_be_anothers(error, self.home):
-                return Tainted()
-        elif isinstance(error, KeyboardInterrupt):
-            if self.entry.kind == FILE:  # under --debug, this is how to find an endless loop
-                error.add_note(_described(error, self.entry).trace)
-            return error
-        elif type(error).__name__ == "BdbQuit":
-            return Quit()
-        return _described(error, self.entry)
+    def _fault(self, error: BaseException) -> BaseException:
+        ours = isinstance(error, Clash) or (
+            self.entry.kind != FILE and not isinstance(error, Exception)
+        )
+        return error if ours else crash(error, self.entry)
 
 
-def _may_be_anothers(error: BaseException, home: Neighbourhood) -> bool:
-    """Something shared ran out, a warning was made an error, or another strategy's code ran."""
-    frames = traceback.walk_tb(error.__traceback__)
-    return (
-        isinstance(error, MemoryError | Warning)
-        or getattr(error, "errno", 0) in system.EXHAUSTED
-        or any(home.is_anothers(frame.f_globals) for frame, _ in frames)
-    )
+@cache
+def _capture_prints() -> None:
+    stream: Any = _PRINTED
+    sys.stdout = sys.stderr = io.TextIOWrapper(stream, "utf-8", "replace", write_through=True)
 
 
 def _fail(fault: Fault, view: object, rng: Random) -> None:
     raise fault
 
 
-def _described(error: BaseException, entry: Entry) -> Fault:
+def load(entry: Entry, game: Game, shared: bool = False) -> Callable[..., Any]:
+    """The entry's `choose`, with its params. A `shared` process holds other strategies too."""
+    _start_folder()
+    if entry.kind == FILE:
+        return _bound(getattr(import_strategy(entry.code, shared), "choose", None), entry)
+    if entry.kind == HINT:
+        return game.hint
+    function = _bound((game.croupiers if entry.croupier else game.robots)[entry.stem], entry)
+    try:
+        game.check_params(entry.stem, entry.params)
+    except BadInput as error:
+        raise Fault("crash", str(error)) from None
+    return function
+
+
+def crash(error: BaseException, entry: Entry) -> Fault:
+    if isinstance(error, Fault):
+        return error
     report = traceback.TracebackException.from_exception(error)
     runner = (os.path.dirname(__file__), "<frozen importlib")
     report.stack[:] = [frame for frame in report.stack if not frame.filename.startswith(runner)]
@@ -136,13 +115,20 @@ def _described(error: BaseException, entry: Entry) -> Fault:
     own = [f"{_short(file)}:{line}: " for file, line in places if file in entry.code]
     what = brief(list(report.format_exception_only())[-1], 200)
     missing = os.path.basename(str(getattr(error, "filename", "")))
-    if isinstance(error, FileNotFoundError) and Path(entry.path, "..", missing).resolve().is_file():
+    beside = os.path.isfile(Path(os.path.realpath(entry.path)).parent / missing)
+    if isinstance(error, FileNotFoundError) and beside:
         what += f"; open a file beside the bot as Path(__file__).with_name({missing!r})"
     return Fault("crash", f"{own[-1] if own else ''}{what}", "".join(report.format()).rstrip())
 
 
+@cache
+def _start_folder() -> str:
+    """Where we were before a strategy could change it."""
+    return os.getcwd() + os.sep
+
+
 def _short(path: str) -> str:
-    return path.removeprefix(os.getcwd() + os.sep)
+    return path.removeprefix(_start_folder())
 
 
 def _bound(function: Any, entry: Entry) -> Callable[..., Any]:

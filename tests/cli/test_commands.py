@@ -26,7 +26,7 @@ def test_every_command_has_an_example_and_is_documented_with_its_options(name):
     assert f"cardcli {name} " in command.help or f"cardcli {name}\n" in command.help
     assert f"cardcli {name}" in MANUAL
     for option in command.params:
-        if isinstance(option, click.Option):
+        if isinstance(option, click.Option) and not option.hidden:
             assert option.help
             assert re.search(f"{option.opts[0]}(?![-a-z])", MANUAL), option.opts
 

@@ -39,10 +39,13 @@ def test_random_play(game, rules, seats):
     rng = Random(f"{rules}{seats}")
     names = [f"p{seat}" for seat in range(seats)]
     referee = Referee(game, rules, names, lambda _: tuple(shuffled(game.pack(rules), rng)))
-    state = referee.state
+    state, seen = referee.state, {}
     while state.turn is not None:
         view = state.view(state.turn)
         assert game.decode(json.loads(game.encode(view)), rules) == view
+        if before := seen.get(view.seat):
+            assert game.decode_changes(before, game.encode_changes(before, view)) == view
+        seen[view.seat] = view
         assert list(view.moves) == sorted(set(view.moves))
         CHECKS[game.name](state, view, rng)
         assert all(len(line) <= 80 for line in game.picture(state, state.turn, names).splitlines())

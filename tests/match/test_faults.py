@@ -80,6 +80,23 @@ def test_a_strategy_that_fails(sin, kind):
 
 
 @pytest.mark.parametrize(
+    ("sin", "kind"), [("sys.exit(0)", "crash"), ("input()", "crash"), ("return 7", "illegal")]
+)
+def test_a_strategy_that_fails_in_process(sin, kind):
+    assert_one_forfeit(play(strategy(sin), "--in-process"), kind)
+
+
+def test_a_strategy_that_kills_the_shared_process_ends_the_run():
+    done = cardcli("match", match_file([strategy("os._exit(4)")]), "--in-process", code=1)
+    assert "exited with code 4. Run again without --in-process" in done.stderr
+
+
+def test_a_built_in_that_is_late_forfeits():
+    games = rows("match", match_file(["expert:effort=100", "random"], move_time="5ms", games=1))
+    assert games[0]["fault"] == "timeout"
+
+
+@pytest.mark.parametrize(
     ("sin", "words"),
     [
         ("while True: pass", []),
@@ -88,7 +105,7 @@ def test_a_strategy_that_fails(sin, kind):
         ("while True:\n    try: time.sleep(9)\n    except BaseException: pass", []),
         ("while True: print('x' * 999)", []),
         ("time.sleep(0.33)", []),
-        ("time.sleep(0.33)", ["--isolate"]),
+        ("time.sleep(0.33)", ["--in-process"]),
     ],
 )
 def test_a_strategy_that_is_late(sin, words):
@@ -127,14 +144,18 @@ def test_a_second_answer_to_the_last_move_does_not_cost_the_next_game():
 
 
 @pytest.mark.parametrize("delay", [0.002, 0.006, 0.02])
-def test_a_timer_that_kills_the_worker_never_costs_the_opponent(delay):
+def test_a_timer_that_kills_its_bot_never_costs_the_opponent(delay):
     done = play(strategy(f"threading.Timer({delay}, os._exit, [1]).start()"), games=12)
     assert len(done.games) == 12
     assert not any(game["faults"][game["players"].index("innocent")] for game in done.games)
 
 
-def test_a_worker_killed_from_outside_costs_nobody_a_game():
-    once = "if not os.path.exists('once'):\n    open('once', 'w').close(); os.kill(os.getpid(), 9)"
+@pytest.mark.parametrize("victim", ["os.getppid()", "parent(os.getppid())"])
+def test_a_worker_or_its_fork_server_killed_from_outside_costs_nobody_a_game(victim):
+    once = f"""
+parent = lambda pid: int(os.popen(f"ps -o ppid= -p {{pid}}").read())
+if not os.path.exists('once'):
+    open('once', 'w').close(); os.kill({victim}, 9); time.sleep(0.1)"""
     killed = play(strategy(once))
     os.remove("r.jsonl")
     assert killed.games == play("bad.py").games
@@ -186,11 +207,11 @@ def test_forfeits_in_teams_and_in_schtoss():
     assert bank["score"] == 1000 - other["score"]
 
 
-@pytest.mark.parametrize("words", [[], ["--isolate"]])
-def test_what_a_bot_prints_carries_its_name_and_never_reaches_stdout(words):
-    done = play(
-        strategy("print('one\\x1b[2J'); os.write(1, b'two\\n'); os.system('echo three')"), *words
-    )
+def test_what_a_bot_prints_carries_its_name_and_never_reaches_stdout():
+    bad = strategy("print('one\\x1b[2J'); os.write(1, b'two\\n'); os.system('echo three')")
+    assert "[bad] one?[2J\n[in-process] two\n" in play(bad, "--in-process", games=1).stderr
+    os.remove("r.jsonl")
+    done = play(bad)
     assert "[bad] one?[2J\n[bad] two\n[bad] three\n" in done.stderr
     assert len(done.stdout.splitlines()) == 3
 
@@ -219,9 +240,11 @@ open('ready', 'w').close()
 """
 
 
-@pytest.mark.parametrize("ending", [None, signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.parametrize(
+    "ending", [None, signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGKILL]
+)
 def test_no_process_outlives_the_run(ending):
-    escapes = ending != signal.SIGKILL and os.path.exists("/proc/self/environ")
+    escapes = os.path.exists("/proc/self/environ")
     rest = "while True: pass" if ending else "answer()"
     bot = program(
         "parent", f"if not view['history']:\n{indent(SPAWN.format(escapes), '    ')}\n{rest}"
@@ -235,7 +258,7 @@ def test_no_process_outlives_the_run(ending):
     until(lambda: not any(map(alive, pids())), seconds=5)
 
 
-@pytest.mark.parametrize("words", [[], ["--isolate"]])
+@pytest.mark.parametrize("words", [[], ["--in-process"]])
 def test_a_suspended_run_is_on_nobodys_clock(words):
     note = "open('pids.tmp', 'w').write(f'{os.getpid()} {os.getppid()}'); os.rename('pids.tmp', 'pids')"
     match_file(
@@ -308,11 +331,12 @@ def test_a_full_stdout_is_a_failed_run():
         "sys.stdout.close()",
         "os.close(1)",
         "os.chdir('/')",
+        "import builtins; builtins.open = None",
         "import warnings; warnings.simplefilter('error')",
         "import signal; signal.signal(14, lambda *_: 1 / 0); signal.setitimer(0, 0.005)",
     ],
 )
-def test_a_bot_that_disturbs_the_process_never_costs_its_opponent(rudeness):
+def test_a_bot_that_disturbs_its_process_never_costs_its_opponent(rudeness):
     write(
         "reader.py",
         """
@@ -329,11 +353,63 @@ def test_a_bot_that_disturbs_the_process_never_costs_its_opponent(rudeness):
     assert [row["fault"] for row in games if row["player"] == "reader"] == [None]
 
 
-def test_a_program_that_counts_its_own_ids_is_told_so():
+def test_only_a_fresh_program_forfeits_before_its_first_answer():
     counting = program(
         "counting", "print(len(view['history']) // 2 + 1, view['moves'][0], flush=True)"
     )
-    assert [game["faults"] for game in play(counting).games] == [[None, None], [None, "illegal"]]
+    assert [game["faults"] for game in play(counting).games] == [[None, None]] * 2
+
+
+@pytest.mark.parametrize(
+    ("on_end", "most_starts"),
+    [
+        ("time.sleep(0.02); print('good game', flush=True)", 2),
+        ("break", 6),
+        ("time.sleep(0.02); break", 6),
+        ("time.sleep(99)", 6),
+    ],
+)
+def test_what_a_program_does_after_end_costs_it_nothing(on_end, most_starts):
+    note = "if message['id'] == 1: open('starts', 'a').write('x')\nanswer()"
+    done = play(program("bot", note, on_end), games=6, move_time="300ms")
+    assert [game["faults"] for game in done.games] == [[None, None]] * 6
+    assert len(Path("starts").read_text()) <= most_starts
+
+
+def test_a_bad_first_answer_forfeits_whatever_games_came_before():
+    bad = program("bad", "if not view['history']: print('oops')\nanswer()")
+    assert [game["faults"] for game in play(bad, games=4).games] == [
+        ["illegal", None],
+        [None, None],
+    ] * 2
+
+
+def test_printing_needs_no_disk_and_is_bounded():
+    def no_files():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))
+
+    write("loud.py", "def choose(view, rng):\n    print('x' * 99_999)\n    return view.moves[-1]\n")
+    match_file(["loud.py"], game="schtoss", games=1, rules={"rounds": 99})
+    said = cardcli("match", "match.yaml", preexec_fn=no_files).stderr
+    assert "forfeit" not in said
+    assert 1 << 20 < len(said) < 1.1 * (1 << 20)
+
+
+def test_sigterm_while_bots_load_leaves_nothing():
+    write("slow.py", f"import os, subprocess, time\n{SPAWN.format(True)}\ntime.sleep(99)")
+    with started("match", match_file(["slow.py"])) as run:
+        until(Path("ready").exists)
+        run.terminate()
+    assert (run.returncode, [pid for pid in pids() if alive(pid)]) == (143, [])
+
+
+def test_just_past_the_bound_few_programs_are_started_again():
+    bots = [
+        program(f"b{n}", "if message['id'] == 1: open('starts', 'a').write('x')\nanswer()")
+        for n in range(33)
+    ]
+    cardcli("match", match_file(bots, games=3, schedule="gauntlet"), "--jobs", 1)
+    assert len(Path("starts").read_text()) < 45
 
 
 def test_ctrl_c_under_debug_shows_where_a_bot_is_stuck():

@@ -35,6 +35,8 @@ def test_two_folders_utils_stay_apart_and_each_seat_has_its_own_copy():
         )
     assert faults(match_file(["class/*/bot.py"], rules={"teams": True})) == []
     assert not list(Path().rglob("__pycache__"))
+    assert "drop --in-process" in cardcli("match", "match.yaml", "--in-process", code=2).stderr
+    cardcli("match", "match.yaml", "--only", 1, "--debug", "--strict")
 
 
 def test_nothing_done_to_a_view_reaches_the_game():
@@ -61,11 +63,13 @@ def test_nothing_done_to_a_view_reaches_the_game():
 
 
 @pytest.mark.parametrize("match", ["four-seats", "bank"])
-def test_isolation_changes_no_result(match):
+def test_in_process_changes_no_result(match):
     path = ROOT / "matches" / f"{match}.yaml"
-    for name, words in ("in.jsonl", []), ("apart.jsonl", ["--isolate"]):
+    for name, words in ("apart.jsonl", []), ("shared.jsonl", ["--in-process"]):
         cardcli("match", path, "--games", 8, "--record", name, *words)
-    assert Path("in.jsonl").read_bytes() == Path("apart.jsonl").read_bytes()
+    header, *games = record_lines("apart.jsonl")
+    assert record_lines("shared.jsonl") == [header | {"in_process": True}, *games]
+    cardcli("match", path, "--games", 9, "--record", "shared.jsonl", "--resume")
 
 
 def test_the_protocol_and_what_it_keeps_from_a_program():
@@ -202,6 +206,7 @@ def test_modules_that_two_bots_reach_through_sys_path_stay_apart():
             """,
         )
     assert faults(match_file(["*/src/*.py"])) == []
+    assert "`utils`" in cardcli("match", "match.yaml", "--in-process", code=2).stderr
 
 
 def test_a_built_ins_bad_param_is_refused_before_play():

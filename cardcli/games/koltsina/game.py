@@ -51,6 +51,8 @@ class Koltsina(Game):
     closing = staticmethod(text.closing)
     encode = staticmethod(wire.encode)
     decode = staticmethod(wire.decode)
+    encode_changes = staticmethod(wire.encode_changes)
+    decode_changes = staticmethod(wire.decode_changes)
     read = staticmethod(typed.read)
 
     def table_for(self, players: int, rules: Rules) -> int:

@@ -6,7 +6,8 @@ from functools import lru_cache
 
 from cardcli.cards import PACK, RANK_NAMES, Card, Cards, a_rank, parse_cards, repeated, spell
 from cardcli.errors import IllegalMove
-from cardcli.games.koltsina.captures import GROUPS, TAKEN_BY, as_bits
+from cardcli.games.koltsina.captures import BIT, GROUPS, TAKEN_BY, as_bits, groups_on
+from cardcli.games.koltsina.rules import Rules
 
 NEVER = -1  # cards that no table holds
 
@@ -90,3 +91,19 @@ def objection(move: Move, hand: Sequence[Card], table: Sequence[Card]) -> str:
 
 # For each card: its drop, the groups that it takes, and its captures.
 PLAYS = {card: (Move(card), TAKEN_BY[card.rank], _Captures(card)) for card in PACK}
+
+
+def legal_moves(hand: Sequence[Card], table_bits: int, rules: Rules) -> tuple[Move, ...]:
+    """In sorted order: the drops, then the captures."""
+    on_table = groups_on(table_bits)
+    moves, captures = [], []
+    for card in hand:
+        drop, takes, capture_of = PLAYS[card]
+        groups = on_table & takes
+        if not (groups and rules.must_capture):
+            moves.append(drop)
+        while groups:
+            number = groups.bit_length() - 1
+            captures.append(capture_of[number])
+            groups ^= BIT[number]
+    return tuple(moves + captures)

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from cardcli.cards import PACK, Card, Cards
 from cardcli.chance import shuffled
 from cardcli.errors import IllegalMove
-from cardcli.games.koltsina.captures import BIT, as_bits, groups_on
-from cardcli.games.koltsina.moves import PLAYS, Move, objection, parse_move
+from cardcli.games.koltsina.captures import as_bits
+from cardcli.games.koltsina.moves import Move, legal_moves, objection, parse_move
 from cardcli.games.koltsina.rules import HAND, Haul, Rules, side_hauls, side_scores
 
 
@@ -36,21 +36,9 @@ class State:
         return cls(rules, 0, hands, table, as_bits(table), [()] * seats, rest[HAND:], [])
 
     def moves(self) -> tuple[Move, ...]:
-        """Every legal move in sorted order: the drops, then the captures."""
         if self.turn is None:
             return ()
-        on_table = groups_on(self.bits)
-        moves, captures = [], []
-        for card in self.hands[self.turn]:
-            drop, takes, capture_of = PLAYS[card]
-            groups = on_table & takes
-            if not (groups and self.rules.must_capture):
-                moves.append(drop)
-            while groups:
-                number = groups.bit_length() - 1
-                captures.append(capture_of[number])
-                groups ^= BIT[number]
-        return tuple(moves + captures)
+        return legal_moves(self.hands[self.turn], self.bits, self.rules)
 
     def apply(self, move: Move | str) -> None:
         """Make a move for the seat whose turn it is. An illegal one changes nothing."""
@@ -96,7 +84,7 @@ class State:
             seat,
             tuple(self.hands[seat]),
             tuple(self.table),
-            self.moves() if seat == self.turn else (),
+            legal_moves(self.hands[seat], self.bits, self.rules) if seat == self.turn else (),
             tuple(self.piles),
             len(self.stock),
             self.last_capturer,

@@ -4,8 +4,9 @@ import json
 from functools import cache
 from typing import Any
 
-from cardcli.cards import CARD, PACK, Cards
-from cardcli.games.koltsina.moves import parse_move
+from cardcli.cards import CARD, PACK, TEXT, Cards
+from cardcli.games.koltsina.captures import as_bits
+from cardcli.games.koltsina.moves import legal_moves, parse_move
 from cardcli.games.koltsina.rules import Rules
 from cardcli.games.koltsina.state import View
 
@@ -50,3 +51,34 @@ def decode(fields: dict[str, Any], rules: Rules) -> View:
         rules,
         turn=fields["seat"],
     )
+
+
+def encode_changes(before: View, view: View) -> str:
+    """The moves since `before`; then the hand, if it has just been dealt."""
+    moves = ",".join([move._text for _, move in view.history[len(before.history) :]])
+    dealt = " ".join(map(TEXT.__getitem__, view.hand)) if view.stock < before.stock else ""
+    return f"{moves};{dealt}"
+
+
+def decode_changes(before: View, changes: str) -> View:
+    seat, hand, old_table, _, piles, stock, last_capturer, history, rules, _ = before
+    moves, dealt = changes.split(";")
+    table, mover = list(old_table), seat
+    for move in map(parse_move, moves.split(",")):
+        history += ((mover, move),)
+        if move.take:
+            for card in move.take:
+                table.remove(card)
+            piles = (*piles[:mover], (*piles[mover], move.card, *move.take), *piles[mover + 1 :])
+            last_capturer = mover
+        else:
+            table.append(move.card)
+        mover = (mover + 1) % len(piles)
+    if dealt:
+        hand = tuple(map(_card, dealt.split()))
+        stock -= len(hand) * len(piles)
+    else:
+        place = hand.index(history[-len(piles)][1].card)
+        hand = hand[:place] + hand[place + 1 :]
+    legal = legal_moves(hand, as_bits(table), rules)
+    return View(seat, hand, tuple(table), legal, piles, stock, last_capturer, history, rules, seat)

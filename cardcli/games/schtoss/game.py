@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import dropwhile, takewhile
 from math import hypot
 from random import Random
 from typing import Any
@@ -15,7 +16,7 @@ from cardcli.games.schtoss.moves import LEAVE, Move, listed
 from cardcli.games.schtoss.odds import Odds, odds
 from cardcli.games.schtoss.robots import flat, house, random, strict
 from cardcli.games.schtoss.rules import PACKS, Rules
-from cardcli.games.schtoss.state import State
+from cardcli.games.schtoss.state import REMEMBERED_ROUNDS, State
 from cardcli.games.schtoss.view import Bet, View, legal
 
 _SHORT = {"y": "accept", "yes": "accept", "n": "refuse", "no": "refuse"}
@@ -101,6 +102,16 @@ class Schtoss(Game):
             "rules": rules,
         }
         return View(**fields | rebuilt)
+
+    def encode_changes(self, before: View, view: View) -> str:
+        """Without the bets that it has been told of."""
+        new = takewhile(lambda bet: bet.round >= before.round, reversed(view.history))
+        return self.encode(view._replace(history=tuple(new)[::-1], moves=()))
+
+    def decode_changes(self, before: View, changes: str) -> View:
+        view = self.decode(json.loads(changes), before.rules)
+        old = dropwhile(lambda bet: bet.round < view.round - REMEMBERED_ROUNDS, before.history)
+        return view._replace(history=(*old, *view.history))
 
     def choices(self, view: View) -> str:
         return f"You can type {text.question(view).partition('[')[2][:-1]}."

@@ -1,0 +1,110 @@
+"""What a task does inside a Dask worker. It hands its games to a worker of cardcli's own."""
+
+import os
+import pickle
+import threading
+from collections import deque
+from hashlib import sha256
+from pathlib import Path
+from time import monotonic, sleep
+from typing import NamedTuple
+
+from cardcli import system
+from cardcli.errors import BadInput, RunFailed
+from cardcli.match.schedule import Match
+from cardcli.match.workers import Workers
+from cardcli.players.entry import COMMAND, FILE, Entry, command, locate
+
+_IDLE_SECONDS = 15  # after which the run's client is taken to be gone
+
+
+class Request(NamedTuple):
+    """Goes with every task, so that a Dask worker which joins late needs nothing else."""
+
+    run_id: str
+    code: str
+    folder: str
+    match_and_setup: bytes
+
+
+def code_digest() -> str:
+    package = Path(__file__).parent.parent
+    sources = sorted(file.read_text(encoding="utf-8") for file in package.rglob("*.py"))
+    return sha256("".join(sources).encode()).hexdigest()
+
+
+class _Run:
+    """One run's match and workers, kept between its tasks."""
+
+    def __init__(self, request: Request) -> None:
+        if request.code != code_digest():
+            raise BadInput("its cardcli has this version's number but other code; reinstall it")
+        self.match, setup = pickle.loads(request.match_and_setup)
+        for entry in self.match.everyone:
+            _check_files(entry, self.match)
+        folder = request.folder if os.path.isdir(request.folder) else None
+        self.workers = Workers(setup._replace(jobs=system.usable_cores()), folder)
+        self.tasks: set[int] = set()  # by thread
+        self.used = monotonic()
+
+
+def _check_files(entry: Entry, match: Match) -> None:
+    try:
+        if entry.kind == FILE:
+            here = locate(entry.path, match.game, Path(), entry.croupier)
+        elif entry.kind == COMMAND:
+            here = command(entry.words, Path(entry.folder))
+        else:
+            return
+    except BadInput as error:
+        raise BadInput(f"{entry.name} cannot play there: {error}") from None
+    if here.fingerprint != entry.fingerprint:
+        raise BadInput(f"{entry.name}'s code ({entry.path}) differs there; copy it over")
+
+
+_runs: dict[str, _Run] = {}
+_ended: deque[str] = deque(maxlen=100)  # their last tasks may still arrive
+_lock = threading.RLock()
+
+
+def serve(message: bytes) -> bytes | str:
+    """A pickled reply, or in words why there is none."""
+    method, request, arguments = pickle.loads(message)
+    if method == "close":
+        _ended.append(request.run_id)
+        _close(request.run_id)
+        return b""
+    try:
+        with _lock:
+            run = _run(request)
+            run.tasks.add(threading.get_ident())
+        try:
+            return pickle.dumps(method == "play" and run.workers.play_batch(run.match, *arguments))
+        finally:
+            run.used = monotonic()
+            run.tasks.remove(threading.get_ident())
+    except (BadInput, RunFailed) as error:
+        return str(error)
+
+
+def _run(request: Request) -> _Run:
+    if request.run_id in _ended:
+        raise RunFailed("the run is over")
+    if request.run_id not in _runs:
+        _runs[request.run_id] = _Run(request)
+        threading.Thread(target=_close_when_idle, args=[request.run_id], daemon=True).start()
+    return _runs[request.run_id]
+
+
+def _close_when_idle(run_id: str) -> None:
+    while run := _runs.get(run_id):
+        with _lock:
+            if not run.tasks and monotonic() - run.used > _IDLE_SECONDS:
+                return _close(run_id)
+        sleep(1)
+
+
+def _close(run_id: str) -> None:
+    with _lock:
+        if run := _runs.pop(run_id, None):
+            run.workers.close()

@@ -1,0 +1,96 @@
+"""Importing a strategy file as Python would, but from the code that was read at the start."""
+
+import os
+import sys
+from collections.abc import Sequence
+from importlib.machinery import (
+    BuiltinImporter,
+    FrozenImporter,
+    ModuleSpec,
+    PathFinder,
+    SourceFileLoader,
+)
+from importlib.util import module_from_spec, spec_from_file_location
+from itertools import count
+from pathlib import Path
+from types import CodeType, ModuleType
+
+from cardcli.errors import BadInput
+from cardcli.players.sources import imported_names, is_reserved, read_source
+
+_PLAIN_PATH = list(sys.path)  # before any strategy has added to it
+_code: dict[str, str] = {}  # by path
+_imported: set[str] = set()  # by the strategies that share this process
+_numbers = count(1)
+
+
+class Clash(BadInput):
+    """Two strategies cannot share a process."""
+
+
+class _Loader(SourceFileLoader):
+    """Compiles the code that was fingerprinted, and never reads or writes `__pycache__`."""
+
+    def get_code(self, fullname: str) -> CodeType:
+        source = _code[self.path] if self.path in _code else read_source(Path(self.path))
+        return compile(source, self.path, "exec", dont_inherit=True)
+
+
+class _Finder:
+    """Keeps a neighbour from replacing a standard module, and loads the others with _Loader."""
+
+    @staticmethod
+    def find_spec(
+        name: str, path: Sequence[str] | None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
+        if is_reserved(name.partition(".")[0]):
+            inside = BuiltinImporter.find_spec(name) or FrozenImporter.find_spec(name)
+            return inside or PathFinder.find_spec(name, path or _PLAIN_PATH)
+        spec = PathFinder.find_spec(name, path)
+        if spec and spec.origin and isinstance(spec.loader, SourceFileLoader):
+            installed = "-packages" in spec.origin and spec.origin not in _code
+            return None if installed else _spec(name, spec.origin)
+        files = [os.path.join(each, name.rpartition(".")[2] + ".py") for each in path or sys.path]
+        deleted = [file for file in files if file in _code]
+        return _spec(name, deleted[0]) if deleted else None
+
+
+def _spec(name: str, path: str) -> ModuleSpec:
+    spec = spec_from_file_location(name, path, loader=_Loader(name, path))
+    assert spec
+    return spec
+
+
+def import_strategy(code: dict[str, str], shared: bool) -> ModuleType:
+    """`code` is by path, the strategy's own first. A `shared` process holds other strategies."""
+    _code.update(code)
+    folder, file = os.path.split(path := next(iter(code)))
+    if _Finder not in sys.meta_path:
+        sys.meta_path.insert(0, _Finder)
+    sys.path[:] = [folder, *(each for each in sys.path if each != folder)]
+    name = file[: -len(".py")].replace(".", "_")
+    if shared or is_reserved(name) or name == "__main__":
+        name = f"strategy_{next(_numbers)}"
+    for each in _imported if shared else ():  # so that each seat has its own neighbours
+        if isinstance(getattr(sys.modules.get(each), "__loader__", None), _Loader):
+            for module in [module for module in sys.modules if module.partition(".")[0] == each]:
+                del sys.modules[module]
+    spec = _spec(name, path)
+    sys.modules[name] = strategy = module_from_spec(spec)
+    _Loader(name, path).exec_module(strategy)
+    if shared:
+        _imported.update(imported_names(code))
+        _refuse_clashes()
+    return strategy
+
+
+def _refuse_clashes() -> None:
+    folders = [folder for folder in sys.path if folder not in _PLAIN_PATH]
+    for name in sorted(_imported):
+        specs = filter(None, (PathFinder.find_spec(name, [folder]) for folder in folders))
+        files = {spec.origin or str(spec.submodule_search_locations) for spec in specs}
+        if len(set(map(os.path.realpath, files))) > 1:
+            raise Clash(
+                f"two bots each have a module called `{name}`, and one process cannot hold both; "
+                "rename one, or drop --in-process"
+            )

@@ -1,0 +1,141 @@
+"""A bot in a process of its own: starting it, keeping its clock, and reading its lines."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Sequence
+from time import monotonic
+from typing import Any
+
+from cardcli.errors import Fault, RunFailed
+from cardcli.game import Game
+from cardcli.house_rules import HouseRules
+from cardcli.players.bot import Bot, OnPrint
+from cardcli.players.entry import Entry
+from cardcli.process.child import EXHAUSTED, Child
+from cardcli.process.launcher import Launcher
+
+START_TIME = 30.0  # seconds to load, or to say `ready`
+_LONGEST_LINE = 1 << 16
+_SLICE = 0.02  # the clock runs in slices, so a suspension costs a bot two at most
+
+
+class NoAnswer(Fault):
+    """The process ended, hung or said something else. Its last game may be the reason."""
+
+
+class ProcessBot(Bot):
+    """The process is kept between games, unless it has a fault."""
+
+    def __init__(
+        self,
+        entry: Entry,
+        game: Game,
+        move_time: float | None,
+        on_print: OnPrint,
+        launcher: Launcher,
+        make_room: Callable[[], bool] = lambda: False,
+        debug: bool = False,
+    ) -> None:
+        """`make_room` stops an idle bot, if there is one."""
+        super().__init__(entry, game, move_time, on_print)
+        self.launcher, self.make_room, self.debug = launcher, make_room, debug
+        self.child: Child | None = None
+        self.unread = b""
+        self.is_kept = False  # from an earlier game
+        self.has_answered = False  # in this game
+        self.failure: Fault | None = None  # to start for this game
+
+    @abstractmethod
+    def launch(self) -> Child: ...
+
+    @abstractmethod
+    def greet(self) -> None:
+        """Wait until a new process is ready."""
+
+    @abstractmethod
+    def announce(self, seat: int, seats: int, rules: HouseRules, seed: str) -> None:
+        """Tell the process that a game starts."""
+
+    @abstractmethod
+    def ask(self, view: Any) -> str: ...
+
+    def prepare(self) -> None:
+        if self.child and (self.is_kept or self.child.process.poll() is None):
+            return
+        self.close()
+        while self.child is None:
+            try:
+                self.child = self.launch()
+            except OSError as error:
+                if error.errno not in EXHAUSTED:
+                    raise Fault("crash", f"it cannot be run: {error.strerror}") from None
+                if not self.make_room():
+                    raise RunFailed(
+                        f"cardcli cannot start {self.entry.name}: {error.strerror}; "
+                        "use fewer --jobs, or raise this system's limit (ulimit)"
+                    ) from None
+        self.greet()
+
+    def start(self, seat: int, seats: int, rules: HouseRules, seed: str) -> None:
+        self.seating = seat, seats, rules, seed
+        self.failure, self.has_answered = None, False
+        try:
+            self.prepare()
+            self.announce(seat, seats, rules, seed)
+        except Fault as fault:
+            self.close()
+            self.failure = fault
+
+    def choose(self, view: Any) -> str:
+        if self.failure:
+            raise self.failure
+        try:
+            answer = self.ask(view)
+        except NoAnswer:
+            if self.has_answered or not self.is_kept:
+                raise
+            # Which games a process has played depends on --jobs, so only a fresh one forfeits here.
+            self.close()
+            self.start(*self.seating)
+            return self.choose(view)
+        self.has_answered = True
+        return answer
+
+    def end(self, scores: Sequence[int]) -> None:
+        self.is_kept, self.printed_in_game = self.child is not None, 0
+
+    def close(self, grace: float = 0) -> None:
+        child, self.child, self.unread, self.is_kept = self.child, None, b"", False
+        if child:
+            child.end(grace)
+            self.pass_on(child.printed)
+
+    def too_slow(self) -> Fault:
+        return NoAnswer(*super().too_slow().args)
+
+    def read_line(self, limit: float, is_ignored: Callable[[bytes], bool] | None = None) -> bytes:
+        """Its next line that counts. Only the time that we spend waiting is on its clock."""
+        child, waited, then = self.child, 0.0, monotonic()
+        assert child
+        while True:
+            line, newline, rest = self.unread.partition(b"\n")
+            if len(line) > _LONGEST_LINE:
+                raise NoAnswer("illegal", "it sent a line over the limit of 64 KB")
+            if newline:
+                self.unread = rest
+                if is_ignored and is_ignored(line):
+                    continue
+                if child.printed.size:
+                    self.pass_on(child.printed)
+                return line
+            output = child.receive(_SLICE if limit - waited > _SLICE else limit - waited + 0.001)
+            self.unread += output
+            now = monotonic()
+            waited, then = waited + min(now - then, 2 * _SLICE), now
+            if waited > limit:
+                raise self.too_slow()
+            if not output and (child.closed or child.process.poll() is not None):
+                if not (output := child.receive(0)):
+                    raise NoAnswer("crash", f"it {child.how_it_ended()}", child.printed.take())
+                self.unread += output
+            if self.debug:
+                self.pass_on(child.printed)

@@ -1,0 +1,147 @@
+"""Talking to a child process through pipes, without ever blocking on it."""
+
+import errno
+import io
+import os
+import select
+import sys
+import time
+from contextlib import ExitStack
+from typing import TYPE_CHECKING
+
+from cardcli.process.launcher import Command, Launcher, Module
+
+if TYPE_CHECKING:
+    from _typeshed import ReadableBuffer
+
+EXHAUSTED = (errno.EMFILE, errno.ENFILE, errno.ENOMEM, errno.EAGAIN)  # never a bot's doing
+MOST_PRINTED = 16_384  # bytes kept between two calls of `take`
+
+
+class Printed(io.RawIOBase):
+    """What something has printed. Only the start is kept, so a flood costs no memory."""
+
+    data, size = b"", 0
+
+    def writable(self) -> bool:
+        return True
+
+    def fileno(self) -> int:
+        return 2
+
+    def write(self, data: "ReadableBuffer") -> int:
+        data = bytes(data)
+        self.data += data[: MOST_PRINTED - len(self.data)]
+        self.size += len(data)
+        return len(data)
+
+    def take(self) -> str:
+        text = self.data.decode(errors="replace").replace("\r\n", "\n").rstrip("\n")
+        if self.size > MOST_PRINTED:
+            text += f"\n({self.size - MOST_PRINTED:,} more bytes left out)"
+        self.data, self.size = b"", 0
+        return text
+
+
+class Child:
+    """A process with pipes to its input and from its output. Its errors go into `printed`."""
+
+    def __init__(self, launcher: Launcher, what: Command | Module, terminal: bool = False) -> None:
+        """With `terminal`, a Module reads our stdin and prints on our stderr."""
+        with ExitStack() as theirs, ExitStack() as ours:
+            pipes = []
+            for reader, writer in (theirs, ours), (ours, theirs), (ours, theirs):
+                pipes.append(os.pipe())
+                reader.callback(os.close, pipes[-1][0])
+                writer.callback(os.close, pipes[-1][1])
+            (stdin, self._input), (self._output, stdout), (self._errors, stderr) = pipes
+            fds = [stdin, stdout, 2, 0] if terminal else [stdin, stdout, stderr]
+            self.process = launcher.start(what, fds)
+            ours.pop_all()
+        self.printed, self.unsent = Printed(), b""
+        self.closed = ""  # "input" or "output", once the child has closed it
+        self._poll = _poll_pipes(self._input)
+        self._poll.register(self._output)  # first, so that what it printed before is seen too
+        self._poll.register(self._errors)
+
+    def send(self, data: bytes) -> None:
+        """What the child has no room for yet waits in `unsent`."""
+        data = self.unsent + data
+        try:
+            self.unsent = data[os.write(self._input, data) :]
+        except OSError as error:
+            full = error.errno in (errno.EAGAIN, errno.ENOSPC)
+            self.unsent, self.closed = (data, self.closed) if full else (b"", "input")
+
+    def receive(self, timeout: float) -> bytes:
+        """What has come on its output, waiting at most `timeout` for that or for errors."""
+        if self.unsent:
+            self.send(b"")
+            timeout = min(timeout, 0.001)
+        output = b""
+        for fd, _ in self._poll.poll(timeout * 1000):
+            data = os.read(fd, 1 << 16)
+            if not data:
+                self._poll.unregister(fd)
+                self.closed = "output" if fd == self._output else self.closed
+            elif fd == self._output:
+                output = data
+            else:
+                self.printed.write(data)
+        return output
+
+    def how_it_ended(self) -> str:
+        """For a child that has stopped talking. Its last words are then in `printed`."""
+        for _ in range(50):
+            code = self.process.poll()
+            self.receive(0.002 if code is None else 0)
+            if code is not None:
+                return f"was killed by signal {-code}" if code < 0 else f"exited with code {code}"
+        return f"closed its {self.closed}"
+
+    def close_input(self) -> None:
+        if self._input >= 0:
+            os.close(self._input)
+        self._input, self.unsent = -1, b""
+
+    def end(self, grace: float = 0) -> None:
+        """Close its input, give it `grace` seconds to quit, then kill what is left."""
+        self.close_input()
+        deadline = time.monotonic() + grace
+        while time.monotonic() < deadline and self.process.poll() is None:
+            self.receive(0.001)
+        self.process.kill()
+        self.receive(0)
+        os.close(self._output)
+        os.close(self._errors)
+
+
+if sys.platform == "win32":
+    import _winapi
+    import msvcrt
+
+    class _Poll(list[int]):
+        """`select.poll` for pipes, which Windows lacks."""
+
+        register, unregister = list.append, list.remove
+
+        def poll(self, milliseconds: float) -> list[tuple[int, int]]:
+            ready = [(fd, 0) for fd in self if _would_not_block(fd)]
+            time.sleep(0 if ready else min(milliseconds, 1) / 1000)
+            return ready
+
+    def _would_not_block(fd: int) -> bool:
+        try:
+            return bool(_winapi.PeekNamedPipe(msvcrt.get_osfhandle(fd))[0])
+        except OSError:  # closed, which a read will tell
+            return True
+
+    def _poll_pipes(input_fd: int) -> _Poll:
+        _winapi.SetNamedPipeHandleState(msvcrt.get_osfhandle(input_fd), 1, None, None)
+        return _Poll()
+
+else:
+
+    def _poll_pipes(input_fd: int) -> "select.poll":
+        os.set_blocking(input_fd, False)
+        return select.poll()

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from cardcli import terminal, values
+from cardcli import parse, terminal
 from cardcli.errors import at
-from cardcli.files.nodes import Node
+from cardcli.files.yaml_tree import Node
 from cardcli.match import settings
 from cardcli.match.run import Options, Run
 from cardcli.output import rows
@@ -21,20 +21,20 @@ def game_rows(
     """The match is read at once, and played as the rows are asked for."""
     with at("run_match"):
         given = {
-            values.one_of(key, "override", settings.KEYS + _OPTIONS): value
+            parse.one_of(key, "override", settings.KEYS + _OPTIONS): value
             for key, value in overrides.items()
             if value is not None
         }
         if "jobs" in given:
-            given["jobs"] = values.whole(str(given["jobs"]), "`jobs`", 1, 1024)
+            given["jobs"] = parse.whole(str(given["jobs"]), "`jobs`", 1, 1024)
     options = Options(**{key: given.pop(key) for key in _OPTIONS if key in given})
-    nodes = {key: Node.of(value, key) for key, value in given.items()}
+    keys = settings.Overrides(keys={key: Node.of(value, key) for key, value in given.items()})
     if isinstance(source, Mapping):
-        return _played(settings.from_nodes(Node.of(source, "run_match"), Path(), nodes), options)
-    return _played(settings.from_file(os.fspath(source), nodes), options)
+        return _played(settings.from_tree(Node.of(source, "run_match"), Path(), keys), options)
+    return _played(settings.from_file(os.fspath(source), keys), options)
 
 
-def _played(draft: settings.Draft, options: Options) -> Iterator[dict[str, Any]]:
+def _played(draft: settings.Draft, options: Options) -> Iterator[dict[str, object]]:
     with Run(draft, options) as run:
         run.begin()
         if run.seed_was_made and not run.match.people:

@@ -1,9 +1,10 @@
 """Cards, packs and their notation."""
 
 from collections.abc import Iterable
-from typing import Any, NoReturn
+from typing import NoReturn
 
-from cardcli.errors import IllegalMove, brief
+from cardcli.errors import IllegalMove
+from cardcli.wording import brief
 
 SUITS = "SHDC"
 RANKS = dict(enumerate(["A", *map(str, range(2, 11)), "J", "Q", "K"], start=1))
@@ -34,7 +35,7 @@ class Card(int):
     def __format__(self, spec: str) -> str:
         return format(self._text, spec)
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return parse_card, (self._text,)
 
     def __setattr__(self, name: str, value: object = None) -> NoReturn:

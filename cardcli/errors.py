@@ -1,6 +1,6 @@
 """The ways things go wrong. Every message is written for the user: the cause, then the fix."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 
@@ -19,9 +19,10 @@ class IllegalMove(ValueError):
 class Fault(Exception):
     """A player's `crash`, `timeout` or `illegal` move. It costs them the game."""
 
-    def __init__(self, kind: str, cause: str, trace: str = "") -> None:
-        super().__init__(kind, cause, trace)
-        self.kind, self.cause, self.trace = kind, cause, trace
+    def __init__(self, kind: str, cause: str, trace: str = "", has_line: bool = False) -> None:
+        """`has_line`: the cause names a line of the bot's code, so it is clear without `trace`."""
+        super().__init__(kind, cause, trace, has_line)
+        self.kind, self.cause, self.trace, self.has_line = kind, cause, trace, has_line
 
 
 class Quit(Exception):
@@ -54,23 +55,7 @@ class Problems(list[str]):
             raise BadInput("\n".join(self[:300] + more))
 
 
-def suggest(word: str, known: Iterable[str]) -> str:
-    """The end of a complaint about an unknown word."""
-    from difflib import get_close_matches  # late: only mistakes pay for it
-
-    known = list(known)
-    if close := get_close_matches(word.lower(), known, n=1):
-        return f"did you mean `{close[0]}`?"
-    return f"choose from {', '.join(known)}"
-
-
 def missing_extra(option: str, extra: str) -> BadInput:
     return BadInput(
         f'{option} needs the `{extra}` extra; in cardcli\'s folder, run: pip install ".[{extra}]"'
     )
-
-
-def brief(text: str, most: int = 60) -> str:
-    """Someone else's text, made short enough to quote in one line."""
-    text = " ".join(text.split())
-    return text if len(text) <= most else text[: most - 3] + "..."

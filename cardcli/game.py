@@ -1,103 +1,170 @@
-"""What a game must provide. A folder in `games/` whose `game.py` holds a `GAME` is a game."""
+"""What a game must provide. A folder in `games/` whose `game.py` sets `GAME` is a game."""
 
-import json
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from random import Random
-from typing import Any, NamedTuple, Protocol
+from typing import Any, ClassVar, NamedTuple, Protocol, Self
 
 from cardcli.cards import PACK, Cards
-from cardcli.errors import BadInput, IllegalMove
+from cardcli.errors import BadInput
 from cardcli.house_rules import HouseRules
 
-Robot = Callable[..., Any]  # `choose(view, rng, **params)`
+Robot = Callable[..., Any]  # called as a strategy file is: `choose(view, rng, **params)`
 Packs = Callable[[int], Cards]  # a game's packs by number, from 0
 Names = Sequence[str]  # by seat
 
 
+class View(Protocol):
+    """What one seat may know."""
+
+    @property
+    def seat(self) -> int: ...
+
+    @property
+    def moves(self) -> Sequence[object]: ...
+
+    def to_json(self) -> str:
+        """One line, as the protocol for programs carries it."""
+
+
 class State(Protocol):
-    """The whole of one game. Views have at least `seat`, `moves`, `history` and `rules`."""
+    """One game in progress, with nothing hidden."""
 
-    turn: int | None
-    log: list[tuple[int, Any]]
+    @property
+    def turn(self) -> int | None:
+        """The seat to move, or None when the game is over."""
 
-    def view(self, seat: int) -> Any: ...
+    @property
+    def log(self) -> Sequence[tuple[int, object]]:
+        """Each move so far, after its seat."""
 
-    def apply(self, move: Any) -> None:
-        """Take a move or its text, or raise IllegalMove and change nothing."""
+    def view(self, seat: int) -> View: ...
+
+    def apply(self, move: str) -> None:
+        """Make a move, given as text or as a `Game.move_type`. Raises IllegalMove."""
 
     def forfeit(self, seat: int) -> None:
-        """Penalise the seat to move. Should it have turns left, `Game.stand_in` takes them."""
+        """Penalise the seat to move. If it has turns left, a stand-in takes them."""
 
     def scores(self) -> list[int]: ...
 
-    def details(self) -> Sequence[tuple[Any, ...]]:
+    def details(self) -> Sequence[tuple[int | str, ...]]:
         """By seat, the values of `Game.columns`."""
 
 
 class Question(NamedTuple):
-    """What a person typed could mean any of `moves`."""
+    """A reply to a typed line that could mean any of `moves`."""
 
     text: str
-    moves: Sequence[Any]
-    about: str = ""  # handed back to `Game.read` with the answer
+    moves: Sequence[str]
+    about: str = ""  # handed back to `Display.read` with the answer
 
 
-def random(view: Any, rng: Random) -> Any:
-    """Makes any listed move, evenly."""
+class Display(ABC):
+    """One game in words, for people. A subclass holds the game's state and the players' names."""
+
+    @abstractmethod
+    def table(self, seat: int | None) -> str:
+        """The table as `seat` sees it; for None, as an observer does."""
+
+    @abstractmethod
+    def last_move(self) -> str:
+        """The move just made and what came of it, with nothing that any seat may not know."""
+
+    @abstractmethod
+    def result(self) -> str:
+        """How the scores came about."""
+
+    @abstractmethod
+    def read(self, line: str, about: str) -> str | Question:
+        """The legal move that the person to move has typed. Raises IllegalMove."""
+
+    def face_up(self) -> str:
+        """For a replay: the table with every hand shown."""
+        return self.table(None)
+
+    def question(self) -> str:
+        return "Your move"
+
+    def numbered_moves(self) -> Sequence[str]:
+        """The moves that a person can pick from a list, the likeliest first."""
+        return ()
+
+    def other_moves(self) -> str:
+        """What can be played, in words, when the list is empty."""
+        return "Type `help` to see how to write a move."
+
+    def round_ended(self) -> bool:
+        """Whether the last move ended a round, so that observers should see the table again."""
+        return False
+
+
+def random(view: View, rng: Random) -> object:
+    """Makes any listed move, each as often as another."""
     return view.moves[int(rng.random() * len(view.moves))]
 
 
 class Game(ABC):
-    name: str
-    spellings: tuple[str, ...] = ()
-    summary: str
-    rules: type[HouseRules] = HouseRules
-    move: type
-    columns: tuple[str, ...] = ()  # the game's own, in the `games` table
-    top_score: int | None = None  # scores run from 0 to this; None in a game for stakes
+    """A game with its house rules. The class describes the game; an instance is one variant."""
 
-    robots: Mapping[str, Robot] = {"random": random}
-    filler = "random"  # takes empty seats in a match
-    opponent = "random"  # takes empty seats where people play
-    stand_in = "random"  # finishes the game of a bot that has forfeited
-    croupiers: Mapping[str, Robot] = {}  # if any, seat 0 is apart, and the first is its default
+    name: ClassVar[str]
+    spellings: ClassVar[tuple[str, ...]] = ()
+    summary: ClassVar[str]
+    rules_type: ClassVar[type[HouseRules]] = HouseRules
+    move_type: ClassVar[type]
+    columns: ClassVar[tuple[str, ...]] = ()  # the game's own, in the `games` table
+    top_score: ClassVar[int]  # scores run from 0 to this
 
-    # Setting up
+    robots: ClassVar[Mapping[str, Robot]] = {"random": random}
+    filler: ClassVar[str] = "random"  # fills seats in a match, and finishes a forfeited game
+    opponent: ClassVar[str] = "random"  # fills seats where people play
+
+    typing_help: ClassVar[str] = "Type one of your moves."
+    starter_bot: ClassVar[str] = "def choose(view, rng):\n    return rng.choice(view.moves)\n"
+
+    def __init__(self, rules: HouseRules | None = None) -> None:
+        self.rules = self.rules_type() if rules is None else rules
 
     @abstractmethod
-    def table_for(self, players: int, rules: Any) -> int:
+    def seats_for(self, players: int) -> int:
         """The seats at the smallest table for `players`. Raise BadInput if there is none."""
 
-    def table_sizes(self, rules: Any) -> list[int]:
+    @abstractmethod
+    def start(self, names: Names, packs: Packs) -> tuple[State, Display]: ...
+
+    @abstractmethod
+    def view_from_json(self, text: str) -> View:
+        """The opposite of `View.to_json`, for the seat to move."""
+
+    @abstractmethod
+    def how_to_play(self, short: bool = False) -> str:
+        """On one screen; or if `short`, just enough for a first move."""
+
+    def table_sizes(self) -> list[int]:
         sizes = set()
         with suppress(BadInput):
             for players in range(1, 100):
-                sizes.add(self.table_for(players, rules))
+                sizes.add(self.seats_for(players))
         return sorted(sizes)
 
-    def sides(self, seats: int, rules: Any) -> tuple[int, ...]:
+    def sides(self, seats: int) -> tuple[int, ...]:
         """By seat, the side that it plays for."""
         return tuple(range(seats))
 
-    def pack(self, rules: Any) -> Cards:
+    def pack(self) -> Cards:
         return PACK
 
-    def packs_per_game(self, rules: Any) -> int:
+    def packs_per_game(self) -> int:
         return 1
 
-    @abstractmethod
-    def start(self, seats: int, rules: Any, packs: Packs, purses: Sequence[int] | None) -> State:
-        """A new game. `purses` carry on from an earlier one, in a game for stakes."""
+    def stand_in(self) -> Robot:
+        """The robot that finishes the game of a player who has forfeited."""
+        return self.robots[self.filler]
 
-    def check_params(self, robot: str, params: Mapping[str, Any]) -> None:  # noqa: B027
-        """Raise BadInput if a built-in could not play with these values."""
-
-    # Judging
-
-    def results(self, scores: Sequence[int], sides: Sequence[int], out: set[int]) -> list[str]:
+    def results(self, scores: Sequence[int], out: Collection[int]) -> list[str]:
         """By seat, how the game went, given the sides that are `out` by forfeit."""
+        sides = self.sides(len(scores))
         standing = {side: scores[seat] for seat, side in enumerate(sides) if side not in out}
         best = max(standing.values(), default=0)
         top = "win" if list(standing.values()).count(best) == 1 else "draw"
@@ -106,106 +173,74 @@ class Game(ABC):
             for side in sides
         ]
 
-    def risks(self, state: Any) -> tuple[float, ...] | None:
-        """In a game for stakes: by seat, a bound on the standard deviation of its score."""
-        return None
-
-    # Bots in other processes
-
-    @abstractmethod
-    def encode(self, view: Any) -> str:
-        """The view as a JSON object, in one line."""
-
-    @abstractmethod
-    def decode(self, fields: dict[str, Any], rules: Any) -> Any:
-        """The view that `encode` was given, from that object's fields."""
-
-    def encode_changes(self, before: Any, view: Any) -> str:
-        """One line that makes a seat's next view from its last. A short one is quicker."""
-        return self.encode(view)
-
-    def decode_changes(self, before: Any, changes: str) -> Any:
-        return self.decode(json.loads(changes), getattr(before, "rules", None))
-
-    # People
-
-    typing_help = "Type one of your moves."
-    starter = "def choose(view, rng):\n    return rng.choice(view.moves)\n"  # what `new` writes
-
-    @abstractmethod
-    def sheet(self, rules: Any) -> str:
-        """How to play, on one screen."""
-
-    def in_short(self, rules: Any) -> str:
-        """Enough for a newcomer to make a first move."""
-        return self.summary
-
-    @abstractmethod
-    def picture(self, state: Any, seat: int | None, names: Names) -> str:
-        """The table as `seat` sees it; for None, as an observer does."""
-
-    def question(self, view: Any) -> str:
-        return "Your move"
-
-    def offered(self, view: Any) -> Sequence[Any]:
-        """The moves that get a list number, the likeliest first."""
-        return ()
-
-    def choices(self, view: Any) -> str:
-        """What can be played, in words, when no move has a list number."""
-        return ", ".join(map(str, view.moves))
-
-    def read(self, view: Any, line: str, about: str) -> Any:
-        """The legal move that a person typed, or a Question about it. Raises IllegalMove."""
-        for move in view.moves:
-            if str(move).lower() == line.lower():
-                return move
-        raise IllegalMove(f"your moves are {self.choices(view)}")
-
-    def narrate(self, state: Any, names: Names) -> str:
-        """The move just made and what came of it, with nothing that any seat may not know."""
-        seat, move = state.log[-1]
-        return f"{names[seat]} played {move}."
-
-    def is_new_round(self, state: Any) -> bool:
-        """Whether the move just made ended a round, so that an observer is due a new picture."""
-        return False
-
-    def closing(self, state: Any, names: Names) -> str:
-        """How the scores came about."""
-        return "\n".join(map("{}: {}".format, names, state.scores()))
-
-    def face_up(self, state: Any, names: Names) -> str:
-        """For a replay: the table with nothing hidden."""
-        return self.picture(state, None, names)
-
-    # Advice
-
-    def position(self, hand: str, table: str, piles: Sequence[str], seats: int, rules: Any) -> Any:
-        """The view of a position typed in for `ask`."""
-        raise BadInput(f"{self.name} has no hands to ask about; try `cardcli odds {self.name}`")
-
-    def advice(self, view: Any, rng: Random, **params: Any) -> Sequence[tuple[Any, float, str]]:
-        """The best few moves of `opponent`, each with its expected points and a reason."""
-        return ()
-
-    def odds(self, rules: Any, left: int | None, copies: int) -> Any:
-        """A named tuple of exact fractions."""
-        raise BadInput(f"{self.name} has no exact odds; `cardcli compare` measures its players")
-
-    def hint(self, view: Any, rng: Random) -> str:
+    def hint(self, view_json: str) -> str:
         return "This game has no hints."
 
-    # Shared tables
+    # A strategy's process is sent its first view whole, and then only what has changed. A game
+    # that overrides these two methods to send less is several times faster.
 
-    def one_round(self, rules: Any) -> Any:
-        """If people come and go between rounds (T10), the rules for a game of one round."""
-        return None
+    def changes(self, state: State, since: int) -> str:
+        """One line for the seat to move, which last moved when the log had `since` moves."""
+        return state.view(state.turn or 0).to_json()
 
-    def chips(self, rules: Any) -> tuple[int, int, int]:
-        """In such a game: the bank, a newcomer's purse, and the least that lets either play."""
-        return 0, 0, 0
+    def follower(self, first_view_json: str) -> Callable[[str], View]:
+        """A function that is given each line of `changes` in turn, and returns the new view."""
+        return self.view_from_json
 
-    def absent(self, view: Any) -> Any:
-        """In such a game, the move of someone who has gone."""
-        return view.moves[0]
+
+class BankingState(State, Protocol):
+    """One game against a bank, in progress."""
+
+    def risks(self) -> tuple[float, ...]:
+        """By seat, a bound on the standard deviation of its score."""
+
+    def absent_move(self) -> str:
+        """The move to make for a person who has left a shared table."""
+
+
+class Chips(NamedTuple):
+    """What the bank and a new punter start with, and the least that lets either play."""
+
+    bank: int
+    purse: int
+    least: int
+
+
+class BankingGame(Game):
+    """Seat 0 holds the bank, scores are chips won or lost, and each round takes a new pack."""
+
+    top_score = 0  # there is none
+    croupiers: ClassVar[Mapping[str, Robot]]
+    house: ClassVar[str]  # the usual croupier
+    purses: Sequence[int] | None = None  # by seat, if they carry on from an earlier round
+
+    @abstractmethod
+    def start(self, names: Names, packs: Packs) -> tuple[BankingState, Display]: ...
+
+    @abstractmethod
+    def chips(self) -> Chips: ...
+
+    @abstractmethod
+    def one_round(self) -> Self:
+        """The variant for a shared table, where people come and go between rounds (T10)."""
+
+    def with_purses(self, purses: Sequence[int]) -> Self:
+        game = type(self)(self.rules)
+        game.purses = purses
+        return game
+
+    def stand_in(self) -> Robot:
+        return self.croupiers[self.house]
+
+    def results(self, scores: Sequence[int], out: Collection[int]) -> list[str]:
+        return [
+            "forfeit" if seat in out else "win" if net > 0 else "loss" if net else "draw"
+            for seat, net in enumerate(scores)
+        ]
+
+
+def built_ins(game: Game, croupier: bool) -> Mapping[str, Robot]:
+    """The robots for the croupier's seat, or for the others."""
+    if not croupier:
+        return game.robots
+    return game.croupiers if isinstance(game, BankingGame) else {}

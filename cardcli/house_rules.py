@@ -1,13 +1,16 @@
 """How a game declares its house rules, once, for files, options, views and `list`."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, fields
-from typing import Any
+from typing import Self, TypeVar, cast
 
-from cardcli import values
+from cardcli import parse
+
+Value = bool | int | str
+T = TypeVar("T", bound=Value)
 
 
-def rule(default: Any, meaning: str, *, among: Any = (), most: int = 0, shown: str = "") -> Any:
+def rule(default: T, meaning: str, *, among: Iterable[T] = (), most: int = 0, shown: str = "") -> T:
     """A switch, a choice `among` a few values, or a whole number from 1 to `most`."""
     about = {"meaning": meaning, "among": among, "most": most, "shown": shown or spelled(default)}
     return field(default=default, metadata=about)
@@ -18,28 +21,29 @@ def spelled(value: object) -> str:
 
 
 @dataclass(frozen=True)
-class HouseRules(Mapping[str, Any]):
-    """Read as `rules.teams` or as `rules["teams"]`."""
+class HouseRules(Mapping[str, Value]):
+    """A game's house rules. Read one as `rules.teams` or as `rules["teams"]`."""
 
     @classmethod
-    def read(cls, key: str, text: str) -> tuple[str, Any]:
+    def read(cls, key: str, text: str) -> tuple[str, Value]:
         """One rule as it was typed, turned into its proper name and value."""
         known = {each.name: each for each in fields(cls)}
-        key = values.one_of(key, "house rule", known)
+        key = parse.one_of(key, "house rule", known)
         about = known[key].metadata
-        kind: Any = type(known[key].default)
+        kind = type(cast(Value, known[key].default))
         if about["among"]:
-            return key, kind(values.one_of(text, f"`{key}`", map(str, about["among"])))
+            return key, kind(parse.one_of(text, f"`{key}`", map(str, about["among"])))
         if kind is bool:
-            return key, values.flag(text, f"`{key}`")
-        return key, values.whole(text, f"`{key}`", 1, about["most"])
+            return key, parse.flag(text, f"`{key}`")
+        return key, parse.whole(text, f"`{key}`", 1, about["most"])
 
     @classmethod
-    def of(cls, given: Mapping[str, Any]) -> Any:
+    def of(cls, given: Mapping[str, object]) -> Self:
         return cls(**dict(cls.read(str(key), str(value)) for key, value in given.items()))
 
-    def __getitem__(self, key: str) -> Any:
-        return vars(self)[key]
+    def __getitem__(self, key: str) -> Value:
+        value: Value = vars(self)[key]
+        return value
 
     def __iter__(self) -> Iterator[str]:
         return iter(vars(self))

@@ -1,12 +1,11 @@
 """One person's turn, as lines in and lines out, so that a keyboard and a socket share it."""
 
 from collections.abc import Sequence
-from random import Random
-from typing import Any
 
-from cardcli.engine import Referee
-from cardcli.errors import IllegalMove, Quit, brief, suggest
+from cardcli.errors import IllegalMove, Quit
 from cardcli.game import Question
+from cardcli.referee import Referee
+from cardcli.wording import brief, closest
 
 WIDTH = 78
 FIRST_PAGE, PAGE = 12, 48
@@ -22,29 +21,24 @@ COMMANDS = {
 
 
 class Prompt:
-    """Passive: it is fed a line, and answers with a reply or, in `move`, a legal move."""
+    """Is fed the lines that a person types. It replies to each, until `move` holds a legal move."""
 
-    def __init__(self, referee: Referee, seat: int | None, story: Sequence[str]) -> None:
+    def __init__(self, referee: Referee, seat: int | None) -> None:
         """For a `seat` that is not to move, or None for an observer, only commands work."""
-        self.referee, self.game, self.seat, self.story = referee, referee.game, seat, story
-        moving = seat is not None and seat == referee.state.turn
-        self.view = referee.state.view(seat or 0) if moving else None
+        self.referee, self.display, self.seat = referee, referee.display, seat
+        self.to_move = seat is not None and seat == referee.state.turn
         # A move keeps its number for the whole turn, whichever list shows it.
-        self.offered = list(self.game.offered(self.view)) if moving else []
-        self.unlisted: Sequence[Any] = ()
+        self.numbered = list(self.display.numbered_moves()) if self.to_move else []
+        self.unlisted: Sequence[str] = ()
         self.about = ""
-        self.move: Any = None
+        self.move: str | None = None
 
-    def picture(self) -> str:
-        picture = self.game.picture(self.referee.state, self.seat, self.referee.names)
-        if not self.offered:
-            return picture
-        return f"{picture}\n\nType a move, or a number from this list with its #:\n" + self._list(
-            self.offered, FIRST_PAGE
-        )
-
-    def question(self) -> str:
-        return self.game.question(self.view)
+    def table(self) -> str:
+        table = self.display.table(self.seat)
+        if not self.numbered:
+            return table
+        moves = self._list(self.numbered, FIRST_PAGE)
+        return f"{table}\n\nType a move, or a number from this list with its #:\n{moves}"
 
     def feed(self, line: str) -> str:
         word = line.strip().lower()
@@ -52,19 +46,19 @@ class Prompt:
             raise Quit
         if word in ("help", "?"):
             commands = [f"  {name:9}{meaning}" for name, meaning in COMMANDS.items()]
-            return "\n".join([self.game.typing_help, *commands])
+            return "\n".join([self.referee.game.typing_help, *commands])
         if word == "rules":
-            return self.game.sheet(self.referee.rules)
+            return self.referee.game.how_to_play()
         if word == "history":
-            return "\n".join(self.story) or "No move has been made yet."
+            return "\n".join(self.referee.story) or "No move has been made yet."
         if word == "look":
-            return self.picture()
-        if self.view is None:
+            return self.table()
+        if not self.to_move:
             return "It is not your move. `help` lists what you can type."
         if word == "hint":
-            return self.hint()
+            return self.referee.game.hint(self.referee.state.view(self.seat or 0).to_json())
         if word == "moves":
-            return self._list(self.offered, PAGE) if self.offered else self.game.choices(self.view)
+            return self._list(self.numbered, PAGE) if self.numbered else self.display.other_moves()
         if word == "more":
             return self._list(self.unlisted, PAGE) if self.unlisted else "There are no more."
         if not word:
@@ -72,36 +66,32 @@ class Prompt:
         try:
             return self._read(word)
         except IllegalMove as error:
-            if word.isalpha() and len(word) > 2 and "did you" in (fix := suggest(word, COMMANDS)):
-                return f"`{brief(word)}` is no move; {fix}"
+            if word.isalpha() and len(word) > 2 and (command := closest(word, COMMANDS)):
+                return f"`{brief(word)}` is not a move; did you mean `{command}`?"
             return f"No: {error}."
-
-    def hint(self) -> str:
-        # A fixed seed: advice must not depend on the deal's, and asking twice changes nothing.
-        return self.game.hint(self.view, Random(0))
 
     def _read(self, line: str) -> str:
         digits = line.removeprefix("#").strip()
         number = int(digits) if digits.isdecimal() and len(digits) < 9 else 0
-        listed = self.offered[number - 1] if 1 <= number <= len(self.offered) else None
+        listed = self.numbered[number - 1] if 1 <= number <= len(self.numbered) else None
         if line.startswith("#"):
             if listed is None:
                 raise IllegalMove(f"the list has no {brief(line)}; `moves` shows it")
             self.move = listed
         elif listed is not None:
             return f"For {listed} from the list, type #{number}. For a card, add its suit."
-        elif isinstance(answer := self.game.read(self.view, line, self.about), Question):
+        elif isinstance(answer := self.display.read(line, self.about), Question):
             self.about = answer.about
             meant = set(answer.moves)
-            choices = self._list([move for move in self.offered if move in meant], FIRST_PAGE)
+            choices = self._list([move for move in self.numbered if move in meant], FIRST_PAGE)
             return f"{answer.text}\n{choices}".rstrip()
         else:
             self.move = answer
         return ""
 
-    def _list(self, moves: Sequence[Any], most: int) -> str:
+    def _list(self, moves: Sequence[str], most: int) -> str:
         shown, self.unlisted = moves[:most], moves[most:]
-        cells = [f"#{self.offered.index(move) + 1} {move}" for move in shown]
+        cells = [f"#{self.numbered.index(move) + 1} {move}" for move in shown]
         width = max(map(len, cells), default=0) + 4
         across = max(WIDTH // width, 1)
         lines = [

@@ -1,13 +1,9 @@
-"""What differs between operating systems, besides child processes: limits, locks and signals."""
+"""What the operating system allows: cores, open files and locks."""
 
 import errno
 import os
-import signal
 import sys
-import threading
-import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 
 if sys.platform == "win32":
@@ -15,9 +11,6 @@ if sys.platform == "win32":
 else:
     import fcntl
     import resource
-    import termios
-
-_resumed = [0.0]
 
 
 def usable_cores() -> int:
@@ -52,98 +45,3 @@ def allow_open_files(wanted: int) -> int:
     if 0 <= soft < wanted:
         resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
     return wanted
-
-
-def interrupt_typing() -> None:
-    """From another thread, make the main one leave `input` as Ctrl-C would."""
-    if sys.platform == "win32":
-        signal.raise_signal(signal.SIGINT)
-    else:
-        signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGINT)
-
-
-def note_resuming() -> None:
-    """From now on, `last_resumed` tells when this process last went on after being suspended."""
-    if sys.platform != "win32":
-        signal.signal(signal.SIGCONT, lambda *_: _resumed.__setitem__(0, time.monotonic()))
-
-
-def last_resumed() -> float:
-    return _resumed[0]
-
-
-def exit_when_asked() -> None:
-    """Make SIGTERM and SIGHUP an ordinary exit, which cleans up; but leave `nohup` working."""
-    for number in signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM):
-        if signal.getsignal(number) != signal.SIG_IGN:
-            signal.signal(number, lambda number, _: sys.exit(128 + number))
-
-
-@contextmanager
-def surviving_ctrl_z(redraw: Callable[[], None]) -> Iterator[None]:
-    """Python's readline does not set the terminal up again after `fg`, so this does."""
-    if sys.platform == "win32" or threading.current_thread() is not threading.main_thread():
-        yield
-        return
-
-    def suspend(*_: object) -> None:
-        editing = termios.tcgetattr(0)
-        signal.signal(signal.SIGTSTP, signal.SIG_DFL)
-        signal.raise_signal(signal.SIGTSTP)
-        signal.signal(signal.SIGTSTP, suspend)
-        termios.tcsetattr(0, termios.TCSANOW, editing)
-        redraw()
-
-    before = signal.signal(signal.SIGTSTP, suspend)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGTSTP, before)
-
-
-class TimeUp(BaseException):
-    """Not a TimeoutError, which any handler of OSError in the block would swallow."""
-
-
-@contextmanager
-def alarm(seconds: float | None) -> Iterator[None]:
-    """Raise TimeUp in a block that takes too long: on Windows, only when it is over."""
-    if seconds is None:
-        yield
-    elif sys.platform == "win32" or threading.current_thread() is not threading.main_thread():
-        started = time.monotonic()
-        yield
-        if time.monotonic() - started > seconds:
-            raise TimeUp
-    else:
-        ticks = iter(range(round(seconds / 0.05)))
-
-        def tick(*_: object) -> None:  # counting ticks leaves out time spent suspended
-            if next(ticks, None) is None:
-                signal.setitimer(signal.ITIMER_REAL, 0)
-                raise TimeUp
-
-        before = signal.signal(signal.SIGALRM, tick)
-        signal.setitimer(signal.ITIMER_REAL, 0.05, 0.05)
-        try:
-            yield
-        finally:
-            signal.setitimer(signal.ITIMER_REAL, 0)
-            signal.signal(signal.SIGALRM, before)
-
-
-@contextmanager
-def uninterrupted() -> Iterator[None]:
-    """Put off a first Ctrl-C until the block is over, so that it leaves no half-written row."""
-    pressed = []
-
-    def note(*_: object) -> None:
-        pressed.append(signal.signal(signal.SIGINT, before))
-
-    before = signal.signal(signal.SIGINT, note)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, before)
-        if pressed and before != signal.SIG_IGN:
-            raise KeyboardInterrupt

@@ -3,11 +3,13 @@
 import locale
 import os
 import re
+import shlex
+import subprocess
 import sys
 import threading
 from typing import TextIO
 
-from cardcli.values import printable
+from cardcli.wording import printable
 
 _RED_CARD = re.compile(r"(?<![\w#])(?:10|[2-9AJQK])[HD]\b")
 _STYLE = re.compile(r"\x1b\[[0-9;]*m")
@@ -68,3 +70,8 @@ def emit(raw: str) -> None:
         sys.stderr.flush()
     except OSError:  # nobody is listening, which is no reason to stop a match
         os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
+
+
+def command(*words: str) -> str:
+    """A cardcli command, quoted for this system's shell."""
+    return (subprocess.list2cmdline if os.name == "nt" else shlex.join)(["cardcli", *words])

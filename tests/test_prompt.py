@@ -4,10 +4,10 @@ import pytest
 
 from cardcli import games
 from cardcli.cards import PACK, spell
-from cardcli.engine import Referee
 from cardcli.errors import Quit
 from cardcli.games.koltsina import position
 from cardcli.prompt import Prompt
+from cardcli.referee import Referee
 
 KOLTSINA, SCHTOSS = games.find("koltsina"), games.find("schtoss")
 
@@ -15,10 +15,11 @@ KOLTSINA, SCHTOSS = games.find("koltsina"), games.find("schtoss")
 def prompt_at(hand, table, seats=2, **rules):
     view = position(hand, table, seats=seats, rules=rules)
     referee = Referee(
-        KOLTSINA, view.rules, ["Me", "Lefty", "Top", "Righty"][:seats], lambda _: PACK
+        KOLTSINA(view.rules), ["Me", "Lefty", "Top", "Righty"][:seats], lambda _: PACK
     )
-    referee.state = view.sample(Random(1))
-    return Prompt(referee, 0, ["the story"])
+    referee.state = referee.display.state = view.sample(Random(1))
+    referee.story.append("the story")
+    return Prompt(referee, 0)
 
 
 @pytest.mark.parametrize(
@@ -89,7 +90,7 @@ def test_quit():
 
 def test_hundreds_of_captures_stay_readable_and_reachable():
     prompt = prompt_at("10S", PACK[:12])
-    picture = prompt.picture().splitlines()
+    picture = prompt.table().splitlines()
     assert len(picture) <= 24
     assert max(map(len, picture)) <= 80
     assert "360 more" in picture[-1]
@@ -103,7 +104,7 @@ def test_t8_the_viewer_is_at_the_bottom_and_sees_one_hand():
     prompt = prompt_at("7H 2S", "3C 4D", seats=4)
     state, names = prompt.referee.state, prompt.referee.names
     for seat in range(4):
-        picture = KOLTSINA.picture(state, seat, names)
+        picture = prompt.display.table(seat)
         bottom, left, top, right = (picture.index(names[(seat + n) % 4]) for n in range(4))
         assert top < left < right < picture.index("Table") < bottom
         assert [spell(hand) in " ".join(picture.split()) for hand in state.hands] == [
@@ -116,6 +117,6 @@ def test_t8_the_viewer_is_at_the_bottom_and_sees_one_hand():
     [(KOLTSINA, {}), (KOLTSINA, {"teams": True}), (SCHTOSS, {}), (SCHTOSS, {"plie": "opening"})],
 )
 def test_the_rules_fit_one_screen(game, rules):
-    lines = game.sheet(game.rules(**rules)).splitlines()
+    lines = game(game.rules_type(**rules)).how_to_play().splitlines()
     assert len(lines) <= 23
     assert max(map(len, lines)) <= 80

@@ -10,7 +10,8 @@ from typing import Any
 import click
 
 from cardcli import __version__
-from cardcli.errors import BadInput, IllegalMove, RunFailed, suggest
+from cardcli.errors import BadInput, IllegalMove, RunFailed
+from cardcli.wording import suggest
 
 COMMANDS = {
     "play": "Play at the prompt, or watch robots play.",
@@ -78,7 +79,7 @@ class _Commands(click.Group):
             return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
-        from cardcli.system import exit_when_asked
+        from cardcli.signals import exit_when_asked
 
         exit_when_asked()
         with _exit_codes():

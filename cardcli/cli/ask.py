@@ -1,33 +1,38 @@
 from contextlib import closing
 from random import Random
-from typing import Any
+from typing import cast
 
 import click
 
 from cardcli import terminal
-from cardcli.chance import derive, new_seed
 from cardcli.cli import options as shared
-from cardcli.errors import BadInput, Fault, IllegalMove, RunFailed
-from cardcli.files.nodes import Node
+from cardcli.errors import BadInput, Fault, IllegalMove, RunFailed, at
 from cardcli.game import Game
-from cardcli.match.settings import Settings, read_seed
-from cardcli.output.formats import Style
+from cardcli.games.koltsina.expert.advice import advice, in_lines
+from cardcli.games.koltsina.expert.search import EFFORT
+from cardcli.games.koltsina.game import Koltsina
+from cardcli.games.koltsina.positions import position
+from cardcli.games.koltsina.state import View
+from cardcli.output.formats import Row, Style
 from cardcli.output.results import print_table, print_text
 from cardcli.players.bot import Bot
 from cardcli.players.bot_cache import BotCache
-from cardcli.players.entry import BUILT_IN, HUMAN, christened, parse_player
+from cardcli.players.entry import BUILT_IN, HUMAN, parse_player
+from cardcli.players.names import with_names
 from cardcli.process.launcher import Launcher
+from cardcli.seeds import derive, new_seed
+from cardcli.table_setup import TableSetup
 
 
 @click.command("ask")
-@shared.game_argument
+@shared.game_with_rules
 @click.argument("player", required=False, shell_complete=shared.player_names)
 @click.option("--hand", metavar="CARDS", default="", help="Your cards.")
 @click.option("--table", metavar="CARDS", default="", help="The cards on the table.")
 @click.option(
     "--pile", metavar="CARDS", multiple=True, help="Cards won: yours, then each next seat's."
 )
-@shared.settings("players", "seed", "rule", "move_time")
+@shared.options("players", "seed", "move_time")
 @shared.one_table
 def command(
     game: Game,
@@ -35,7 +40,9 @@ def command(
     hand: str,
     table: str,
     pile: tuple[str, ...],
-    overrides: dict[str, Node],
+    players: int | None,
+    seed: str | None,
+    move_time: float | None,
     style: Style,
 ) -> None:
     """What would PLAYER do here? `expert`, the default, gives its best few moves and why.
@@ -45,48 +52,45 @@ def command(
       cardcli ask koltsina --hand "7H 2S" --table "3C 4D 2H"
       cardcli ask koltsina greedy --hand "7H 2S" --table "3C 4D 2H"
     """
-    given = Settings.of(overrides)
-    rules = given.rules(game)
-    seats = given.table(game, rules)[0]
-    seed = given.get("seed", "", read_seed)
-    move_time = given.move_time()
-    given.problems.check()
-    view = game.position(hand, table, pile, seats, rules)
-    (entry,) = christened([parse_player(player or game.opponent, game)])
+    if not isinstance(game, Koltsina):
+        raise BadInput(f"{game.name} has no hands to ask about; try `cardcli odds {game.name}`")
+    with at("--players"):
+        setup = TableSetup.of(game, players).timed(move_time)
+    view = position(hand, table, pile or None, setup.seats, game.rules)
+    (entry,) = with_names([parse_player(player or game.opponent, game)])
     if entry.kind == HUMAN:
         raise BadInput("`ask` is for bots; name a built-in, a strategy file or a command")
     if not seed:
         terminal.say(f"Seed: {(seed := new_seed())}")
     seed = derive(seed, "ask")
-    rows: list[tuple[Any, ...]]
+    rows: list[Row]
     with (
         closing(Launcher()) as launcher,
-        closing(BotCache(game, move_time, terminal.quote, launcher)) as bots,
+        closing(BotCache(game, setup.bot_time, terminal.quote, launcher)) as bots,
     ):
         if fault := bots.admit(entry):
             raise BadInput(f"{entry.name} cannot start: {fault.cause}")
-        if entry.kind == BUILT_IN and entry.stem == game.opponent:
-            rows = list(game.advice(view, Random(int(seed, 16)), **entry.params))
+        if entry.kind != BUILT_IN or entry.stem != game.opponent:
+            move = _move_of(bots.seat([entry])[0], view, seed)
+            rows, text = [(move, None, None)], move
         else:
-            rows = [(_move_of(bots.seat([entry])[0], view, seats, seed), None, None)]
-    if style.format != "table":
-        print_table(
-            style, ("move", "points", "reason"), [(str(move), *rest) for move, *rest in rows]
-        )
-        return
-    width = max(len(str(row[0])) for row in rows)
-    for move, points, why in rows:
-        print_text(f"{move!s:{width}}  {points:.1f} points  {why}" if why else str(move))
+            best = advice(
+                view, Random(int(seed, 16)), cast(int, entry.params.get("effort", EFFORT))
+            )
+            rows, text = [(str(move), *rest) for move, *rest in best], "\n".join(in_lines(best))
+    if style.format == "table":
+        print_text(text)
+    else:
+        print_table(style, ("move", "points", "reason"), rows)
 
 
-def _move_of(bot: Bot, view: Any, seats: int, seed: str) -> Any:
-    """A built-in gives a move, and any other bot its text, which is put through the rules."""
-    bot.start(view.seat, seats, view.rules, seed)
-    game = view.sample(Random(0))
+def _move_of(bot: Bot, view: View, seed: str) -> str:
+    """Its answer, put through the rules."""
+    bot.start(view.seat, len(view.piles), seed)
+    state = view.sample(Random(0))
     try:
-        game.apply(bot.choose(view))
+        state.apply(str(bot.choose(state, view.seat)))
     except (Fault, IllegalMove) as error:
-        raise RunFailed(
-            f"{bot.entry.name} would forfeit: {getattr(error, 'cause', error)}"
-        ) from None
-    return game.log[-1][1]
+        cause = error.cause if isinstance(error, Fault) else error
+        raise RunFailed(f"{bot.entry.name} would forfeit: {cause}") from None
+    return str(state.log[-1][1])

@@ -4,27 +4,29 @@ from pathlib import Path
 
 import click
 
-from cardcli import terminal
+from cardcli import games, terminal
 from cardcli.cli import SAID_NO
 from cardcli.cli import options as shared
-from cardcli.cli.running import print_results, progress, running
-from cardcli.engine import Outcome
+from cardcli.cli.progress import progress
+from cardcli.cli.running import print_results, running
 from cardcli.errors import BadInput
-from cardcli.files.nodes import Node
-from cardcli.game import Game
+from cardcli.files.yaml_tree import Node
+from cardcli.game import BankingGame
 from cardcli.match import settings
 from cardcli.match.run import Options, Run
 from cardcli.match.schedule import MOST_GAMES, Match
+from cardcli.match.settings import Overrides
 from cardcli.output.formats import Style
 from cardcli.output.results import print_table, results_stream
+from cardcli.referee import Outcome
 from cardcli.stats.sequential import SequentialTest
-from cardcli.stats.tally import margin
+from cardcli.stats.standings import margin
 
 COLUMNS = ("a", "b", "games", "margin", "margin_low", "margin_high", "verdict")
 
 
 @click.command("compare")
-@shared.game_argument
+@shared.game_name()
 @click.argument("a", shell_complete=shared.player_names)
 @click.argument("b", shell_complete=shared.player_names)
 @click.option(
@@ -38,21 +40,21 @@ COLUMNS = ("a", "b", "games", "margin", "margin_low", "margin_high", "verdict")
 @click.option(
     "--require-stronger", is_flag=True, help="Exit 3 unless A is stronger, with no fault."
 )
-@shared.settings("players", "seed", "rule", "deck", "move_time")
+@shared.gathered("overrides", Overrides, "players", "seed", "rule", "deck", "move_time")
 @shared.gathered(
     "options", Options, "jobs", "cluster", "isolate", "in_process",
     "record", "resume", "only", "debug", "quiet",
 )  # fmt: skip
 @shared.one_table
 def command(
-    game: Game,
+    game: str,
     a: str,
     b: str,
     tolerance: float,
     alpha: float,
     max_games: int,
     require_stronger: bool,
-    overrides: dict[str, Node],
+    overrides: Overrides,
     options: Options,
     style: Style,
 ) -> None:
@@ -63,51 +65,54 @@ def command(
       cardcli compare koltsina strategies/counter.py greedy
       cardcli compare koltsina new.py old.py --require-stronger
     """
-    if not game.top_score:
+    found = games.find(game)
+    if issubclass(found, BankingGame):
         raise BadInput(
-            f"in {game.name.title()} every stake has the same edge, so there is nothing to "
-            f"compare; `cardcli odds {game.name}` gives it exactly"
+            f"in {found.name.title()} every stake has the same edge, so there is nothing to "
+            f"compare; `cardcli odds {found.name}` gives it exactly"
         )
     if not 0 < alpha < 1:
         raise BadInput("--alpha is a chance, above 0 and below 1, such as 0.05")
-    if not 0 <= tolerance <= game.top_score:
-        raise BadInput(f"--tolerance is in points a game, from 0 to {game.top_score}")
+    if not 0 <= tolerance <= found.top_score:
+        raise BadInput(f"--tolerance is in points a game, from 0 to {found.top_score}")
     results_stream()
     with Run(_draft(game, a, b, overrides, max_games), options) as run, running(run):
         if options.only:
             return print_results(run, style)
-        duel = _Duel(run.match, SequentialTest(game.top_score, alpha, tolerance))
+        comparison = _Comparison(run.match, SequentialTest(found.top_score, alpha, tolerance))
         if not options.quiet:
-            terminal.say(f"{duel.a} against {duel.b}, for at most {run.match.total:,} games.")
+            terminal.say(
+                f"{comparison.a} against {comparison.b}, for at most {run.match.total:,} games."
+            )
         try:
-            with progress(run.match.total, not options.quiet, duel.status) as advance:
-                for outcomes in run.outcomes(details=False, enough=duel.settled_by):
+            with progress(run.match.total, not options.quiet, comparison.status) as advance:
+                for outcomes in run.outcomes(details=False, enough=comparison.settled_by):
                     advance(len(outcomes))
         except KeyboardInterrupt:
-            print_table(style, COLUMNS, [duel.row()])
+            print_table(style, COLUMNS, [comparison.row()])
             raise
-        print_table(style, COLUMNS, [duel.row()])
-    faulted = {duel.a, duel.b} & set(run.log.counts)
-    if require_stronger and (faulted or duel.test.verdict != "stronger"):
-        why = "a game was forfeited" if faulted else f"the verdict is {duel.test.verdict}"
+        print_table(style, COLUMNS, [comparison.row()])
+    faulted = {comparison.a, comparison.b} & set(run.log.counts)
+    if require_stronger and (faulted or comparison.test.verdict != "stronger"):
+        why = "a game was forfeited" if faulted else f"the verdict is {comparison.test.verdict}"
         terminal.say(f"--require-stronger says no: {why}.")
         sys.exit(SAID_NO)
 
 
-def _draft(game: Game, a: str, b: str, overrides: dict[str, Node], most: int) -> settings.Draft:
-    root = Node.of({"game": game.name, "players": [a, b]}, "")
-    draft = settings.from_nodes(root, Path(), overrides)
+def _draft(game: str, a: str, b: str, overrides: Overrides, most: int) -> settings.Draft:
+    root = Node.of({"game": game, "players": [a, b]}, "")
+    draft = settings.from_tree(root, Path(), overrides)
     draft.broken.check()
     match = draft.match
-    if match.people or len(match.entries) != 2 or match.entrants < 2:
+    if match.people or len(match.entries) != 2 or match.setup.entrants < 2:
         raise BadInput("compare takes two bots, at a table with room for both")
-    games = min(most, match.games_in_deck) if match.deck else most
-    if games < match.rotations:
+    most = min(most, match.games_in_deck) if match.setup.deck else most
+    if most < match.rotations:
         raise BadInput(f"one deal takes {match.rotations} games; raise --max-games")
-    return draft._replace(match=replace(match, games=games - games % match.rotations))
+    return draft._replace(match=replace(match, games=most - most % match.rotations))
 
 
-class _Duel:
+class _Comparison:
     """Feeds the test one whole deal at a time."""
 
     def __init__(self, match: Match, test: SequentialTest) -> None:
@@ -128,5 +133,5 @@ class _Duel:
         return "margin {:+.2f} ({:+.2f} to {:+.2f})".format(self.test.margin, *self.test.interval)
 
     def row(self) -> tuple[object, ...]:
-        test, games = self.test, self.test.deals * self.match.rotations
-        return self.a, self.b, games, test.margin, *test.interval, test.verdict
+        test, played = self.test, self.test.deals * self.match.rotations
+        return self.a, self.b, played, test.margin, *test.interval, test.verdict

@@ -1,7 +1,7 @@
 import click
 
 from cardcli.lobby.client import Client
-from cardcli.lobby.wire import HOST, PORT, parse_address
+from cardcli.lobby.protocol import HOST, PORT, parse_address
 from cardcli.output.results import results_stream
 
 

@@ -5,12 +5,12 @@ import click
 
 from cardcli import games
 from cardcli.cli import options as shared
-from cardcli.game import Game
+from cardcli.game import Game, built_ins
 from cardcli.output.results import print_text
 
 
 @click.command("list")
-@shared.optional_game_argument
+@shared.game_name(required=False)
 def command(game: str | None) -> None:
     """The games, their built-in players and their house rules.
 
@@ -19,12 +19,12 @@ def command(game: str | None) -> None:
       cardcli list koltsina
     """
     print_text(
-        "\n\n".join(_about(games.find(name)) for name in ([game] if game else games.names()))
+        "\n\n".join(_about(games.find(name)()) for name in ([game] if game else games.names()))
     )
 
 
 def _about(game: Game) -> str:
-    robots = {**game.robots, **game.croupiers}
+    robots = {**game.robots, **built_ins(game, croupier=True)}
     lines = [f"{game.name}: {game.summary}", "  Players"]
     lines += [
         _item(name, (robot.__doc__ or "").partition("\n")[0]) for name, robot in robots.items()

@@ -1,3 +1,4 @@
+import math
 from textwrap import fill
 
 import click
@@ -5,18 +6,18 @@ import click
 from cardcli import terminal
 from cardcli.cli import options as shared
 from cardcli.cli.running import print_results, running
-from cardcli.files.nodes import Node
 from cardcli.match import settings
 from cardcli.match.run import Options, Run
 from cardcli.match.schedule import Match
+from cardcli.match.settings import Overrides
 from cardcli.output.formats import Style
 from cardcli.output.results import results_stream
-from cardcli.values import counted
+from cardcli.wording import counted
 
 
 @click.command("match")
 @click.argument("file", type=click.Path(allow_dash=True))
-@shared.settings("games", "seed", "rule", "deck", "move_time")
+@shared.gathered("overrides", Overrides, "games", "seed", "rule", "deck", "move_time")
 @click.option(
     "--dry-run", is_flag=True, help="Check the file and the bots, show the plan, and stop."
 )
@@ -25,9 +26,7 @@ from cardcli.values import counted
     "strict", "skip_broken", "only", "debug", "quiet",
 )  # fmt: skip
 @shared.all_tables
-def command(
-    file: str, overrides: dict[str, Node], dry_run: bool, options: Options, style: Style
-) -> None:
+def command(file: str, overrides: Overrides, dry_run: bool, options: Options, style: Style) -> None:
     """Run a match file; `-` reads it from stdin. An option overrides the file.
 
     \b
@@ -57,21 +56,24 @@ def command(
 def _summary(match: Match, only: int | None) -> str:
     games = f"game {only:,} of {match.total:,}" if only else counted(match.total, "game")
     return (
-        f"{match.name}: " * bool(match.name)
+        (f"{match.name}: " if match.name else "")
         + f"{games} of {match.game.name.title()}, {counted(len(match.entries), 'player')}, "
-        + f"{counted(match.table_count, 'table')} of {match.seats}."
+        + f"{counted(match.table_count, 'table')} of {match.setup.seats}."
     )
 
 
 def _plan(match: Match) -> str:
-    players = ", ".join(entry.name + " (fills a seat)" * entry.filler for entry in match.everyone)
-    clock = f"{match.bot_time:g} s a move" if match.bot_time else "no time limit"
+    players = ", ".join(
+        f"{entry.name} (fills a seat)" if entry.filler else entry.name for entry in match.everyone
+    )
+    limit = match.setup.bot_time
+    clock = f"{limit:g} s a move" if limit < math.inf else "no time limit"
     deals = counted(
         -(-match.games // match.rotations), "duplicate deal" if match.duplicate else "deal"
     )
     lines = [
         f"Players: {players}",
-        f"House rules: {match.rules}",
+        f"House rules: {match.game.rules}",
         f"Schedule: {match.schedule}; {deals} at each table; {clock}",
     ]
     return "\n".join(

@@ -1,13 +1,12 @@
 import os
-import shlex
 from pathlib import Path
 
 import click
 
-from cardcli import terminal
+from cardcli import games, terminal
 from cardcli.cli import options as shared
 from cardcli.errors import BadInput
-from cardcli.game import Game
+from cardcli.game import BankingGame
 
 MATCH = """\
 game: {game}
@@ -21,28 +20,30 @@ players:
 
 
 @click.command("new")
-@shared.game_argument
+@shared.game_name()
 @click.argument("folder", type=click.Path(path_type=Path))
-def command(game: Game, folder: Path) -> None:
+def command(game: str, folder: Path) -> None:
     """Write a starter strategy and match file into FOLDER. Nothing is overwritten.
 
     \b
     Example:
       cardcli new koltsina my-bots
     """
+    found = games.find(game)
     bot, match = folder / "bot.py", folder / "match.yaml"
     for path in filter(os.path.lexists, (bot, match)):
         raise BadInput(f"{path} exists; choose another folder")
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        bot.write_text(game.starter, encoding="utf-8")
-        match.write_text(MATCH.format(game=game.name, filler=game.filler), encoding="utf-8")
+        bot.write_text(found.starter_bot, encoding="utf-8")
+        match.write_text(MATCH.format(game=found.name, filler=found.filler), encoding="utf-8")
     except OSError as error:
         raise BadInput(
             f"cannot write in {folder}: {error.strerror}; choose another folder"
         ) from None
-    steps = [["check", game.name, str(bot)], ["match", str(match)]]
-    steps += [["compare", game.name, str(bot), game.filler]] * bool(game.top_score)
+    steps = [["check", found.name, str(bot)], ["match", str(match)]]
+    if not issubclass(found, BankingGame):
+        steps.append(["compare", found.name, str(bot), found.filler])
     terminal.say(f"Wrote {bot} and {match}. Next:")
     for words in steps:
-        terminal.say(f"  cardcli {shlex.join(words)}")
+        terminal.say(f"  {terminal.command(*words)}")

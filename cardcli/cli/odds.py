@@ -1,22 +1,20 @@
 import click
 
 from cardcli.cli import options as shared
-from cardcli.files.nodes import Node
+from cardcli.errors import BadInput
 from cardcli.game import Game
-from cardcli.match.settings import Settings
+from cardcli.games.schtoss.game import Schtoss
+from cardcli.games.schtoss.odds import odds
 from cardcli.output.formats import Style
 from cardcli.output.results import print_table
 
 
 @click.command("odds")
-@shared.game_argument
+@shared.game_with_rules
 @click.option("--left", metavar="N", type=int, help="Cards still to be shown; an even number.")
 @click.option("--copies", metavar="K", default=4, help="How many of them are of your rank (4).")
-@shared.settings("rule")
 @shared.one_table
-def command(
-    game: Game, left: int | None, copies: int, overrides: dict[str, Node], style: Style
-) -> None:
+def command(game: Game, left: int | None, copies: int, style: Style) -> None:
     """The exact odds on one stake, and the bank's edge.
 
     \b
@@ -24,12 +22,11 @@ def command(
       cardcli odds schtoss --rule pack=36 --rule plie=half
       cardcli odds schtoss --left 20 --copies 2
     """
-    given = Settings.of(overrides)
-    rules = given.rules(game)
-    given.problems.check()
-    odds = game.odds(rules, left, copies)
-    columns, row = list(odds._fields), list(map(str, odds))
+    if not isinstance(game, Schtoss):
+        raise BadInput(f"{game.name} has no exact odds; `cardcli compare` measures its players")
+    exact = odds(game.rules, left, copies)
+    columns, row = list(exact._fields), list[object](map(str, exact))
     if style.format == "table":
         columns += [f"{column}_%" for column in columns]
-        row += [round(float(100 * part), 2) for part in odds]  # type: ignore[misc]
+        row += [round(float(100 * part), 2) for part in exact]
     print_table(style, columns, [row])

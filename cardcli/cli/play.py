@@ -1,22 +1,27 @@
 import sys
 from dataclasses import replace
+from pathlib import Path
 from textwrap import fill
 
 import click
 
-from cardcli import terminal, values
+from cardcli import parse, terminal
 from cardcli.cli import options as shared
 from cardcli.cli.running import print_results, running
 from cardcli.errors import BadInput, Problems, at
-from cardcli.files.nodes import Node
-from cardcli.game import Game
+from cardcli.files.deck import read_deck
+from cardcli.files.text import relative_to
+from cardcli.game import BankingGame, Game
 from cardcli.match.run import Options, Run
 from cardcli.match.schedule import MOST_GAMES, Match
 from cardcli.match.series import Series
-from cardcli.match.settings import Draft, Settings, fitted_to_deck, read_games, read_seed
+from cardcli.match.settings import Draft
 from cardcli.output.formats import Style
 from cardcli.output.results import results_stream
-from cardcli.players.entry import HUMAN, Entry, christened, parse_player
+from cardcli.players.entry import HUMAN, Entry, parse_player
+from cardcli.players.names import with_names
+from cardcli.table_setup import TableSetup
+from cardcli.wording import counted, listed
 
 
 def _player_option(name: str, help: str, multiple: bool = False) -> shared.Decorator:
@@ -26,7 +31,7 @@ def _player_option(name: str, help: str, multiple: bool = False) -> shared.Decor
 
 
 @click.command("play")
-@shared.game_argument
+@shared.game_with_rules
 @click.option(
     "--humans", metavar="N", type=click.IntRange(0, 99), help="People (default 1; 0 to watch)."
 )
@@ -37,7 +42,7 @@ def _player_option(name: str, help: str, multiple: bool = False) -> shared.Decor
 @click.option(
     "--to", metavar="POINTS", type=click.IntRange(1), help="Play until one side has these."
 )
-@shared.settings("players", "games", "seed", "rule", "deck", "move_time")
+@shared.options("players", "games", "seed", "deck", "move_time")
 @shared.gathered("options", Options, "isolate", "record", "quiet")
 @shared.all_tables
 def command(
@@ -48,7 +53,11 @@ def command(
     croupier: str | None,
     seat: tuple[str, ...],
     to: int | None,
-    overrides: dict[str, Node],
+    players: int | None,
+    games: int | None,
+    seed: str | None,
+    deck: str | None,
+    move_time: float | None,
     options: Options,
     style: Style,
 ) -> None:
@@ -68,37 +77,26 @@ def command(
         if filler.kind == HUMAN:
             raise BadInput("a person is no robot; use --humans")
     named = _named_seats(game, seat, croupier, humans, len(name))
-    given = Settings.of(overrides)
-    rules = given.rules(game)
-    seats = (
-        given.table(game, rules)[0] if "seats" in overrides else game.table_for(len(named), rules)
-    )
+    with at("--players" if players else ""):
+        setup = TableSetup.of(game, players or game.seats_for(len(named))).one_to_a_seat()
+    with at("--deck"):
+        packs = read_deck(relative_to(Path(), deck), game) if deck else ()
+    setup, seats = replace(setup, deck=packs).timed(move_time), setup.seats
     if len(named) > seats:
         raise BadInput(f"{len(named)} players do not fit {seats} seats; raise --players")
-    if not seat and len(named) == 2 and len(set(game.sides(seats, rules))) < seats:
+    if not seat and len(named) == 2 and setup.teams:
         named.insert(1, filler)  # two people are partners
-    seated = christened(_with_names(named + [filler] * (seats - len(named)), name))
+    lineup = with_names(_people_named(named + [filler] * (seats - len(named)), name))
 
-    apart = bool(game.croupiers)
-    people = any(entry.kind == HUMAN for entry in seated)
-    open_ended = not {"games", "deck"} & set(overrides)
-    offer = open_ended and people and to is None and terminal.is_terminal(sys.stdin)
+    people = any(entry.kind == HUMAN for entry in lineup)
+    offer = people and not (games or deck or to) and terminal.is_terminal(sys.stdin)
     match = Match(
-        game,
-        rules,
-        seats,
-        seats - apart,
-        seats - apart,
-        tuple(seated[apart:]),
-        seated[0] if apart else None,
-        games=given.get("games", MOST_GAMES if to or offer else 1, read_games),
-        seed=given.get("seed", "", read_seed),
-        bot_time=given.move_time(),
-        people_time=given.move_time(None),
-        deck=given.deck(game, rules),
-    )
-    given.problems.check()
-    match = fitted_to_deck(match, "games" in overrides)
+        setup,
+        tuple(lineup[setup.croupiers :]),
+        lineup[0] if setup.croupiers else None,
+        games=games or (MOST_GAMES if to or offer else 1),
+        seed=seed or "",
+    ).fitted_to_deck(games)
     series = Series(match, filler, to, offer, options.quiet)
     with Run(Draft(match, Problems(), ""), options, series) as run:
         if not options.quiet:
@@ -111,13 +109,14 @@ def _named_seats(
     game: Game, seat: tuple[str, ...], croupier: str | None, humans: int | None, names: int
 ) -> list[Entry]:
     """The seats that the options decide, from seat 0."""
-    if croupier and not game.croupiers:
+    banking = isinstance(game, BankingGame)
+    if croupier and not banking:
         raise BadInput(f"{game.name} has no croupier; drop --croupier")
     texts = list(seat)
-    if game.croupiers and (croupier or not seat):
-        texts.insert(0, croupier or next(iter(game.croupiers)))
+    if isinstance(game, BankingGame) and (croupier or not seat):
+        texts.insert(0, croupier or game.house)
     named = [
-        parse_player(text, game, croupier=bool(game.croupiers) and place == 0)
+        parse_player(text, game, croupier=banking and place == 0)
         for place, text in enumerate(texts)
     ]
     people = sum(entry.kind == HUMAN for entry in named)
@@ -128,34 +127,34 @@ def _named_seats(
     return named + [parse_player(HUMAN, game)] * (humans - people)
 
 
-def _with_names(seated: list[Entry], names: tuple[str, ...]) -> list[Entry]:
-    people = [place for place, entry in enumerate(seated) if entry.kind == HUMAN]
-    chosen = list(map(values.player_name, names))
+def _people_named(lineup: list[Entry], names: tuple[str, ...]) -> list[Entry]:
+    people = [place for place, entry in enumerate(lineup) if entry.kind == HUMAN]
+    chosen = list(map(parse.player_name, names))
     if len(chosen) > len(people):
         raise BadInput(f"--name is given {len(chosen)} times, for {len(people)} people; drop some")
     if len(set(chosen)) < len(chosen):
         raise BadInput("two people have the same --name; change one")
     for number, place in enumerate(people):
         stem = "You" if len(people) == 1 else f"Player{number + 1}"
-        seated[place] = replace(seated[place], stem=stem, name="".join(chosen[number : number + 1]))
-    return seated
+        lineup[place] = replace(lineup[place], stem=stem, name="".join(chosen[number : number + 1]))
+    return lineup
 
 
 def _opening(match: Match) -> str:
     game, everyone = match.game, match.everyone
     people = [entry.name for entry in everyone if entry.kind == HUMAN]
     robots = [entry.name for entry in everyone if entry.kind != HUMAN]
-    who = people + [f"{values.counted(len(robots), 'robot')} ({', '.join(robots)})"] * bool(robots)
+    who = [*people, f"{counted(len(robots), 'robot')} ({', '.join(robots)})"] if robots else people
     how = ["--robot PLAYER for other robots", "--players N for another table"]
     if match.croupier:
         how[:1] = ["--humans N for more people", "--croupier human to hold the bank"]
     elif robots:
-        how.insert(0, f"--humans {match.seats} for {match.seats} people")
+        how.insert(0, f"--humans {match.setup.seats} for {match.setup.seats} people")
     lines = [
-        f"{game.name.title()}: {' and '.join(who)}.",
+        f"{game.name.title()}: {listed(who)}.",
         f"Use {', '.join(how)}.",
-        f"House rules: {match.rules}. Change one with --rule KEY=VALUE.",
+        f"House rules: {game.rules}. Change one with --rule KEY=VALUE.",
     ]
     if people:
-        lines += ["", game.in_short(match.rules), "Type `rules`, `help` or `hint` at any move."]
+        lines += ["", game.how_to_play(short=True), "Type `rules`, `help` or `hint` at any move."]
     return "\n".join(fill(line, 78, break_on_hyphens=False) for line in lines)

@@ -1,16 +1,14 @@
 import sys
-from collections.abc import Iterator
 
 import click
 
 from cardcli import terminal
 from cardcli.cli import SAID_NO
-from cardcli.engine import Referee
-from cardcli.errors import BadInput
-from cardcli.files.record import Json, Reader
-from cardcli.files.recorded import Discrepancy, Recorded
+from cardcli.files.record import Discrepancy
+from cardcli.files.record_file import Reader
+from cardcli.files.replay import Replay
 from cardcli.output.results import print_text
-from cardcli.values import counted
+from cardcli.wording import counted
 
 
 @click.command("replay")
@@ -26,50 +24,42 @@ def command(record: str, number: int | None, verify: bool) -> None:
       cardcli replay league.jsonl --verify
     """
     reader = Reader(record)
-    recorded = Recorded(reader.header, record)
-    lines = _only(reader, number) if number else iter(reader)
+    game = reader.header.game
     if not verify:
-        for where, line in lines:
-            print_text(_story(recorded, line, where))
+        for each in [reader.game(number)] if number else reader:
+            print_text(_Story(Replay(game, each)).told())
         return
-    count, expected = 0, number or 1
+    expected = first = number or 1
     try:
-        for where, line in lines:
-            recorded.verify(line, where)
-            if line["game"] != expected:
+        for each in [reader.game(number)] if number else reader:
+            Replay(game, each).verify()
+            if each.number != expected:
                 raise Discrepancy(
-                    f"{where}: game {expected} should be here, not game {line['game']}"
+                    f"{each.where}: game {expected} should be here, not game {each.number}"
                 )
-            count, expected = count + 1, line["game"] + 1
-    except BadInput as error:
-        if number and not isinstance(error, Discrepancy):
-            raise
+            expected += 1
+    except Discrepancy as error:
         terminal.say(str(error))
         sys.exit(SAID_NO)
-    print_text(f"{counted(count, 'game')} verified: every move is legal and every score holds.")
+    count = counted(expected - first, "game")
+    print_text(f"{count} verified: every move is legal and every score holds.")
 
 
-def _only(reader: Reader, number: int) -> Iterator[tuple[str, Json]]:
-    last = 0
-    for where, line in reader:
-        if (last := line.get("game", last)) == number:
-            yield where, line
-            return
-    raise BadInput(f"{reader.path} has no game {number}; its last is {last}")
+class _Story:
+    """The audience of a replay, who sees every hand."""
 
+    def __init__(self, replay: Replay) -> None:
+        self.replay, self.display, game = replay, replay.referee.display, replay.recorded
+        self.lines = [f"Game {game.number}, deal {game.deal}: {', '.join(game.players)}."]
+        replay.referee.audience = self
 
-def _story(recorded: Recorded, line: Json, where: str) -> str:
-    game, told = recorded.game, []
+    def tell(self, text: str) -> None:
+        self.lines.append(text)
 
-    def watch(referee: Referee, forfeit: int | None) -> None:
-        state, names = referee.state, referee.names
-        if forfeit is not None:
-            told.append(f"{names[forfeit]} forfeited ({referee.faults[forfeit]}).")
-        elif told:
-            told.append(game.narrate(state, names))
-        if not told or (forfeit is None and state.turn is not None and game.is_new_round(state)):
-            told.append(game.face_up(state, names))
+    def new_round(self) -> None:
+        self.lines.append(self.display.face_up())
 
-    referee = recorded.replay(line, where, watch)
-    heading = f"Game {line['game']}, deal {line['deal']}: {', '.join(referee.names)}."
-    return "\n".join([heading, *told, game.closing(referee.state, referee.names), ""])
+    def told(self) -> str:
+        self.new_round()
+        self.replay.finish()
+        return "\n".join([*self.lines, self.display.result(), ""])

@@ -1,13 +1,11 @@
-"""What `match`, `compare` and `play` do around a run: announce it, show progress, print results."""
+"""What `match`, `compare` and `play` do around a run: announce it and print results."""
 
-import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
-import click
-
-from cardcli import system, terminal
+from cardcli import signals, terminal
 from cardcli.cli.options import command_line
+from cardcli.cli.progress import progress
 from cardcli.errors import Quit, RunFailed
 from cardcli.match.run import Run
 from cardcli.output.formats import Style
@@ -51,40 +49,15 @@ def running(run: Run, repeatable: bool = True) -> Iterator[None]:
         terminal.say(seed)
 
 
-@contextmanager
-def progress(
-    length: int, wanted: bool, status: Callable[[], str] | None = None
-) -> Iterator[Callable[[int], None]]:
-    """A bar on a terminal. Yields the way to advance it."""
-    if not (wanted and terminal.takes_escapes(sys.stderr)):
-        yield lambda steps: None
-        return
-    bar = click.progressbar(
-        range(length),
-        file=sys.stderr,
-        show_pos=True,
-        show_eta=not status,
-        width=20 if status else 36,
-        item_show_func=lambda _: status() if status else None,
-    )
-    terminal.progress_showing.set()
-    try:
-        bar.render_progress()
-        yield bar.update
-    finally:
-        terminal.progress_showing.clear()
-        terminal.emit(terminal.CLEAR_LINE + "\x1b[?25h")  # Click hid the cursor
-
-
 def print_results(run: Run, style: Style, bar: bool = True) -> None:
     match, options = run.match, run.options
-    results = Results(style, match.game, match.seats, {entry.name for entry in match.fillers})
+    results = Results(style, match.game, match.setup.seats, {entry.name for entry in match.fillers})
     in_the_way = results.streaming and results.out.isatty()
     bar = bar and not (options.quiet or options.debug or match.people or in_the_way)
     try:
         with progress(1 if options.only else match.total, bar) as advance:
             for outcomes in run.outcomes(results.details):
-                with system.uninterrupted():
+                with signals.uninterrupted():
                     results.add(outcomes)
                 advance(len(outcomes))
     except Quit:

@@ -5,13 +5,13 @@ from pathlib import Path
 import click
 
 from cardcli import terminal
-from cardcli.chance import new_seed
 from cardcli.cli import options as shared
 from cardcli.errors import BadInput
-from cardcli.files.nodes import Node
+from cardcli.lobby.config import read_tables
+from cardcli.lobby.protocol import HOST, PASSWORD_VARIABLE, PORT
 from cardcli.lobby.server import Server
-from cardcli.lobby.setup import read_plans
-from cardcli.lobby.wire import HOST, PASSWORD_VARIABLE, PORT
+from cardcli.match.settings import Overrides
+from cardcli.seeds import new_seed
 
 
 @click.command("serve")
@@ -33,7 +33,7 @@ from cardcli.lobby.wire import HOST, PASSWORD_VARIABLE, PORT
     "--record", metavar="FOLDER", type=click.Path(path_type=Path), help="Keep each table's games."
 )
 @click.option("--password", is_flag=True, help=f"Ask for one now; or set {PASSWORD_VARIABLE}.")
-@shared.settings("seed", "deck", "move_time")
+@shared.gathered("overrides", Overrides, "seed", "deck", "move_time")
 def command(
     host: str,
     port: int,
@@ -41,7 +41,7 @@ def command(
     robot: str | None,
     record: Path | None,
     password: bool,
-    overrides: dict[str, Node],
+    overrides: Overrides,
 ) -> None:
     """Host shared tables, until Ctrl-C. People come with `cardcli join`, or with `nc`.
 
@@ -50,12 +50,9 @@ def command(
       cardcli serve
       cardcli serve --host 0.0.0.0 --password --record games
     """
-    secret = os.environ.pop(
-        PASSWORD_VARIABLE, ""
-    ).strip()  # taken out, so that no robot inherits it
-    given = overrides.pop("seed", None)
-    seed = given.text("--seed") if given else new_seed()
-    plans = read_plans(tables, overrides | ({"robot": Node(robot, "--robot")} if robot else {}))
+    # Taken out, so that no robot inherits it.
+    secret = os.environ.pop(PASSWORD_VARIABLE, "").strip()
+    seed, configs = overrides.seed or new_seed(), read_tables(tables, overrides, robot)
     if password:
         secret = click.prompt("Password", hide_input=True, err=True).strip()
     if record:
@@ -65,9 +62,9 @@ def command(
             raise BadInput(
                 f"--record takes a folder here, and {record}: {error.strerror}"
             ) from None
-    server = Server(plans, seed, record, secret)
+    server = Server(configs, seed, record, secret)
     try:
         asyncio.run(server.serve(host, port))
     finally:
-        if not given and any(table.deals for table in server.tables):
+        if not overrides.seed and any(table.deals for table in server.tables):
             terminal.say(f"Seed: {seed}")

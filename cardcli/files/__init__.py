@@ -1,1 +1,1 @@
-"""Reading and writing files: YAML with line numbers, decks, records."""
+"""Reading and writing files: text, YAML with line numbers, decks, records."""

@@ -5,13 +5,14 @@ from pathlib import Path
 from cardcli.cards import Cards, parse_cards, repeated, spell
 from cardcli.errors import BadInput, IllegalMove, at
 from cardcli.files.text import open_text
+from cardcli.game import Game
 
 _FROM_SPREADSHEETS = str.maketrans(';"\u200b\ufeff\x1a', "     ")
 _LONGEST_LINE = 1 << 16
 
 
-def read_deck(path: str | Path, pack: Cards) -> tuple[Cards, ...]:
-    packs = []
+def read_deck(path: str | Path, game: Game) -> tuple[Cards, ...]:
+    packs, pack = [], game.pack()
     with open_text(path) as file:
         for number, line in enumerate(iter(lambda: file.readline(_LONGEST_LINE), ""), start=1):
             with at(f"{path}:{number}"):
@@ -23,6 +24,11 @@ def read_deck(path: str | Path, pack: Cards) -> tuple[Cards, ...]:
                     packs.append(whole_pack(cards, pack))
     if not packs:
         raise BadInput(f"{path}:1: there is no pack here; write all {len(pack)} cards on one line")
+    if len(packs) < (needed := game.packs_per_game()):
+        raise BadInput(
+            f"a game takes {needed:,} packs, one a round, and {path} has {len(packs):,}; "
+            "add packs, or set the house rule `rounds` lower"
+        )
     return tuple(packs)
 
 
@@ -30,7 +36,7 @@ def whole_pack(cards: Cards, pack: Cards) -> Cards:
     if tuple(sorted(cards)) == pack:
         return cards
     missing = [card for card in pack if card not in cards]
-    lacks = spell(missing[:8]) + " ..." * (len(missing) > 8)
+    lacks = spell(missing[:8]) + (" ..." if len(missing) > 8 else "")
     if strangers := [card for card in cards if card not in pack]:
         raise BadInput(f"a pack of {len(pack)} has no {strangers[0]}; take it out")
     if twice := repeated(cards):

@@ -1,179 +1,194 @@
-"""Record files: JSON Lines, a header and then a line a game."""
+"""The format of a record: JSON Lines, with a header and then a line for each game."""
 
-import codecs
 import json
-import os
-from collections.abc import Iterable, Iterator
-from typing import IO, Any
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
 
-from cardcli import system
-from cardcli.errors import BadInput, RunFailed, brief
-from cardcli.files.text import open_text
-from cardcli.terminal import warn
+from cardcli import games
+from cardcli.cards import TEXT
+from cardcli.errors import BadInput, at
+from cardcli.game import BankingGame, Game
+from cardcli.referee import Referee
+from cardcli.wording import brief, printable
 
 FORMAT, VERSION = "cardcli-record", 1
-Json = dict[str, Any]
+_FAULTS = (None, "timeout", "crash", "illegal")
+MISSHAPEN = (KeyError, TypeError, ValueError, AttributeError, IndexError, OverflowError)
 
-as_line = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
-_OPENING = as_line({"format": FORMAT})[:-1].encode()
-_LONGEST_HEADER = 1 << 26
-
-
-def header_line(fields: Json) -> str:
-    return as_line({"format": FORMAT, "version": VERSION} | fields)
+_as_line = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
+OPENING = _as_line({"format": FORMAT})[:-1].encode()  # of every record
 
 
-def parse_header(line: str | bytes, path: str) -> Json:
-    header = _parsed(line)
-    if header is None or header.get("format") != FORMAT or type(header.get("version")) is not int:
+class Discrepancy(BadInput):
+    """A recorded game that cannot have been played as the record says."""
+
+
+class RecordedPlayer(NamedTuple):
+    """An entry, as a header lists it."""
+
+    name: str
+    params: Mapping[str, object]
+    fingerprint: str
+    filler: bool
+
+
+class Header(NamedTuple):
+    """A record's first line: all that decides its games, but for how many there are."""
+
+    game: Game
+    seed: str
+    seats: int
+    players: tuple[RecordedPlayer, ...]
+    entrants: int = 0
+    schedule: str = ""
+    duplicate: bool = False
+    deck: str | None = None  # a digest of its packs
+    table: int | None = None  # in the lobby, instead of the four above
+    in_process: bool = False
+
+    def line(self) -> str:
+        fields = {
+            "format": FORMAT,
+            "version": VERSION,
+            "game": self.game.name,
+            "seed": self.seed,
+            "seats": self.seats,
+            "rules": dict(self.game.rules),
+            "players": [player._asdict() for player in self.players],
+        }
+        keys = ["table"] if self.table else ["entrants", "schedule", "duplicate", "deck"]
+        keys += [key for key in ("in_process",) if getattr(self, key)]
+        return _as_line(fields | {key: getattr(self, key) for key in keys})
+
+    def differences(self, now: "Header") -> Iterator[str]:
+        """In words, why the match of `now` cannot go on with this one's record."""
+        if self.game.name != now.game.name:
+            yield _changed("the game", self.game.name, now.game.name)
+            return
+        for key in "seed", "seats", "entrants", "schedule", "duplicate":
+            if getattr(self, key) != getattr(now, key):
+                yield _changed(key, getattr(self, key), getattr(now, key))
+        for key, value in now.game.rules.items():
+            if self.game.rules[key] != value:
+                yield _changed(f"the house rule {key}", self.game.rules[key], value)
+        if self.deck != now.deck:
+            yield "the deck differs"
+        old, new = (", ".join(player.name for player in each.players) for each in (self, now))
+        if old != new or len(self.players) != len(now.players):
+            yield f"the players were {old} and are now {new}"
+            return
+        for was, player in zip(self.players, now.players, strict=True):
+            if was.fingerprint != player.fingerprint:
+                yield f"{player.name}'s code has changed"
+            if was.params != player.params:
+                yield _changed(f"{player.name}'s params", was.params, player.params)
+            if was.filler != player.filler:
+                yield _changed(f"{player.name}'s filler", was.filler, player.filler)
+
+
+def _changed(what: str, old: object, new: object) -> str:
+    return f"{what} was {brief(_as_line(old))} and is now {brief(_as_line(new))}"
+
+
+def read_header(line: str | bytes, path: str) -> Header:
+    fields = json_object(line)
+    if fields is None or fields.get("format") != FORMAT or type(fields.get("version")) is not int:
         raise BadInput(f"{path} is not a cardcli record; `cardcli match --record FILE` writes one")
-    if header["version"] != VERSION:
+    if fields["version"] != VERSION:
         raise BadInput(
-            f"{path} is a record of version {header['version']}, and this cardcli reads version "
+            f"{path} is a record of version {fields['version']}, and this cardcli reads version "
             f"{VERSION}; open it with a newer cardcli"
         )
-    return header
+    with at(f"{path}:1"):
+        try:
+            game_type = games.find(fields["game"])
+            game = game_type(game_type.rules_type.of(fields["rules"]))
+            players = tuple(
+                RecordedPlayer(
+                    str(each["name"]),
+                    dict(each.get("params", {})),
+                    str(each.get("fingerprint")),
+                    bool(each.get("filler")),
+                )
+                for each in fields["players"]
+            )
+            rest = {key: fields[key] for key in Header._field_defaults if key in fields}
+            seats = game.seats_for(int(fields["seats"]))
+            return Header(game, str(fields.get("seed")), seats, players, **rest)
+        except BadInput:
+            raise
+        except MISSHAPEN:
+            raise BadInput("the header is damaged; restore it from a copy") from None
 
 
-def _parsed(line: str | bytes) -> Json | None:
+class RecordedGame(NamedTuple):
+    """A game's line. Its packs, moves and purses are checked only when it is replayed."""
+
+    where: str  # `file:line`
+    number: int
+    deal: int
+    players: tuple[str, ...]
+    scores: tuple[int, ...]
+    faults: tuple[str | None, ...]
+    fault_moves: tuple[int | None, ...]
+    packs: list[list[str]]
+    moves: list[tuple[int, str]]
+    purses: list[int] | None
+
+
+def game_line(referee: Referee, number: int, deal: int) -> str:
+    fields: dict[str, object] = {
+        "game": number,
+        "deal": deal,
+        "players": referee.names,
+        "packs": [[TEXT[card] for card in pack] for pack in referee.packs],
+        "moves": [(seat, str(move)) for seat, move in referee.state.log],
+        "scores": referee.state.scores(),
+        "faults": referee.faults,
+        "fault_moves": referee.fault_moves,
+    }
+    if isinstance(referee.game, BankingGame) and referee.game.purses:
+        fields["purses"] = referee.game.purses
+    return _as_line(fields)
+
+
+def read_game(line: str | bytes, header: Header, where: str) -> RecordedGame:
+    if (fields := json_object(line)) is None:
+        raise Discrepancy(
+            f"{where}: this line is damaged; restore it, or cut the record short here"
+        )
+    try:
+        game = RecordedGame(
+            where,
+            fields["game"],
+            fields["deal"],
+            tuple(fields["players"]),
+            tuple(fields["scores"]),
+            tuple(fields["faults"]),
+            tuple(fields["fault_moves"]),
+            fields.get("packs", []),
+            fields.get("moves", []),
+            fields.get("purses"),
+        )
+        seats = len(game.players)
+        if (
+            type(game.number) is type(game.deal) is int
+            and type(fields["players"]) is list
+            and seats == header.game.seats_for(seats) <= header.seats
+            and seats == len(game.scores) == len(game.faults) == len(game.fault_moves)
+            and printable(names := "".join(game.players)) == names
+            and all(type(score) is int and abs(score) < 10**18 for score in game.scores)
+            and all(kind in _FAULTS for kind in game.faults)
+        ):
+            return game
+    except MISSHAPEN:
+        pass
+    raise Discrepancy(f"{where}: this is not a game of this record; restore the line")
+
+
+def json_object(line: str | bytes) -> dict[str, Any] | None:
     try:
         value = json.loads(line)
     except (ValueError, RecursionError):
         return None
     return value if isinstance(value, dict) else None
-
-
-def _game_line(line: str | bytes, where: str) -> Json:
-    if (value := _parsed(line)) is None:
-        raise BadInput(f"{where}: this line is damaged; restore it, or cut the record short here")
-    return value
-
-
-class Reader:
-    def __init__(self, path: str) -> None:
-        self.path = path
-        self._file = open_text(path)
-        self.header = parse_header(self._file.readline(_LONGEST_HEADER), path)
-
-    def __iter__(self) -> Iterator[tuple[str, Json]]:
-        """Each game's `file:line` and fields."""
-        with self._file as file:
-            for number, line in enumerate(file, start=2):
-                where = f"{self.path}:{number}"
-                if line.isspace():
-                    continue
-                if not line.endswith("\n") and _parsed(line) is None:
-                    warn(f"{where}: the last line is unfinished, so it is left out")
-                    return
-                yield where, _game_line(line, where)
-
-
-class Writer:
-    """Holds the record's lock from when the file is opened until it is closed."""
-
-    def __init__(self, path: str, resume: bool) -> None:
-        self.path = path
-        self.header: Json | None = None  # of the run being resumed
-        self._file: IO[bytes] | None = None
-        if not os.path.isdir(folder := os.path.dirname(path) or "."):
-            raise BadInput(f"the record's folder {folder} is not there; make it first")
-        if not os.path.lexists(path):
-            return
-        if not resume or not os.path.isfile(path):
-            raise BadInput(f"{path} exists; add --resume to continue it, or choose another name")
-        self._file = file = self._open("r+b")
-        try:
-            first = file.readline(_LONGEST_HEADER).removeprefix(codecs.BOM_UTF8)
-            torn = not first.endswith(b"\n") and _OPENING.startswith(first[: len(_OPENING)])
-            self.header = None if torn else parse_header(first, path)
-        except BadInput:
-            self.close()
-            raise
-
-    def _open(self, mode: str) -> IO[bytes]:
-        try:
-            file = open(self.path, mode)  # noqa: SIM115
-        except OSError as error:
-            raise BadInput(
-                f"the record {self.path} cannot be written: {error.strerror}; choose another path"
-            ) from None
-        if not system.lock(file.fileno()):
-            file.close()
-            raise BadInput(f"another run is writing {self.path}; wait for it, or stop it")
-        file.seek(0)
-        return file
-
-    def begin(self, fields: Json) -> None:
-        """Write the header, unless the run is being resumed."""
-        if self.header is None:
-            self._file = self._file or self._open("xb")
-            self._cut(0)
-            self.append([header_line(fields)])
-
-    def check(self, fields: Json) -> None:
-        """Refuse to go on with the record of another match."""
-        now = json.loads(header_line(fields))
-        if self.header and (changes := list(_differences(self.header, now))):
-            raise BadInput(
-                f"{self.path} is the record of another match: {'; '.join(changes)}. "
-                "Change that back, or record to a new file"
-            )
-
-    def kept(self) -> Iterator[tuple[str, Json]]:
-        """The games already there. Once all are read, a torn last line is cut off."""
-        if self.header is None or self._file is None:
-            return
-        end = self._file.tell()
-        for number, line in enumerate(self._file, start=2):
-            if not line.endswith(b"\n"):
-                break
-            end += len(line)
-            if not line.isspace():
-                yield f"{self.path}:{number}", _game_line(line, f"{self.path}:{number}")
-        self._cut(end)
-
-    def _cut(self, size: int) -> None:
-        assert self._file
-        os.ftruncate(self._file.fileno(), size)
-
-    def append(self, lines: Iterable[str]) -> None:
-        assert self._file
-        data, fd = (
-            "".join(f"{line}\n" for line in lines).encode(errors="replace"),
-            self._file.fileno(),
-        )
-        try:
-            while data:  # with nothing to write, do not move: `kept` may still be reading
-                os.lseek(fd, 0, os.SEEK_END)
-                data = data[os.write(fd, data) :]
-        except OSError as error:
-            raise RunFailed(f"the record {self.path} cannot be written: {error.strerror}") from None
-
-    def close(self) -> None:
-        if self._file:
-            self._file.close()
-
-
-def _differences(then: Json, now: Json, prefix: str = "") -> Iterator[str]:
-    for key in now:
-        old, new = then.get(key), now[key]
-        if old == new:
-            continue
-        if key == "fingerprint":
-            yield f"{prefix}code has changed"
-        elif key == "deck":
-            yield "the deck differs"
-        elif key == "rules" and isinstance(old, dict):
-            yield from _differences(old, new, "the house rule ")
-        elif key == "players" and _names(old) == _names(new):
-            for was, player in zip(old or (), new, strict=True):
-                yield from _differences(was, player, f"{player['name']}'s ")
-        elif key == "players":
-            yield f"the players were {_names(old)} and are now {_names(new)}"
-        else:
-            yield f"{prefix}{key} was {brief(as_line(old))} and is now {brief(as_line(new))}"
-
-
-def _names(players: Any) -> str:
-    listed = players if isinstance(players, list) else []
-    return ", ".join(str(each.get("name")) if isinstance(each, dict) else "?" for each in listed)

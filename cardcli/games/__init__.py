@@ -5,8 +5,9 @@ from functools import cache
 from importlib import import_module
 from pathlib import Path
 
-from cardcli.errors import BadInput, brief, suggest
+from cardcli.errors import BadInput
 from cardcli.game import Game
+from cardcli.wording import brief, suggest
 
 
 def names() -> list[str]:
@@ -14,11 +15,11 @@ def names() -> list[str]:
 
 
 @cache
-def find(spelling: str) -> Game:
+def find(spelling: str) -> type[Game]:
     """The game with this name or other spelling, whatever its case and accents."""
     wanted, known = _plain(spelling), names()
     for name in [wanted] if wanted in known else known:
-        game: Game = import_module(f"{__name__}.{name}.game").GAME
+        game: type[Game] = import_module(f"{__name__}.{name}.game").GAME
         if wanted in map(_plain, (game.name, *game.spellings)):
             return game
     raise BadInput(f"unknown game `{brief(spelling)}`; {suggest(spelling, known)}")

@@ -10,15 +10,25 @@ from contextlib import suppress
 from getpass import getpass
 from textwrap import wrap
 
-from cardcli import system, terminal
+from cardcli import signals, terminal
 from cardcli.errors import BadInput, RunFailed
-from cardcli.lobby.wire import ASK_NAME, ASK_PASSWORD, PASSWORD_VARIABLE, WELCOME, host_and_port
-from cardcli.players.keyboard import ask, edited_line, line_editor
+from cardcli.line_input import ask, edited_line, line_editor
+from cardcli.lobby.protocol import (
+    ASK_NAME,
+    ASK_PASSWORD,
+    CLOSING,
+    PASSWORD_VARIABLE,
+    WELCOME,
+    goodbye,
+    host_and_port,
+)
 
 _PROMPT = "> "
 
 
 class Client:
+    """A connection to a lobby, from this terminal."""
+
     def __init__(self, host: str, port: int) -> None:
         try:
             self.connection = socket.create_connection((host, port), timeout=5)
@@ -51,7 +61,7 @@ class Client:
             threading.Thread(target=self._pass_on_stdin, daemon=True).start()
             for line in self.lines:
                 terminal.show(line)
-        if not self.quitting and "closing" not in self.last:
+        if not self.quitting and self.last != goodbye(CLOSING):
             raise RunFailed("the server ended the connection; `cardcli join` again to go back")
 
     def _introduce(self, name: str | None) -> None:
@@ -84,10 +94,11 @@ class Client:
                 terminal.emit(_above_the_prompt(line))
             self.ended = True
             if not self.quitting:
-                system.interrupt_typing()
+                signals.interrupt_typing()
 
         # A long line scrolls sideways, so the cursor's row is always the prompt's.
-        line_editor().parse_and_bind("set horizontal-scroll-mode on")
+        if editor := line_editor():
+            editor.parse_and_bind("set horizontal-scroll-mode on")
         listener = threading.Thread(target=listen, daemon=True)
         try:
             listener.start()

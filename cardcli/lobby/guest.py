@@ -2,21 +2,16 @@
 
 import asyncio
 import socket
-import unicodedata
 from contextlib import suppress
 from time import monotonic
 
+from cardcli.lobby.protocol import goodbye
+
 LONGEST_LINE = 1024
-LONGEST_NAME = 20
 MOST_UNREAD = 1 << 18  # bytes, besides what the system holds
 LINES = 200, 50.0  # at once, and then a second
-NOISE = 20, 2.0  # the same for lines that others see: chat, joining, sitting
+PUBLIC_LINES = 20, 2.0  # the same for lines that others see: chat, joining, sitting
 MOST_OVER = 100  # lines in a row that had to wait
-
-_LOOK_ALIKE = str.maketrans(
-    "АВЕКМНОРСТУХΑΒΕΖΗΙΚΜΝΟΡΤΥΧаеорсухіѕјον", "ABEKMHOPCTYXABEZHIKMNOPTYXaeopcyxisjov"
-)
-_BLANK_LETTERS = "\u115f\u1160\u3164\uffa0"
 
 
 class Dropped(Exception):
@@ -24,7 +19,7 @@ class Dropped(Exception):
 
 
 class Allowance:
-    """A token bucket."""
+    """Allows a `burst` of lines at once, and after that `rate` a second."""
 
     def __init__(self, burst: int, rate: float) -> None:
         self.burst, self.rate = burst, rate
@@ -38,11 +33,13 @@ class Allowance:
 
 
 class Guest:
+    """One person's connection to the server."""
+
     def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         self.reader, self.writer = reader, writer
         self.address = str((writer.get_extra_info("peername") or ["?"])[0])
         self.name = self.look = ""
-        self.lines, self.noise = Allowance(*LINES), Allowance(*NOISE)
+        self.lines, self.public_lines = Allowance(*LINES), Allowance(*PUBLIC_LINES)
         self.over = 0
         self.unsent: list[str] = []
         self.reason: str | None = None  # for which it is being dropped
@@ -91,16 +88,16 @@ class Guest:
                 self.send("That line was not UTF-8, so it was ignored.")
 
     def may_be_heard(self) -> bool:
-        if self.noise.wait():
-            self.send(f"Not so fast: the others hear {NOISE[1]:g} of your lines a second.")
+        if self.public_lines.wait():
+            self.send(f"Not so fast: the others hear {PUBLIC_LINES[1]:g} of your lines a second.")
             return False
-        self.noise.tokens -= 1
+        self.public_lines.tokens -= 1
         return True
 
     async def hang_up(self, reason: str) -> None:
         self.reason = reason
         if reason:
-            self.unsent.append(f"Goodbye: {reason}.")
+            self.unsent.append(goodbye(reason))
         self._flush()
         with suppress(OSError, TimeoutError, RuntimeError):
             # Closing with input unread would reset the connection, and the reason might be lost.
@@ -109,19 +106,3 @@ class Guest:
                 while await self.reader.read(1 << 16):
                     await asyncio.sleep(0.01)
         self.writer.transport.abort()
-
-
-def is_a_name(name: str) -> bool:
-    """One word, so that no line which starts with a name can pass for another kind of line."""
-    return (
-        0 < len(name) <= LONGEST_NAME
-        and name[0].isalnum()
-        and all(unicodedata.category(letter)[0] in "LMN" or letter in "-_.'" for letter in name)
-        and not set(name) & set(_BLANK_LETTERS)
-    )
-
-
-def look_of(name: str) -> str:
-    """The same for names that a reader could mistake for each other."""
-    letters = unicodedata.normalize("NFKD", name).translate(_LOOK_ALIKE).casefold()
-    return "".join(letter for letter in letters if unicodedata.category(letter) != "Mn")

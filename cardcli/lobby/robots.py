@@ -3,18 +3,17 @@
 import asyncio
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import Any
 
 from cardcli import terminal
 from cardcli.errors import Fault, RunFailed
-from cardcli.game import Game
+from cardcli.game import Game, State
 from cardcli.house_rules import HouseRules
-from cardcli.match.schedule import BOT_TIME
 from cardcli.players.bot import Bot
 from cardcli.players.bot_cache import BotCache
 from cardcli.players.entry import HINT, Entry
 from cardcli.players.strategy_process import StrategyProcess
 from cardcli.process.launcher import Launcher
+from cardcli.table_setup import BOT_TIME
 
 
 class Robots:
@@ -27,7 +26,7 @@ class Robots:
         self.in_use = False
         self.seating: Future[None] = Future()
 
-    def start(self, entries: Mapping[int, Entry], rules: HouseRules, seeds: Sequence[str]) -> None:
+    def start(self, entries: Mapping[int, Entry], seeds: Sequence[str]) -> None:
         """`entries` are by seat. With none, the robots' processes are stopped."""
 
         def seat_them() -> None:
@@ -35,7 +34,7 @@ class Robots:
                 self.cache.close()
             self.bots = {}
             for seat, bot in zip(entries, self.cache.seat(list(entries.values())), strict=True):
-                bot.start(seat, len(seeds), rules, seeds[seat])
+                bot.start(seat, len(seeds), seeds[seat])
                 self.bots[seat] = bot
 
         if entries or self.in_use:
@@ -43,12 +42,12 @@ class Robots:
             self.seating = self.thread.submit(seat_them)
         self.in_use = bool(entries)
 
-    def choose(self, view: Any) -> "asyncio.Future[Any]":
+    def choose(self, state: State, seat: int) -> "asyncio.Future[object]":
         """The future holds an answer or a Fault; or None, if it is the server that is at fault."""
 
-        def think() -> Any:
+        def think() -> object:
             try:
-                return self.bots[view.seat].choose(view) if view.seat in self.bots else None
+                return self.bots[seat].choose(state, seat) if seat in self.bots else None
             except Fault as fault:
                 return fault
             except RunFailed:
@@ -72,29 +71,33 @@ class Robots:
         self.cache.close()
 
 
-class Coach:
+class Hints:
     """Gives the hints of every table, one at a time."""
 
     def __init__(self, launcher: Launcher) -> None:
         self.launcher, self.thread = launcher, ThreadPoolExecutor(1)
-        self.hosts: dict[Game, StrategyProcess] = {}
+        self.processes: dict[HouseRules, StrategyProcess] = {}
 
-    def hint(self, game: Game, view: Any) -> "asyncio.Future[str]":
-        if game not in self.hosts:
+    def hint(self, game: Game, state: State) -> "asyncio.Future[str]":
+        if game.rules not in self.processes:
             entry = Entry(HINT, HINT, HINT)
-            self.hosts[game] = StrategyProcess(entry, game, 30, terminal.quote, self.launcher)
+            self.processes[game.rules] = StrategyProcess(
+                entry, game, 30, terminal.quote, self.launcher
+            )
+
+        process, seat = self.processes[game.rules], state.turn or 0
 
         def think() -> str:
             try:
-                self.hosts[game].start(view.seat, 0, view.rules, "0")
-                return self.hosts[game].choose(view)
+                process.start(seat, 0, "0")
+                return process.choose(state, seat)
             except (Fault, RunFailed):
-                self.hosts[game].close()
-                return "No hint can be had just now."
+                process.close()
+                return "There is no hint just now."
 
         return asyncio.wrap_future(self.thread.submit(think))
 
     def close(self) -> None:
         self.thread.shutdown(cancel_futures=True)
-        for host in self.hosts.values():
-            host.close()
+        for process in self.processes.values():
+            process.close()

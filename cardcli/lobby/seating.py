@@ -8,7 +8,7 @@ P = TypeVar("P", bound=Hashable)
 
 
 class Seating(Generic[P]):
-    """`sit` and `leave` say whether a new game must `begin` at once."""
+    """The people at one table. `sit` and `leave` say whether a new game must `begin` at once."""
 
     def __init__(
         self, capacity: int, seats_for: Callable[[int], int], teams: bool, drop_in: bool
@@ -23,8 +23,8 @@ class Seating(Generic[P]):
         self.sitters: list[P] = []  # first come, first served
         self.observers: list[P] = []
         self.playing: list[P | None] = []  # by seat; None is a robot
-        self.company: list[P | None] = []  # the same, before the lead began to pass
-        self.finished = 0  # games that this company has played
+        self.group: list[P | None] = []  # the same, before the lead began to pass
+        self.finished = 0  # games that this group has played
 
     @property
     def seated(self) -> list[P]:
@@ -61,17 +61,17 @@ class Seating(Generic[P]):
 
     def begin(self) -> list[P | None]:
         """Seat the next game, which is empty if nobody is left."""
-        company: list[P | None] = list(self.seated)
-        if self.teams and len(company) == 2:
-            company.insert(1, None)  # two people are partners
-        if company:
-            company += [None] * (self.seats_for(len(self.seated)) - len(company))
-        if company != self.company:
-            self.company, self.finished = company, 0
-        self.playing = self.in_turn(company)
+        group: list[P | None] = list(self.seated)
+        if self.teams and len(group) == 2:
+            group.insert(1, None)  # two people are partners
+        if group:
+            group += [None] * (self.seats_for(len(self.seated)) - len(group))
+        if group != self.group:
+            self.group, self.finished = group, 0
+        self.playing = self.in_turn(group)
         return self.playing
 
-    def in_turn(self, company: list[T]) -> list[T]:
-        """K3: by seat, with the lead passed on once for each finished game."""
-        lead = self.finished % len(company) if company and not self.drop_in else 0
-        return company[lead:] + company[:lead]
+    def in_turn(self, group: list[T]) -> list[T]:
+        """By seat, with the lead passed on once for each finished game (K3)."""
+        lead = self.finished % len(group) if group and not self.drop_in else 0
+        return group[lead:] + group[:lead]

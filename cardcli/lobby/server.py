@@ -11,30 +11,36 @@ from pathlib import Path
 
 from cardcli import system, terminal
 from cardcli.errors import BadInput, Quit
-from cardcli.lobby.guest import LONGEST_LINE, LONGEST_NAME, Dropped, Guest, is_a_name, look_of
-from cardcli.lobby.hall import Visit, listing
-from cardcli.lobby.robots import Coach
-from cardcli.lobby.setup import Plan
+from cardcli.lobby.commands import Commands, listing
+from cardcli.lobby.config import TableConfig
+from cardcli.lobby.guest import LONGEST_LINE, Dropped, Guest
+from cardcli.lobby.names import LONGEST_NAME, is_a_name, look_of
+from cardcli.lobby.protocol import ASK_NAME, ASK_PASSWORD, CLOSING, WELCOME, host_and_port
+from cardcli.lobby.robots import Hints
 from cardcli.lobby.table import Table
-from cardcli.lobby.wire import ASK_NAME, ASK_PASSWORD, WELCOME, host_and_port
 from cardcli.process.launcher import Launcher
 
 MOST_GUESTS = 1000
 MOST_FROM_ONE_ADDRESS = 32  # other than loopback, which is where SSH tunnels come from
 NAME_SECONDS = 30
-_CLOSING = "the server is closing"
 
 
 class Server:
-    def __init__(self, plans: Sequence[Plan], seed: str, folder: Path | None, password: str):
-        self.password, self.coach = password, Coach(Launcher())
-        self.tables = [Table(n, plan, seed, folder, self.coach) for n, plan in enumerate(plans, 1)]
+    """Accepts connections, asks each for a name, and holds the tables."""
+
+    def __init__(
+        self, configs: Sequence[TableConfig], seed: str, folder: Path | None, password: str
+    ):
+        self.password, self.hints = password, Hints(Launcher())
+        self.tables = [
+            Table(n, config, seed, folder, self.hints) for n, config in enumerate(configs, 1)
+        ]
         self.guests: list[Guest] = []
         self.leaving: set[asyncio.Task[None]] = set()
         # Leave room for the robots' pipes, the records, and connections that are being refused.
         self.most_guests = min(MOST_GUESTS, system.allow_open_files(4 * MOST_GUESTS) * 3 // 5)
-        robots = [robot.name for plan in plans for robot in plan.robots]
-        houses = [plan.game.stand_in for plan in plans if plan.game.croupiers]
+        robots = [robot.name for config in configs for robot in config.robots]
+        houses = [name for table in self.tables for name in table.house]
         self.reserved = set(map(look_of, [*robots, *houses, "server", "you", "your"]))
 
     async def serve(self, host: str, port: int) -> None:
@@ -62,40 +68,40 @@ class Server:
             await stop.wait()
         finally:
             server.close()
-            self.coach.launcher.close()  # so as not to wait for a robot that is thinking
+            self.hints.launcher.close()  # so as not to wait for a robot that is thinking
             for table in self.tables:
                 table.close()
-            self.coach.close()
+            self.hints.close()
             for guest in self.guests:
-                guest.drop(_CLOSING)
+                guest.drop(CLOSING)
             waiting = [guest.task for guest in self.guests if guest.task]
             await asyncio.gather(*waiting, *self.leaving, return_exceptions=True)
 
     async def _attend(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         guest = Guest(reader, writer)
-        visit, reason = Visit(guest, self.tables, self.guests), ""
+        commands, reason = Commands(guest, self.tables, self.guests), ""
         self.guests.append(guest)
         try:
             self._check_room(guest)
             await self._greet(guest)
             while True:
-                visit.hear(await guest.line())
+                commands.hear(await guest.line())
         except Quit:
             guest.send("Goodbye.")
         except asyncio.CancelledError:
-            reason = guest.reason or _CLOSING
+            reason = guest.reason or CLOSING
         except Dropped as dropped:
             reason = str(dropped)
         except OSError:
             pass
         finally:
             self.guests.remove(guest)
-            if reason != _CLOSING:
-                visit.leave()
-            if reason not in ("", _CLOSING):
+            if reason != CLOSING:
+                commands.leave()
+            if reason not in ("", CLOSING):
                 terminal.say(f"Dropped {guest.name or guest.address}: {reason}.")
-            self.leaving.add(goodbye := asyncio.create_task(guest.hang_up(reason)))
-            goodbye.add_done_callback(self.leaving.discard)
+            self.leaving.add(task := asyncio.create_task(guest.hang_up(reason)))
+            task.add_done_callback(self.leaving.discard)
 
     def _check_room(self, guest: Guest) -> None:
         alike = sum(other.address == guest.address for other in self.guests)

@@ -11,13 +11,15 @@ from typing import Any
 
 import cardcli
 from cardcli import terminal
-from cardcli.errors import BadInput, Fault, RunFailed, brief, missing_extra
-from cardcli.match.batch import Batch, Note, Venue
+from cardcli.errors import BadInput, Fault, RunFailed, missing_extra
+from cardcli.match.backend import Backend
+from cardcli.match.batch import Batch, Note
 from cardcli.match.cluster_task import Request, code_digest
 from cardcli.match.schedule import Match
 from cardcli.match.worker import WorkerSetup
 from cardcli.match.workers import Workers, in_order
 from cardcli.players.entry import Entry
+from cardcli.wording import brief
 
 _CONNECT_SECONDS = 4
 _MOST_RETRIES = 5
@@ -47,7 +49,9 @@ def _task() -> Callable[[str, bytes], bytes | str]:
     return task
 
 
-class Cluster(Venue):
+class Cluster(Backend):
+    """Sends batches of games to a Dask scheduler."""
+
     def __init__(self, address: str, setup: WorkerSetup) -> None:
         self.address, self.setup = address, setup
         self.local = Workers(setup)  # bots are admitted here
@@ -108,7 +112,7 @@ class Cluster(Venue):
             ) from None
         self.owned.callback(self.client.close, timeout=2)
 
-    def _request(self, method: str, *arguments: Any) -> bytes:
+    def _request(self, method: str, *arguments: object) -> bytes:
         return pickle.dumps((method, self.request, arguments))
 
     def play(self, match: Match, numbers: range, recorded: bool) -> Iterator[Batch]:

@@ -29,7 +29,11 @@ class Request(NamedTuple):
 
 def code_digest() -> str:
     package = Path(__file__).parent.parent
-    sources = sorted(file.read_text(encoding="utf-8") for file in package.rglob("*.py"))
+    sources = sorted(
+        file.read_text(encoding="utf-8")
+        for file in package.rglob("*")
+        if file.suffix in (".py", ".json")
+    )
     return sha256("".join(sources).encode()).hexdigest()
 
 

@@ -6,23 +6,24 @@ from itertools import islice
 from types import TracebackType
 
 from cardcli import system, terminal
-from cardcli.chance import new_seed
-from cardcli.engine import Outcome
 from cardcli.errors import BadInput, Problems, RunFailed, at
-from cardcli.files import record
-from cardcli.files.recorded import Recorded
-from cardcli.match.batch import Batch, Venue
-from cardcli.match.faults import FaultLog
-from cardcli.match.parlour import Parlour
+from cardcli.files.record_file import Writer
+from cardcli.files.replay import outcome_of
+from cardcli.match.backend import Backend
+from cardcli.match.batch import Batch
+from cardcli.match.fault_log import FaultLog
+from cardcli.match.interactive import Interactive
 from cardcli.match.settings import Draft
 from cardcli.match.worker import WorkerSetup
 from cardcli.match.workers import Workers
 from cardcli.players.entry import HUMAN, Entry
+from cardcli.referee import Outcome
+from cardcli.seeds import new_seed
 
 
 @dataclass(frozen=True)
 class Options:
-    """How to run a match. None of this changes a game, but for leaving broken entries out."""
+    """How to run a match. Only leaving broken entries out changes its games."""
 
     jobs: int | None = None
     cluster: str | None = None
@@ -46,23 +47,25 @@ class Options:
 
 
 class Run:
-    """A context manager. On entry it raises BadInput unless the match can be played."""
+    """One run of a match, as a context manager. Entering it checks that it can be played."""
 
-    def __init__(self, draft: Draft, options: Options, venue: Venue | None = None) -> None:
+    def __init__(self, draft: Draft, options: Options, backend: Backend | None = None) -> None:
         self.draft, self.match, self.options = draft, draft.match, options
         self.seed_was_made = not self.match.seed
         self.log = FaultLog(options.quiet, None)
-        self.writer = record.Writer(options.record, options.resume) if options.record else None
-        self.venue = venue or self._venue()
+        self.writer = Writer(options.record, options.resume) if options.record else None
+        self.backend = backend or self._backend()
 
-    def _venue(self) -> Venue:
+    def _backend(self) -> Backend:
         match, options = self.match, self.options
         if options.cluster and match.people:
             raise BadInput("a person cannot play on a cluster; drop --cluster")
         if options.debug or match.people:
-            return Parlour(match, options.debug)
+            return Interactive(match, options.debug)
         cores = system.usable_cores()
-        setup = WorkerSetup(match.game, match.bot_time, options.in_process, options.jobs or cores)
+        setup = WorkerSetup(
+            match.game, match.setup.bot_time, options.in_process, options.jobs or cores
+        )
         if options.cluster:
             from cardcli.match.cluster import Cluster  # late: Dask is slow to import, and optional
 
@@ -78,11 +81,11 @@ class Run:
         try:
             self._admit()
             if self.seed_was_made:
-                kept = self.writer and self.writer.header and self.writer.header.get("seed")
+                kept = self.writer and self.writer.header and self.writer.header.seed
                 self.match = replace(self.match, seed=str(kept or new_seed()))
             if self.writer:
                 self.writer.check(self.match.header())
-            self.venue.prepare(self.match)
+            self.backend.prepare(self.match)
         except BaseException:
             self._close()
             raise
@@ -92,7 +95,7 @@ class Run:
         self._close()
 
     def _close(self) -> None:
-        self.log.tell(self.venue.close())
+        self.log.tell(self.backend.close())
         if self.writer:
             self.writer.close()
 
@@ -118,12 +121,12 @@ class Run:
     def _admitted(self, entry: Entry, broken: Problems) -> Entry | None:
         if entry.kind == HUMAN:
             return entry
-        fault, notes = self.venue.admit(entry)
+        fault, notes = self.backend.admit(entry)
         self.log.tell(notes)
         if fault is None:
             return entry
         with broken.at(entry.where):
-            last_words = "" if ".py:" in fault.cause else fault.trace[-2000:]
+            last_words = "" if fault.has_line else fault.trace[-2000:]
             said = "".join(f"\n    {line}" for line in last_words.splitlines()[-12:])
             raise BadInput(f"{entry.name} cannot start: {fault.cause}{said}")
         return None
@@ -131,8 +134,7 @@ class Run:
     def begin(self) -> None:
         """Nothing is written before this."""
         if self.writer:
-            in_process = {"in_process": True} if self.options.in_process else {}
-            self.writer.begin(self.match.header() | in_process)
+            self.writer.begin(self.match.header()._replace(in_process=self.options.in_process))
 
     def outcomes(
         self, details: bool = True, enough: Callable[[Outcome], bool] | None = None
@@ -148,7 +150,7 @@ class Run:
             if (yield from self._deliver(batch, enough)):
                 return
         numbers = range(only, only + 1) if only else range(done + 1, match.total + 1)
-        for batch in self.venue.play(match, numbers, bool(self.writer)):
+        for batch in self.backend.play(match, numbers, bool(self.writer)):
             if (yield from self._deliver(batch, enough)):
                 return
 
@@ -176,11 +178,10 @@ class Run:
     def _resumed(self, details: bool) -> Iterator[Outcome]:
         if not self.writer or not self.writer.header:
             return
-        recorded = Recorded(self.writer.header, self.writer.path)
-        for number, (where, line) in enumerate(self.writer.kept(), start=1):
-            if line.get("game") != number:
-                raise BadInput(f"{where}: game {number} should be here; restore the record")
+        for number, game in enumerate(self.writer.kept(), start=1):
+            if game.number != number:
+                raise BadInput(f"{game.where}: game {number} should be here; restore the record")
             if number > self.match.total:
                 terminal.warn(f"{self.writer.path} holds more games than were asked for; they stay")
                 return
-            yield recorded.outcome(line, where, details)
+            yield outcome_of(self.match.game, game, details)

@@ -1,60 +1,60 @@
 """A match, and who plays which cards in each of its games."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from hashlib import sha256
 from itertools import combinations, permutations
 from math import comb
 from pathlib import Path
-from typing import Any
 
 from cardcli.cards import Cards, spell
-from cardcli.chance import seat_seeds, seeded_shuffle
-from cardcli.engine import Referee
 from cardcli.errors import BadInput
+from cardcli.files.record import Header
 from cardcli.game import Game
-from cardcli.house_rules import HouseRules
-from cardcli.players.entry import HUMAN, Entry, christened, parse_player
+from cardcli.players.entry import HUMAN, Entry, parse_player
+from cardcli.players.names import with_names
+from cardcli.referee import Referee
+from cardcli.seeds import seat_seeds, seeded_shuffle
+from cardcli.table_setup import TableSetup
+from cardcli.wording import counted
 
 SCHEDULES = ("round-robin", "gauntlet", "shuffle")
 MOST_PLAYERS, MOST_TABLES, MOST_GAMES = 256, 50_000, 10**9
-BOT_TIME = 5.0
 
-Table = tuple[Entry, ...]
+Lineup = tuple[Entry, ...]
 
 
 @dataclass(frozen=True)
 class Match:
-    game: Game
-    rules: HouseRules
-    seats: int
-    chairs: int  # players at a table, besides a croupier; in teams, one may play two seats
-    entrants: int  # how many of the chairs are for entries; robots take the rest
-    entries: Table
+    """Entries at one kind of table. A game's number decides its cards and its seats."""
+
+    setup: TableSetup
+    entries: Lineup
     croupier: Entry | None = None
     games: int = 12  # at each table
     seed: str = ""
     schedule: str = SCHEDULES[0]
     duplicate: bool = False
-    bot_time: float | None = BOT_TIME
-    people_time: float | None = None
-    deck: tuple[Cards, ...] = ()
     name: str = ""
 
+    @property
+    def game(self) -> Game:
+        return self.setup.game
+
     @cached_property
-    def everyone(self) -> Table:
+    def everyone(self) -> Lineup:
         """The croupier, the entries and the robots that fill seats."""
         named = (self.croupier, *self.entries) if self.croupier else self.entries
         return *named, *self.fillers
 
     @cached_property
-    def fillers(self) -> Table:
-        fewest = min(self.entrants, len(self.entries))
+    def fillers(self) -> Lineup:
+        fewest = min(self.setup.entrants, len(self.entries))
         if self.schedule == "shuffle":
-            fewest = len(self.entries) % self.entrants or self.entrants
+            fewest = len(self.entries) % self.setup.entrants or self.setup.entrants
         robot = replace(parse_player(self.game.filler, self.game, Path()), filler=True)
         taken = [entry.name for entry in (*self.entries, self.croupier) if entry]
-        return tuple(christened([robot] * (self.chairs - fewest), taken))
+        return tuple(with_names([robot] * (self.setup.players - fewest), taken))
 
     @property
     def people(self) -> int:
@@ -63,7 +63,7 @@ class Match:
     @cached_property
     def table_count(self) -> int:
         players = len(self.entries)
-        together = min(self.entrants, players)
+        together = min(self.setup.entrants, players)
         if self.schedule == "shuffle":
             return -(-players // together)
         if self.schedule == "gauntlet":
@@ -73,7 +73,7 @@ class Match:
     @cached_property
     def rotations(self) -> int:
         """How many times a table plays each deal."""
-        return self.chairs if self.duplicate else 1
+        return self.setup.players if self.duplicate else 1
 
     @property
     def total(self) -> int:
@@ -81,7 +81,18 @@ class Match:
 
     @property
     def games_in_deck(self) -> int:
-        return len(self.deck) // self.game.packs_per_game(self.rules) * self.rotations
+        return len(self.setup.deck) // self.game.packs_per_game() * self.rotations
+
+    def fitted_to_deck(self, games: int | None) -> "Match":
+        """With a deck, as many games as it can deal; unless `games` are asked for."""
+        if not self.setup.deck:
+            return self
+        if games and games > self.games_in_deck:
+            raise BadInput(
+                f"the deck's {counted(len(self.setup.deck), 'pack')} can deal "
+                f"{counted(self.games_in_deck, 'game')}, not {games:,}; ask for fewer, or add packs"
+            )
+        return replace(self, games=games or self.games_in_deck)
 
     def check_size(self) -> None:
         if self.table_count > MOST_TABLES:
@@ -95,8 +106,8 @@ class Match:
             )
 
     @cached_property
-    def _tables(self) -> list[Table]:
-        together = min(self.entrants, len(self.entries))
+    def _tables(self) -> list[Lineup]:
+        together = min(self.setup.entrants, len(self.entries))
         if self.schedule == "gauntlet":
             return [
                 (self.entries[0], *rest) for rest in combinations(self.entries[1:], together - 1)
@@ -105,61 +116,64 @@ class Match:
 
     @cached_property
     def _orders(self) -> list[tuple[int, ...]]:
-        """Every way for the chairs to follow one another."""
-        return [(0, *rest) for rest in permutations(range(1, self.chairs))]
+        """Every way for the players to follow one another."""
+        return [(0, *rest) for rest in permutations(range(1, self.setup.players))]
 
-    @cached_property
-    def _recent(self) -> dict[str, tuple[int, Any]]:
-        return {}
-
-    def _once_a_deal(self, what: str, deal: int, items: Any) -> Any:
-        """A shuffle that every game of a deal shares."""
-        if what not in self._recent or self._recent[what][0] != deal:
-            self._recent[what] = deal, seeded_shuffle(items, self.seed, what, deal)
-        return self._recent[what][1]
-
-    def seating(self, number: int) -> tuple[int, Table]:
+    def seating(self, number: int) -> tuple[int, Lineup]:
         """The deal of game `number`, and its players by seat. All numbers count from 1."""
         turn, table = divmod(number - 1, self.table_count)
         deal, rotation = divmod(turn, self.rotations)
         if self.schedule == "shuffle":
-            drawn = self._once_a_deal("seating", deal + 1, self.entries)
-            seated = drawn[table * self.entrants : (table + 1) * self.entrants]
+            order, room = (
+                _shuffled_places(len(self.entries), self.seed, deal + 1),
+                self.setup.entrants,
+            )
+            lineup = tuple(
+                self.entries[place] for place in order[table * room : (table + 1) * room]
+            )
         else:
-            seated = self._tables[table]
-        seated = (seated + self.fillers)[: self.chairs]
+            lineup = self._tables[table]
+        lineup = (lineup + self.fillers)[: self.setup.players]
         if self.croupier:
-            return deal + 1, (self.croupier, *seated)
-        if self.duplicate and self.chairs > 2:
-            seated = tuple(seated[chair] for chair in self._orders[deal % len(self._orders)])
-        lead = rotation if self.duplicate else deal % self.chairs
-        return deal + 1, (seated[lead:] + seated[:lead]) * (self.seats // self.chairs)
+            return deal + 1, (self.croupier, *lineup)
+        if self.duplicate and self.setup.players > 2:
+            lineup = tuple(lineup[place] for place in self._orders[deal % len(self._orders)])
+        lead = rotation if self.duplicate else deal % self.setup.players
+        return deal + 1, (lineup[lead:] + lineup[:lead]) * (self.setup.seats // self.setup.players)
 
     def pack(self, deal: int, place: int) -> Cards:
         """The deal's pack; in a game with several, the one at `place`, from 0."""
-        number = (deal - 1) * self.game.packs_per_game(self.rules) + place
-        if self.deck:
-            return self.deck[number]
-        pack: Cards = self._once_a_deal("pack", number + 1, self.game.pack(self.rules))
-        return pack
+        number = (deal - 1) * self.game.packs_per_game() + place
+        if self.setup.deck:
+            return self.setup.deck[number]
+        return _shuffled_pack(self.game, self.seed, number + 1)
 
-    def referee(self, deal: int, seated: Table) -> Referee:
-        names = [entry.name for entry in seated]
-        return Referee(self.game, self.rules, names, lambda place: self.pack(deal, place))
+    def referee(self, number: int, deal: int, lineup: Lineup) -> Referee:
+        names, seeds = [entry.name for entry in lineup], seat_seeds(self.seed, number, len(lineup))
+        return Referee(self.game, names, lambda place: self.pack(deal, place), seeds)
 
-    def seeds(self, number: int) -> list[str]:
-        return seat_seeds(self.seed, number, self.seats)
+    def header(self) -> Header:
+        deck = "\n".join(map(spell, self.setup.deck)).encode()
+        return Header(
+            self.game,
+            self.seed,
+            self.setup.seats,
+            tuple(entry.for_record() for entry in self.everyone),
+            self.setup.entrants,
+            self.schedule,
+            self.duplicate,
+            sha256(deck).hexdigest() if deck else None,
+        )
 
-    def header(self) -> dict[str, Any]:
-        deck = "\n".join(map(spell, self.deck)).encode()
-        return {
-            "game": self.game.name,
-            "seed": self.seed,
-            "seats": self.seats,
-            "rules": dict(self.rules),
-            "players": [entry.described() for entry in self.everyone],
-            "entrants": self.entrants,
-            "schedule": self.schedule,
-            "duplicate": self.duplicate,
-            "deck": sha256(deck).hexdigest() if deck else None,
-        }
+
+# The games of a deal follow one another, and share these shuffles.
+
+
+@lru_cache(maxsize=16)
+def _shuffled_pack(game: Game, seed: str, number: int) -> Cards:
+    return seeded_shuffle(game.pack(), seed, "pack", number)
+
+
+@lru_cache(maxsize=1)
+def _shuffled_places(count: int, seed: str, deal: int) -> tuple[int, ...]:
+    return seeded_shuffle(range(count), seed, "seating", deal)

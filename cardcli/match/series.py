@@ -6,26 +6,31 @@ from dataclasses import replace
 
 from cardcli import terminal
 from cardcli.errors import Quit, RunFailed
+from cardcli.game import BankingGame
+from cardcli.line_input import ask
 from cardcli.match.batch import Batch
-from cardcli.match.parlour import Parlour
+from cardcli.match.interactive import Interactive
 from cardcli.match.schedule import Match
-from cardcli.players.entry import Entry, christened, parse_player
-from cardcli.players.keyboard import ask
+from cardcli.players.entry import Entry, parse_player
+from cardcli.players.names import with_names
+from cardcli.wording import listed
 
 
 class _TimedOut(Exception):
-    def __init__(self, person: Entry) -> None:
-        self.person = person
+    """A person ran out of time, in the seat that is its argument."""
 
 
-def _restart(person: Entry) -> None:
-    raise _TimedOut(person)
+def _restart(seat: int) -> None:
+    raise _TimedOut(seat)
 
 
-class Series(Parlour):
+class Series(Interactive):
+    """The games of `play`, with running totals."""
+
     def __init__(self, match: Match, robot: Entry, to: int | None, offer: bool, quiet: bool):
         """It ends when a side alone has `to` points, or the `offer` of another game is declined."""
-        super().__init__(match, watched=not quiet)
+        super().__init__(match, tell_all=not quiet)
+        self.keyboard.on_timeout = _restart
         self.robot, self.to, self.offer = robot, to, offer
         self.totals: Counter[str] = Counter()
         self.relieved: dict[str, Entry] = {}  # by the name of a person who ran out of time
@@ -45,7 +50,7 @@ class Series(Parlour):
                 terminal.say(f"{robot.name} played for {person}, who ran out of time.")
             yield batch
             if (
-                (self.watched or match.people)
+                (self.tell_all or match.people)
                 and (number > 1 or not self.offer)
                 and len(numbers) > 1
             ):
@@ -55,33 +60,35 @@ class Series(Parlour):
             leaders = {side for name, side in sides if self.totals[name] == best}
             if self.to is not None and best >= self.to and len(leaders) == 1:
                 winners = [name for name, total in self.totals.items() if total == best]
-                if self.watched or match.people:
-                    terminal.say(f"{' and '.join(winners)} won the series.")
+                if self.tell_all or match.people:
+                    terminal.say(f"{listed(winners)} won the series.")
                 return
             if self.offer and not _another():
                 return
 
     def tell_totals(self) -> None:
         totals = ", ".join(f"{name} {total:,}" for name, total in self.totals.most_common())
-        terminal.say(f"Totals: {totals}." + f" First to {self.to} wins." * (self.to is not None))
+        terminal.say(f"Totals: {totals}." + (f" First to {self.to} wins." if self.to else ""))
 
     def _until_finished(self, match: Match, number: int, recorded: bool) -> Batch:
         while True:
-            deal, seated = match.seating(number)
-            seated = tuple(self.relieved.get(entry.name, entry) for entry in seated)
-            deal += 0 if match.deck else self.restarts  # cards that were seen are not dealt again
+            deal, lineup = match.seating(number)
+            lineup = tuple(self.relieved.get(entry.name, entry) for entry in lineup)
+            deal += (
+                0 if match.setup.deck else self.restarts
+            )  # cards that were seen are not dealt again
             try:
-                return self.play_one(match, number, deal, seated, recorded, _restart)
+                return self.play_one(match, number, deal, lineup, recorded)
             except _TimedOut as late:
-                self._relieve(match, late.person)
+                self._relieve(match, lineup[late.args[0]])
 
     def _relieve(self, match: Match, person: Entry) -> None:
-        """T9."""
+        """A robot takes the seat of a person who ran out of time (T9)."""
         robot = self.robot
-        if person.croupier:
-            robot = parse_player(next(iter(match.game.croupiers)), match.game, croupier=True)
+        if person.croupier and isinstance(match.game, BankingGame):
+            robot = parse_player(match.game.house, match.game, croupier=True)
         taken = [entry.name for entry in (*match.everyone, *self.relieved.values())]
-        (self.relieved[person.name],) = christened([replace(robot, name="")], taken)
+        (self.relieved[person.name],) = with_names([replace(robot, name="")], taken)
         self.restarts += 1
         name = self.relieved[person.name].name
         terminal.say(f"{person.name} ran out of time. The game restarts with {name} in that seat.")

@@ -4,7 +4,7 @@ import pickle
 from time import monotonic
 from typing import IO, NamedTuple
 
-from cardcli import system
+from cardcli import signals
 from cardcli.errors import BadInput, Fault, RunFailed
 from cardcli.game import Game
 from cardcli.match.batch import Batch, Note
@@ -21,7 +21,7 @@ class WorkerSetup(NamedTuple):
     """What every worker of a run is told first."""
 
     game: Game
-    move_time: float | None
+    move_time: float
     in_process: bool = False
     jobs: int = 1
 
@@ -49,9 +49,9 @@ class _Worker:
         match, started = self.match, monotonic()
         batch = self.batch = Batch()
         for self.number in numbers:
-            deal, seated = match.seating(self.number)
-            referee, bots = match.referee(deal, seated), self.bots.seat(seated)
-            batch.play(referee, bots, match.seeds(self.number), (self.number, deal), recorded)
+            deal, lineup = match.seating(self.number)
+            referee = match.referee(self.number, deal, lineup)
+            batch.play(referee, self.bots.seat(lineup), self.number, deal, recorded)
             batch.seconds = monotonic() - started
             if batch.seconds > _LONGEST_BATCH or len(batch.notes) > _MOST_NOTES:
                 break
@@ -67,7 +67,7 @@ class _Worker:
 def main(requests: IO[bytes], replies: IO[bytes]) -> None:
     launcher = Launcher()
     launcher.fork_now(requests, replies)  # before any seed is here
-    system.note_resuming()
+    signals.note_resuming()
     messages = iter(lambda: requests.read(int.from_bytes(requests.read(8))), b"")
     worker = _Worker(pickle.loads(next(messages)), launcher)
     for method, arguments in map(pickle.loads, messages):

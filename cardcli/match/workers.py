@@ -11,7 +11,8 @@ from typing import Any
 
 from cardcli.errors import Fault, RunFailed
 from cardcli.match import worker
-from cardcli.match.batch import Batch, Note, Venue
+from cardcli.match.backend import Backend
+from cardcli.match.batch import Batch, Note
 from cardcli.match.schedule import Match
 from cardcli.match.worker import WorkerSetup, framed
 from cardcli.players.entry import Entry
@@ -51,7 +52,7 @@ class _WorkerDied(Exception):
     """Says how it ended, and its last words."""
 
 
-class Workers(Venue):
+class Workers(Backend):
     """Workers on this machine, started as they are needed. Threads may share them."""
 
     def __init__(self, setup: WorkerSetup, folder: str | None = None) -> None:

@@ -8,14 +8,17 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain
-from typing import Any, TextIO
+from typing import TextIO
 
 FORMATS = ("table", "markdown", "csv", "tsv", "json", "jsonl")
-Row = Sequence[Any]
+TABLES = ("scores", "games", "standings", "head-to-head")
+Row = Sequence[object]
 
 
 @dataclass(frozen=True)
 class Style:
+    """Which table to print, and how."""
+
     format: str = "table"
     show: str | None = None
     no_header: bool = False
@@ -27,8 +30,8 @@ def rounded(rows: Sequence[Row]) -> list[Row]:
     return [[round(v, 4) + 0.0 if isinstance(v, float) else v for v in row] for row in rows]
 
 
-class Table:
-    """Call `write` any number of times, then `close`. Each call flushes."""
+class TableWriter:
+    """Writes one table. Call `write` any number of times, then `close`. Each call flushes."""
 
     def __init__(self, out: TextIO, style: Style, columns: Sequence[str]) -> None:
         self.out, self.style, self.columns = out, style, columns
@@ -98,7 +101,8 @@ class Table:
             )
             right = self.numeric[place]
             padded = {value: _pad(text, width, right) for value, text in cells.items()}
-            columns.append([_pad(title, width, right)] * header + [padded[v] for v in values])
+            titles = [_pad(title, width, right)] if header else []
+            columns.append(titles + [padded[v] for v in values])
         return list(zip(*columns, strict=True))
 
 
@@ -107,7 +111,9 @@ _as_json = json.JSONEncoder(ensure_ascii=False, check_circular=False, allow_nan=
 
 def _for_spreadsheets(rows: Sequence[Row]) -> Sequence[Row]:
     cells = set(chain.from_iterable(rows))
-    safe = {v: f"'{v}" for v in cells if isinstance(v, str) and v.startswith(("=", "+", "-", "@"))}
+    safe: dict[object, str] = {
+        v: f"'{v}" for v in cells if isinstance(v, str) and v.startswith(("=", "+", "-", "@"))
+    }
     return [[safe.get(value, value) for value in row] for row in rows] if safe else rows
 
 

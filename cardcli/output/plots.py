@@ -1,21 +1,27 @@
 """One picture of a match: standings, the head-to-head grid and running totals."""
 
+import math
 import warnings
 from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from cardcli.engine import Outcome
 from cardcli.errors import BadInput, RunFailed, missing_extra
-from cardcli.stats.tally import Tally
-from cardcli.values import counted
+from cardcli.referee import Outcome
+from cardcli.stats.standings import Standing, Tally
+from cardcli.wording import counted
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 _MOST_POINTS = 500
 _MOST_PLAYERS = 40
 
 
 class Plot:
+    """Collects running totals as games arrive, then draws the picture."""
+
     def __init__(self, path: str) -> None:
         if Path(path).suffix.lower() not in (".png", ".svg"):
             raise BadInput(f"--plot writes PNG or SVG; end {path} with .png or .svg")
@@ -29,7 +35,7 @@ class Plot:
         self.path, self.matplotlib = path, matplotlib
         self.figure_class: Any = Figure
         self.totals: Counter[str] = Counter()
-        self.trail: list[tuple[int, Counter[str]]] = [(0, Counter())]
+        self.history: list[tuple[int, Counter[str]]] = [(0, Counter())]
         self.games, self.stride = 0, 1
 
     def add(self, outcomes: Iterable[Outcome]) -> None:
@@ -37,17 +43,17 @@ class Plot:
             self.totals.update(dict(zip(outcome.players, outcome.scores, strict=True)))
             self.games += 1
             if self.games % self.stride == 0:
-                self.trail.append((self.games, self.totals.copy()))
-            if len(self.trail) > _MOST_POINTS:  # thin it out, so that memory stays flat
-                self.trail, self.stride = self.trail[::2], self.stride * 2
+                self.history.append((self.games, self.totals.copy()))
+            if len(self.history) > _MOST_POINTS:  # thin it out, so that memory stays flat
+                self.history, self.stride = self.history[::2], self.stride * 2
 
     def save(self, tally: Tally) -> None:
         standings = tally.standings()
         if not standings:
             raise BadInput("there is no game to plot; play some first")
         shown = standings[:_MOST_PLAYERS]
-        names = [row[1] for row in shown]
-        unit = "points" if tally.top else "chips"
+        names = [row.player for row in shown]
+        unit = "chips" if tally.banking else "points"
         height = 2.4 + 0.26 * len(names)
         # Names are text, never TeX; an SVG keeps them as text for the viewer's fonts to draw.
         style: Any = {"text.parse_math": False, "svg.fonttype": "none", "svg.hashsalt": "cardcli"}
@@ -55,7 +61,7 @@ class Plot:
             figure = self.figure_class((11 + len(names) / 5, height + 4.2), layout="constrained")
             upper, lower = figure.subfigures(2, 1, height_ratios=[height + 0.6, 3.6])
             left, right = upper.subplots(1, 2, sharey=True, width_ratios=[2, 3])
-            best = f", the best {len(shown)} of {len(standings)}" * (len(shown) < len(standings))
+            best = f", the best {len(shown)} of {len(standings)}" if shown != standings else ""
             figure.suptitle(counted(self.games, "game") + best, fontweight="bold")
             _standings(left, shown, unit)
             _grid(right, names, tally, unit)
@@ -65,11 +71,11 @@ class Plot:
             except OSError as error:
                 raise RunFailed(f"{self.path} cannot be written: {error.strerror}") from None
 
-    def _running_totals(self, axes: Any, names: list[str], unit: str) -> None:
-        trail = [*self.trail, (self.games, self.totals)]
-        games = [games for games, _ in trail]
+    def _running_totals(self, axes: "Axes", names: list[str], unit: str) -> None:
+        history = [*self.history, (self.games, self.totals)]
+        games = [games for games, _ in history]
         lines = [
-            axes.plot(games, [totals[name] for _, totals in trail], **_pen(place))[0]
+            axes.plot(games, [totals[name] for _, totals in history], **_line_style(place))[0]
             for place, name in enumerate(names)
         ]
         axes.set(title="Running total", xlabel="games played", ylabel=unit, xlim=(0, self.games))
@@ -89,7 +95,7 @@ class Plot:
             text.set_text(_short(name))
 
 
-def _pen(place: int) -> dict[str, str]:
+def _line_style(place: int) -> dict[str, Any]:
     return {"color": f"C{place % 10}", "linestyle": ("-", "--", ":", "-.")[place // 10]}
 
 
@@ -98,19 +104,22 @@ def _short(name: str) -> str:
     return name if len(name) <= 26 else f"{name[:15]}…{name[-10:]}"
 
 
-def _standings(axes: Any, rows: list[tuple[Any, ...]], unit: str) -> None:
-    for place, (*_, mean, low, high) in enumerate(row[:11] for row in rows):
-        spread = None if low is None else [[mean - low], [high - mean]]
-        axes.errorbar(mean, place, xerr=spread, fmt="o", capsize=3, color=_pen(place)["color"])
-    axes.set_yticks(range(len(rows)), [_short(row[1]) for row in rows])
+def _standings(axes: "Axes", rows: list[Standing], unit: str) -> None:
+    for place, row in enumerate(rows):
+        mean, low, high = row.mean, row.mean_low, row.mean_high
+        spread = None if low is None or high is None else [[mean - low], [high - mean]]
+        axes.errorbar(
+            mean, place, xerr=spread, fmt="o", capsize=3, color=_line_style(place)["color"]
+        )
+    axes.set_yticks(range(len(rows)), [_short(row.player) for row in rows])
     axes.set(title="Standings, with 95% intervals", xlabel=f"{unit} a game")
     axes.grid(alpha=0.3)
 
 
-def _grid(axes: Any, names: list[str], tally: Tally, unit: str) -> None:
-    met = {(row[0], row[1]): row[3:] for row in tally.head_to_head()}
-    margins = [[met.get((a, b), [float("nan")])[0] for b in names] for a in names]
-    most = max((abs(margin) for margin, _, _ in met.values()), default=0) or 1
+def _grid(axes: "Axes", names: list[str], tally: Tally, unit: str) -> None:
+    met = {(row.player, row.opponent): row for row in tally.head_to_head()}
+    margins = [[met[a, b].margin if (a, b) in met else math.nan for b in names] for a in names]
+    most = max((abs(row.margin) for row in met.values()), default=0) or 1
     image = axes.imshow(margins, cmap="RdBu", vmin=-most, vmax=most, aspect="auto")
     axes.figure.colorbar(image, ax=axes, label=f"{unit} a game")
     axes.set_xticks(range(len(names)), map(_short, names), rotation=35, ha="right", size="small")
@@ -118,8 +127,8 @@ def _grid(axes: Any, names: list[str], tally: Tally, unit: str) -> None:
     for row, player in enumerate(names if len(names) <= 24 else ()):
         for column, opponent in enumerate(names):
             if (player, opponent) in met:
-                margin, low, high = met[player, opponent]
-                clear = low is not None and (low > 0 or high < 0)
+                *_, margin, low, high = met[player, opponent]
+                clear = low is not None and high is not None and (low > 0 or high < 0)
                 axes.text(
                     column,
                     row,

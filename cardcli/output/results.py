@@ -8,12 +8,12 @@ from functools import cache
 from typing import TextIO
 
 from cardcli import terminal
-from cardcli.engine import Outcome
 from cardcli.errors import BadInput
 from cardcli.game import Game
-from cardcli.output import reading, rows
-from cardcli.output.formats import Row, Style, Table, rounded
-from cardcli.stats.tally import HEAD_TO_HEAD, Tally
+from cardcli.output import rows, screen
+from cardcli.output.formats import Row, Style, TableWriter, rounded
+from cardcli.referee import Outcome
+from cardcli.stats.standings import HeadToHead, Tally
 
 _MOST_ON_SCREEN, _LAST = 200, 20
 
@@ -41,7 +41,7 @@ def open_results(style: Style) -> TextIO:
     return out
 
 
-def is_for_reading(style: Style) -> bool:
+def is_on_screen(style: Style) -> bool:
     return style.format == "table" and results_stream().isatty()
 
 
@@ -54,33 +54,33 @@ def print_text(text: str) -> None:
 def print_table(style: Style, columns: Sequence[str], table: Sequence[Row]) -> None:
     """A command's one, whole table."""
     out = open_results(style)
-    if is_for_reading(style):
-        print(reading.laid_out(columns, rounded(table), not style.no_header), file=out, flush=True)
+    if is_on_screen(style):
+        print(screen.laid_out(columns, rounded(table), not style.no_header), file=out, flush=True)
     else:
         _whole(out, style, columns, table)
 
 
 def _whole(out: TextIO, style: Style, columns: Sequence[str], table: Sequence[Row]) -> None:
-    writer = Table(out, style, columns)
+    writer = TableWriter(out, style, columns)
     if table:
         writer.write(rounded(table))
     writer.close()
 
 
 class Results:
-    """Give it outcomes in game order, then `close` it."""
+    """Prints a match's tables. Give it outcomes in game order, then `close` it."""
 
     def __init__(self, style: Style, game: Game, seats: int, unranked: Collection[str] = ()):
         self.style, self.seats = style, seats
-        self.out, self.for_reading = open_results(style), is_for_reading(style)
+        self.out, self.on_screen = open_results(style), is_on_screen(style)
         self.tally = Tally(game, unranked)
         for_people = style.format in ("table", "markdown")
         self.first = style.show or ("scores" if for_people else "games")
         self.standings_follow = for_people and not style.show
         self.details = self.first == "games"
         self.columns = rows.game_columns(game) if self.details else rows.score_columns(seats)
-        self.streaming = self.first in ("scores", "games") and not self.for_reading
-        self.table = Table(self.out, style, self.columns)
+        self.streaming = self.first in ("scores", "games") and not self.on_screen
+        self.table = TableWriter(self.out, style, self.columns)
         self.held: deque[Outcome] = deque(maxlen=_MOST_ON_SCREEN)
 
     def add(self, outcomes: Sequence[Outcome]) -> None:
@@ -103,14 +103,14 @@ class Results:
             self._latest()
         if not self.tally.games:
             return
-        in_a_pipe = self.style.format == "table" and not self.for_reading
+        in_a_pipe = self.style.format == "table" and not self.on_screen
         if cut_short:
-            terminal.say(f"\nStandings so far:\n{reading.standings(self.tally.standings())}")
+            terminal.say(f"\nStandings so far:\n{screen.standings(self.tally.standings())}")
         elif self.standings_follow and not in_a_pipe:
             self.out.write("\n")
             self._summary("standings")
         elif self.standings_follow and not quiet:
-            terminal.say(f"\n{reading.standings(self.tally.standings())}")
+            terminal.say(f"\n{screen.standings(self.tally.standings())}")
 
     def _latest(self) -> None:
         many = self.tally.games > _MOST_ON_SCREEN
@@ -123,7 +123,7 @@ class Results:
         if not self.details and self.seats > 2:
             titles = ["" if title.startswith("score_") else title for title in titles]
         shown = [[row[place] for place in used] for row in table]
-        print(reading.laid_out(titles, shown, not self.style.no_header), file=self.out, flush=True)
+        print(screen.laid_out(titles, shown, not self.style.no_header), file=self.out, flush=True)
         if many:
             terminal.say(
                 f"These are the last {_LAST} of {self.tally.games:,} games. "
@@ -131,10 +131,13 @@ class Results:
             )
 
     def _summary(self, which: str) -> None:
-        ranks = which == "standings"
-        table = self.tally.standings() if ranks else self.tally.head_to_head()
-        if self.for_reading:
-            lay_out = reading.standings if ranks else reading.head_to_head
-            print(lay_out(table, not self.style.no_header), file=self.out, flush=True)
+        tally, header, ranks = self.tally, not self.style.no_header, which == "standings"
+        if self.on_screen and ranks:
+            print(screen.standings(tally.standings(), header), file=self.out, flush=True)
+        elif self.on_screen:
+            print(screen.head_to_head(tally.head_to_head(), header), file=self.out, flush=True)
+        elif ranks:
+            table = [row[: len(tally.columns)] for row in tally.standings()]
+            _whole(self.out, self.style, tally.columns, table)
         else:
-            _whole(self.out, self.style, self.tally.columns if ranks else HEAD_TO_HEAD, table)
+            _whole(self.out, self.style, HeadToHead._fields, tally.head_to_head())

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from cardcli.engine import Outcome
 from cardcli.game import Game
 from cardcli.output.formats import Row
+from cardcli.referee import Outcome
 
 
 def score_columns(seats: int) -> list[str]:
@@ -23,7 +23,7 @@ def score_rows(outcomes: Sequence[Outcome], seats: int) -> list[Row]:
             faults = zip(outcome.players, outcome.faults, strict=True)
             fault = ",".join(f"{name}:{kind}" for name, kind in faults if kind)
         rows.append(
-            (outcome.number, outcome.deal, *cells, ",".join(outcome.named("win")) or None, fault)
+            (outcome.number, outcome.deal, *cells, ",".join(outcome.winners()) or None, fault)
         )
     return rows
 

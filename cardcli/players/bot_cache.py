@@ -1,5 +1,6 @@
 """The bots that one referee has loaded or running, kept between games."""
 
+import math
 from collections.abc import Collection, Sequence
 from random import Random
 from time import monotonic
@@ -25,11 +26,11 @@ class BotCache:
     def __init__(
         self,
         game: Game,
-        move_time: float | None,
+        move_time: float,
         on_print: OnPrint,
         launcher: Launcher,
         here: Collection[str] = (BUILT_IN,),
-        time_here: float | None = None,
+        time_here: float = math.inf,
         jobs: int = 1,
         debug: bool = False,
     ) -> None:

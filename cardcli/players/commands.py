@@ -7,8 +7,9 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from cardcli.errors import BadInput, brief
+from cardcli.errors import BadInput
 from cardcli.files.text import relative_to
+from cardcli.wording import brief
 
 
 def split(line: str | Sequence[str]) -> tuple[str, ...]:

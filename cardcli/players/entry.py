@@ -2,19 +2,18 @@
 
 import os
 import re
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from hashlib import sha256
 from pathlib import Path
-from typing import Any
 
-from cardcli.errors import BadInput, brief, suggest
-from cardcli.files.nodes import scalar
+from cardcli.errors import BadInput
+from cardcli.files.record import RecordedPlayer
 from cardcli.files.text import relative_to
-from cardcli.game import Game
+from cardcli.files.yaml_tree import scalar
+from cardcli.game import Game, built_ins
 from cardcli.players import commands, sources
-from cardcli.values import printable
+from cardcli.wording import brief, suggest
 
 HUMAN, BUILT_IN, FILE, COMMAND = "human", "built-in", "file", "command"
 HINT = "hint"  # answers with the game's advice instead of a move
@@ -22,31 +21,27 @@ HINT = "hint"  # answers with the game's advice instead of a move
 
 @dataclass(frozen=True)
 class Entry:
+    """A player as it was entered: a person, a built-in, a strategy file or a command."""
+
     kind: str
     stem: str  # a built-in's name, or the stem of a file or script
-    name: str = ""  # `christened` fills it in
+    name: str = ""  # `with_names` fills it in
     label: str = ""  # params as typed after a colon, which show in the default name
     path: str = ""  # of the strategy file or the command's script
     folder: str = ""  # where a command runs
     words: tuple[str, ...] = ()
-    params: dict[str, Any] = field(default_factory=dict)
+    params: dict[str, object] = field(default_factory=dict)
     code: dict[str, str] = field(default_factory=dict)  # by path; edits during a run are not seen
     fingerprint: str = ""
     filler: bool = False  # only fills a seat, and takes no rank
     croupier: bool = False
     where: str = ""
 
-    def described(self) -> dict[str, Any]:
-        """For a record's header."""
-        return {
-            "name": self.name,
-            "params": self.params,
-            "fingerprint": self.fingerprint,
-            "filler": self.filler,
-        }
+    def for_record(self) -> RecordedPlayer:
+        return RecordedPlayer(self.name, self.params, self.fingerprint, self.filler)
 
 
-def split_params(text: str) -> tuple[str, dict[str, Any], str]:
+def split_params(text: str) -> tuple[str, dict[str, object], str]:
     """`bot.py:samples=30` as `bot.py`, its params, and `:samples=30`."""
     found = re.fullmatch(r"(.+?)(:\s*[^\W\d]\w*\s*=.*)", text)
     if not found or text.startswith("cmd:"):
@@ -71,7 +66,7 @@ def parse_player(text: str, game: Game, folder: Path = Path(), croupier: bool = 
 
 def locate(target: str, game: Game, folder: Path, croupier: bool) -> Entry:
     word = target.lower()
-    robots, others = (game.croupiers, game.robots) if croupier else (game.robots, game.croupiers)
+    robots, others = built_ins(game, croupier), built_ins(game, not croupier)
     if word == HUMAN:
         return Entry(HUMAN, HUMAN, fingerprint=HUMAN, croupier=croupier)
     if word in robots:
@@ -118,27 +113,3 @@ def command(line: str | Sequence[str], folder: Path) -> Entry:
         words=words,
         fingerprint=digest.hexdigest(),
     )
-
-
-def christened(entries: Sequence[Entry], taken: Iterable[str] = ()) -> list[Entry]:
-    """Give every entry without a name its stem, or else its folder's name, or else a number."""
-    unnamed = [entry for entry in entries if not entry.name]
-    places = {(entry.stem + entry.label, entry.path) for entry in unnamed}
-    stems = Counter(stem for stem, _ in places)
-    folders = Counter((stem, Path(path).parent.name) for stem, path in places)
-    used = {*taken, *(entry.name for entry in entries)}
-    named = []
-    for entry in entries:
-        if not entry.name:
-            stem, folder = entry.stem + entry.label, Path(entry.path).parent.name
-            if stems[stem] > 1 and folder and folders[stem, folder] == 1:
-                stem = folder + entry.label
-            name = stem = printable(stem)
-            number = 1
-            while name in used:
-                number += 1
-                name = f"{stem}-{number}"
-            used.add(name)
-            entry = replace(entry, name=name)
-        named.append(entry)
-    return named

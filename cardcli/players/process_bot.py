@@ -3,11 +3,9 @@
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from time import monotonic
-from typing import Any
 
 from cardcli.errors import Fault, RunFailed
-from cardcli.game import Game
-from cardcli.house_rules import HouseRules
+from cardcli.game import Game, State
 from cardcli.players.bot import Bot, OnPrint
 from cardcli.players.entry import Entry
 from cardcli.process.child import EXHAUSTED, Child
@@ -23,13 +21,13 @@ class NoAnswer(Fault):
 
 
 class ProcessBot(Bot):
-    """The process is kept between games, unless it has a fault."""
+    """A bot whose process is kept between games, unless it has a fault."""
 
     def __init__(
         self,
         entry: Entry,
         game: Game,
-        move_time: float | None,
+        move_time: float,
         on_print: OnPrint,
         launcher: Launcher,
         make_room: Callable[[], bool] = lambda: False,
@@ -52,11 +50,11 @@ class ProcessBot(Bot):
         """Wait until a new process is ready."""
 
     @abstractmethod
-    def announce(self, seat: int, seats: int, rules: HouseRules, seed: str) -> None:
+    def announce(self, seat: int, seats: int, seed: str) -> None:
         """Tell the process that a game starts."""
 
     @abstractmethod
-    def ask(self, view: Any) -> str: ...
+    def ask(self, state: State, seat: int) -> str: ...
 
     def prepare(self) -> None:
         if self.child and (self.is_kept or self.child.process.poll() is None):
@@ -75,28 +73,30 @@ class ProcessBot(Bot):
                     ) from None
         self.greet()
 
-    def start(self, seat: int, seats: int, rules: HouseRules, seed: str) -> None:
-        self.seating = seat, seats, rules, seed
+    def start(self, seat: int, seats: int, seed: str) -> None:
+        self.seating = seat, seats, seed
         self.failure, self.has_answered = None, False
         try:
             self.prepare()
-            self.announce(seat, seats, rules, seed)
+            self.announce(seat, seats, seed)
         except Fault as fault:
             self.close()
             self.failure = fault
 
-    def choose(self, view: Any) -> str:
+    def choose(self, state: State, seat: int) -> str:
+        if self.has_answered:
+            return self.ask(state, seat)
         if self.failure:
             raise self.failure
         try:
-            answer = self.ask(view)
+            answer = self.ask(state, seat)
         except NoAnswer:
-            if self.has_answered or not self.is_kept:
+            if not self.is_kept:
                 raise
             # Which games a process has played depends on --jobs, so only a fresh one forfeits here.
             self.close()
             self.start(*self.seating)
-            return self.choose(view)
+            return self.choose(state, seat)
         self.has_answered = True
         return answer
 
@@ -117,20 +117,21 @@ class ProcessBot(Bot):
         child, waited, then = self.child, 0.0, monotonic()
         assert child
         while True:
-            line, newline, rest = self.unread.partition(b"\n")
-            if len(line) > _LONGEST_LINE:
-                raise NoAnswer("illegal", "it sent a line over the limit of 64 KB")
-            if newline:
+            while self.unread:
+                line, newline, rest = self.unread.partition(b"\n")
+                if len(line) > _LONGEST_LINE:
+                    raise NoAnswer("illegal", "it sent a line over the limit of 64 KB")
+                if not newline:
+                    break
                 self.unread = rest
-                if is_ignored and is_ignored(line):
-                    continue
-                if child.printed.size:
-                    self.pass_on(child.printed)
-                return line
+                if not (is_ignored and is_ignored(line)):
+                    if child.printed.size:
+                        self.pass_on(child.printed)
+                    return line
             output = child.receive(_SLICE if limit - waited > _SLICE else limit - waited + 0.001)
             self.unread += output
             now = monotonic()
-            waited, then = waited + min(now - then, 2 * _SLICE), now
+            waited, then = waited + (now - then if now - then < 2 * _SLICE else 2 * _SLICE), now
             if waited > limit:
                 raise self.too_slow()
             if not output and (child.closed or child.process.poll() is not None):

@@ -1,16 +1,17 @@
 """A bot in any language, spoken to by the line protocol."""
 
 import json
+import math
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
-from cardcli.errors import BadInput, Fault, brief
-from cardcli.house_rules import HouseRules
+from cardcli.errors import BadInput, Fault
+from cardcli.game import State
 from cardcli.players import commands
 from cardcli.players.process_bot import START_TIME, NoAnswer, ProcessBot
 from cardcli.process.child import Child
 from cardcli.process.launcher import Command
+from cardcli.wording import brief
 
 PROTOCOL = 1
 _as_json = json.JSONEncoder(check_circular=False, separators=(",", ":")).encode
@@ -57,24 +58,25 @@ class Program(ProcessBot):
         if reply != "ready":
             raise Fault("crash", f"it answered `hello` with `{brief(reply)}`; answer `ready`")
 
-    def start(self, seat: int, seats: int, rules: HouseRules, seed: str) -> None:
+    def start(self, seat: int, seats: int, seed: str) -> None:
         if self.playing or (self.child and len(self.child.unsent) > 1 << 20):
             self.close()  # its last game was abandoned, or it has stopped reading
-        super().start(seat, seats, rules, seed)
+        super().start(seat, seats, seed)
         self.playing = True
 
-    def announce(self, seat: int, seats: int, rules: HouseRules, seed: str) -> None:
+    def announce(self, seat: int, seats: int, seed: str) -> None:
         assert self.child
         if self.is_kept:
             self.child.receive(0)
             self.unread = b""
         self.asked_before = self.asked
-        table = {"seat": seat, "seats": seats, "rules": dict(rules), "move_time": self.move_time}
+        limit = None if self.limit == math.inf else self.limit
+        table = {"seat": seat, "seats": seats, "rules": dict(self.game.rules), "move_time": limit}
         self._send(_as_json({"type": "start", **table, "seed": seed}))
 
-    def ask(self, view: Any) -> str:
+    def ask(self, state: State, seat: int) -> str:
         self.asked += 1
-        self._send(f'{{"type":"move","id":{self.asked},"view":{self.game.encode(view)}}}')
+        self._send(f'{{"type":"move","id":{self.asked},"view":{state.view(seat).to_json()}}}')
         odd_line, self.odd_line = self.odd_line, ""
         reply = self._reply(self.limit)
         number, *move = reply.split(None, 1)

@@ -6,21 +6,19 @@ import io
 import os
 import sys
 import traceback
-from collections.abc import Callable
 from functools import cache, partial
 from pathlib import Path
 from random import Random
 from time import monotonic
-from typing import Any
 
-from cardcli import system
-from cardcli.errors import BadInput, Fault, brief, suggest
-from cardcli.game import Game
-from cardcli.house_rules import HouseRules
+from cardcli import signals
+from cardcli.errors import Fault
+from cardcli.game import Game, Robot, State, built_ins
 from cardcli.players.bot import Bot
-from cardcli.players.entry import FILE, HINT, Entry
+from cardcli.players.entry import BUILT_IN, FILE, HINT, Entry
 from cardcli.players.importing import Clash, import_strategy
 from cardcli.process.child import Printed
+from cardcli.wording import brief, suggest
 
 _PRINTED = Printed()  # by the strategy files in this process
 
@@ -28,7 +26,7 @@ _PRINTED = Printed()  # by the strategy files in this process
 class Strategy(Bot):
     """A built-in, or under --in-process a strategy file. A late one is judged when it returns."""
 
-    function: Callable[..., Any] | None = None
+    function: Robot | None = None
     rng: Random
 
     def prepare(self) -> None:
@@ -44,15 +42,15 @@ class Strategy(Bot):
         finally:
             self.pass_on(_PRINTED)
 
-    def start(self, seat: int, seats: int, rules: HouseRules, seed: str) -> None:
+    def start(self, seat: int, seats: int, seed: str) -> None:
         try:
             self.prepare()
         except Fault as fault:
             self.function = partial(_fail, fault)
         self.rng.seed(int(seed, 16))
 
-    def choose(self, view: Any) -> Any:
-        started = monotonic()
+    def choose(self, state: State, seat: int) -> object:
+        view, started = state.view(seat), monotonic()
         try:
             answer = self.function(view, self.rng)  # type: ignore[misc]
         except BaseException as error:
@@ -69,7 +67,7 @@ class Strategy(Bot):
         self.function = None
 
     def _is_late(self, started: float) -> bool:
-        return monotonic() - max(started, system.last_resumed()) > self.limit
+        return monotonic() - max(started, signals.last_resumed()) > self.limit
 
     def _fault(self, error: BaseException) -> BaseException:
         ours = isinstance(error, Clash) or (
@@ -80,27 +78,21 @@ class Strategy(Bot):
 
 @cache
 def _capture_prints() -> None:
-    stream: Any = _PRINTED
-    sys.stdout = sys.stderr = io.TextIOWrapper(stream, "utf-8", "replace", write_through=True)
+    sys.stdout = sys.stderr = io.TextIOWrapper(_PRINTED, "utf-8", "replace", write_through=True)
 
 
 def _fail(fault: Fault, view: object, rng: Random) -> None:
     raise fault
 
 
-def load(entry: Entry, game: Game, shared: bool = False) -> Callable[..., Any]:
+def load(entry: Entry, game: Game, shared: bool = False) -> Robot:
     """The entry's `choose`, with its params. A `shared` process holds other strategies too."""
     _start_folder()
     if entry.kind == FILE:
         return _bound(getattr(import_strategy(entry.code, shared), "choose", None), entry)
     if entry.kind == HINT:
-        return game.hint
-    function = _bound((game.croupiers if entry.croupier else game.robots)[entry.stem], entry)
-    try:
-        game.check_params(entry.stem, entry.params)
-    except BadInput as error:
-        raise Fault("crash", str(error)) from None
-    return function
+        return lambda view, rng: game.hint(view.to_json())
+    return _bound(built_ins(game, entry.croupier)[entry.stem], entry)
 
 
 def crash(error: BaseException, entry: Entry) -> Fault:
@@ -118,7 +110,8 @@ def crash(error: BaseException, entry: Entry) -> Fault:
     beside = os.path.isfile(Path(os.path.realpath(entry.path)).parent / missing)
     if isinstance(error, FileNotFoundError) and beside:
         what += f"; open a file beside the bot as Path(__file__).with_name({missing!r})"
-    return Fault("crash", f"{own[-1] if own else ''}{what}", "".join(report.format()).rstrip())
+    trace = "".join(report.format()).rstrip()
+    return Fault("crash", f"{own[-1] if own else ''}{what}", trace, has_line=bool(own))
 
 
 @cache
@@ -131,7 +124,7 @@ def _short(path: str) -> str:
     return path.removeprefix(_start_folder())
 
 
-def _bound(function: Any, entry: Entry) -> Callable[..., Any]:
+def _bound(function: object, entry: Entry) -> Robot:
     """`choose` with its params, which each copy of a strategy gets afresh."""
     line = getattr(getattr(function, "__code__", None), "co_firstlineno", 1)
     where = f"{_short(entry.path)}:{line}: " if entry.path else ""
@@ -143,12 +136,17 @@ def _bound(function: Any, entry: Entry) -> Callable[..., Any]:
     except TypeError as error:
         known = list(signature.parameters)[2:]
         unknown = [key for key in entry.params if key not in known]
-        if unknown and "unexpected" in str(error):
+        if unknown and all(each.kind != each.VAR_KEYWORD for each in signature.parameters.values()):
             fix = suggest(unknown[0], known) if known else "it takes none"
             raise Fault("crash", f"{where}there is no param `{unknown[0]}`; {fix}") from None
         fix = "write `def choose(view, rng)`, with a default or a value in `params` for any more"
         raise Fault("crash", f"{where}`choose` cannot be called ({error}); {fix}") from None
     except ValueError:  # it has no signature to check
         pass
-    bound: Callable[..., Any] = function
+    for key, value in entry.params.items() if entry.kind == BUILT_IN else ():
+        (allowed,) = signature.parameters[key].annotation.__metadata__  # Annotated[int, range]
+        if type(value) is not int or value not in allowed:
+            span = f"from {allowed[0]:,} to {allowed[-1]:,}"
+            raise Fault("crash", f"{key} is a whole number {span}, not {brief(repr(value))}")
+    bound: Robot = function
     return partial(bound, **copy.deepcopy(entry.params)) if entry.params else bound

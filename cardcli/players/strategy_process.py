@@ -1,63 +1,67 @@
 """A strategy in a process of its own: our side of the pipes, then its side.
 
-It is sent lines of JSON, or after a game's first view only the changes to it. It answers with
-`=` and a move, or with JSON. Nothing that it sends is trusted further than that.
+It is sent a game's first view as JSON, and after that `+` and the changes. It answers with `=` and
+a move, or with JSON. Nothing that it sends is trusted further than that.
 """
 
 import json
+import math
 import os
 import sys
+from bdb import BdbQuit
+from collections.abc import Callable
 from contextlib import suppress
 from random import Random
-from typing import IO, Any
+from typing import IO
 
 from cardcli import games
-from cardcli.engine import not_a_move
 from cardcli.errors import Fault, Quit
-from cardcli.house_rules import HouseRules
+from cardcli.game import State, View
 from cardcli.players.entry import Entry
 from cardcli.players.process_bot import START_TIME, NoAnswer, ProcessBot
 from cardcli.players.strategy import crash, load
 from cardcli.process.child import Child
 from cardcli.process.launcher import Module
+from cardcli.referee import not_a_move
 
 
 class StrategyProcess(ProcessBot):
     """A strategy file or a built-in, in a process that knows only what its seat may know."""
 
-    last_view: Any
+    moves_seen = 0  # in the log, at its last turn
 
     def launch(self) -> Child:
         return Child(self.launcher, Module(__name__, type(self.game).__module__), self.debug)
 
     def greet(self) -> None:
         try:
-            self._exchange(json.dumps([self.game.name, vars(self.entry), self.debug]), START_TIME)
+            hello = [self.game.name, dict(self.game.rules), vars(self.entry), self.debug]
+            self._exchange(json.dumps(hello), math.inf if self.debug else START_TIME)
         except NoAnswer as fault:
             late = f"it took more than {START_TIME:g} s to load"
             cause = late if fault.kind == "timeout" else fault.cause
             raise Fault("crash", cause, fault.trace) from None
 
-    def announce(self, seat: int, seats: int, rules: HouseRules, seed: str) -> None:
-        self.rules, self.seed = rules, seed  # they go with the first view, to wake it only once
+    def announce(self, seat: int, seats: int, seed: str) -> None:
+        self.seed = seed  # it goes with the first view, to wake the process only once
 
-    def ask(self, view: Any) -> str:
+    def ask(self, state: State, seat: int) -> str:
         if self.has_answered:
-            request = "+" + self.game.encode_changes(self.last_view, view)
+            request = "+" + self.game.changes(state, self.moves_seen)
         else:
-            request = f'["{self.seed}",{json.dumps(vars(self.rules))},{self.game.encode(view)}]'
-        self.last_view = view
+            request = f"{self.seed} {state.view(seat).to_json()}"
+        self.moves_seen = len(state.log)
         return self._exchange(request, self.limit)
 
     def _exchange(self, request: str, limit: float) -> str:
         assert self.child
         self.child.send(f"{request}\n".encode())
         try:
-            line = self.read_line(float("inf") if self.debug else limit).decode(errors="replace")
+            line = self.read_line(limit).decode("utf-8", "replace")
         except KeyboardInterrupt as error:
             if self.debug:  # this is how to find an endless loop
                 self.child.process.interrupt()
-                with suppress(NoAnswer, ValueError):
+                with suppress(NoAnswer, ValueError, IndexError):
                     error.add_note(json.loads(self.read_line(1))[2])
             raise
         if line.startswith("="):
@@ -66,42 +70,45 @@ class StrategyProcess(ProcessBot):
             match json.loads(line):
                 case str(text):
                     return text
-                case ["crash", str(cause), _] if self.debug and "BdbQuit" in cause:
+                case ["quit"] if self.debug:
                     raise Quit
-                case ["crash" | "illegal" as kind, str(cause), str(trace)]:
-                    raise Fault(kind, cause, trace)
+                case ["crash" | "illegal" as kind, str(cause), str(trace), bool(has_line)]:
+                    raise Fault(kind, cause, trace, has_line)
         raise NoAnswer("crash", "it wrote on a pipe that is cardcli's own")
 
 
 def main(requests: IO[bytes], replies: IO[bytes]) -> None:
-    name, fields, debug = json.loads(requests.readline() or sys.exit())
-    game, entry, rng, pid = games.find(name), Entry(**fields), Random(0), os.getpid()
+    name, rules, fields, debug = json.loads(requests.readline() or sys.exit())
+    game_type, entry, rng, pid = games.find(name), Entry(**fields), Random(0), os.getpid()
+    game = game_type(game_type.rules_type(**rules))
     if debug and sys.platform == "win32":
         sys.stdin = open("CONIN$")  # noqa: SIM115
 
     def reply(line: str) -> None:
         if os.getpid() != pid:  # the bot forked, and its copy of us came back
             os._exit(0)
-        replies.write(f"{line}\n".encode(errors="replace"))
+        replies.write(f"{line}\n".encode("utf-8", "replace"))
 
     try:
         choose = load(entry, game)
+        next_view: Callable[[str], View] = game.view_from_json
         reply("=")
-        for line in requests:
-            if line.startswith(b"+"):
-                view: Any = game.decode_changes(view, line[1:-1].decode())  # noqa: F821
+        for line in map(bytes.decode, requests):
+            if line[0] == "+":
+                view = next_view(line[1:-1])
             else:
-                seed, rules, first = json.loads(line)
+                seed, first = line.split(" ", 1)
                 rng.seed(int(seed, 16))
-                view = game.decode(first, game.rules(**rules))
+                view, next_view = game.view_from_json(first), game.follower(first)
             answer = choose(view, rng)
-            if isinstance(answer, game.move):
-                reply(f"={answer}")
+            if isinstance(answer, game.move_type):
+                reply(f"={answer!s}")
             elif isinstance(answer, str):
                 reply(json.dumps(answer))
             else:
                 raise not_a_move(answer)
     except BaseException as error:
         fault = crash(error, entry)
-        reply(json.dumps([fault.kind, fault.cause, fault.trace[-8000:]]))
+        report = [fault.kind, fault.cause, fault.trace[-4000:], fault.has_line]
+        reply(json.dumps(["quit"] if debug and isinstance(error, BdbQuit) else report))
         requests.read()  # until it is stopped

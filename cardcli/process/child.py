@@ -21,7 +21,7 @@ MOST_PRINTED = 16_384  # bytes kept between two calls of `take`
 class Printed(io.RawIOBase):
     """What something has printed. Only the start is kept, so a flood costs no memory."""
 
-    data, size = b"", 0
+    name, data, size = "<stderr>", b"", 0
 
     def writable(self) -> bool:
         return True

@@ -14,7 +14,7 @@ Matrix = list[list[float]]
 
 
 class Ratings:
-    """Results count in half-wins, so that a draw is a whole number."""
+    """Elo ratings. Results count in half-wins, so that a draw is a whole number."""
 
     def __init__(self) -> None:
         self.halves: defaultdict[str, Counter[str]] = defaultdict(Counter)  # [winner][loser]

@@ -34,7 +34,7 @@ def _within(angle: float, freedom: int) -> float:
 
 @dataclass(slots=True)
 class Mean:
-    """Running sums over deals. They are whole numbers, so no rounding builds up."""
+    """A mean, from running sums over deals. They are whole numbers, so nothing is rounded."""
 
     deals: int = 0
     games: int = 0

@@ -40,6 +40,8 @@ class _Bound:
 
 
 class SequentialTest:
+    """Says after each deal whether one player is stronger, weaker or equal, or that it is open."""
+
     def __init__(self, top: int, alpha: float, tolerance: float) -> None:
         """Margins lie between -`top` and `top`."""
         self.tolerance = tolerance

@@ -1,4 +1,4 @@
-"""Fit the weights of `expert`'s evaluation, and write them into evaluation.py.
+"""Fit the weights of `expert`'s evaluation, and write them to weights.json.
 
     python tests/benchmarks/fit_expert.py [GAMES]
 
@@ -7,6 +7,7 @@ because the last capture is worth fighting for. `expert` uses no weights there, 
 not depend on the weights that it replaces.
 """
 
+import json
 import runpy
 import sys
 from collections import defaultdict
@@ -16,12 +17,11 @@ from random import Random
 import numpy as np
 
 from cardcli.cards import PACK
-from cardcli.chance import shuffled
-from cardcli.games.koltsina import evaluation
-from cardcli.games.koltsina.evaluation import features, holdings, layout
-from cardcli.games.koltsina.expert import expert
+from cardcli.games.koltsina.expert.evaluation import WEIGHTS_FILE, features, holdings, layout
+from cardcli.games.koltsina.expert.search import expert
 from cardcli.games.koltsina.rules import HAND, Rules, side_hauls, takers
 from cardcli.games.koltsina.state import State
+from cardcli.seeds import shuffled
 
 GAMES = 4000  # for each layout
 RIDGE = 1.0  # with two sides, the two measures of the lead are the same number
@@ -59,14 +59,12 @@ def main(games=GAMES):
         for _ in range(games):
             for side, place, row in examples(seats, rules, rng):
                 data[side][place].append(row)
-    lines = ["WEIGHTS = {"]
-    for (name, side), prizes in data.items():
-        rows = [f"        {logistic_regression(rows)}," for rows in prizes]
-        lines += [f'    ("{name}", {side}): (', *rows, "    ),"]
-    path = Path(evaluation.__file__)
-    code = path.read_text().partition("WEIGHTS = {")[0]
-    path.write_text(code + "\n".join([*lines, "}\n"]))
-    print(f"wrote {path}")
+    layouts = defaultdict(list)
+    for (name, _), prizes in sorted(data.items()):
+        layouts[name].append(" " + json.dumps(list(map(logistic_regression, prizes))))
+    blocks = [f'"{name}": [\n' + ",\n".join(sides) + "\n]" for name, sides in layouts.items()]
+    WEIGHTS_FILE.write_text("{\n" + ",\n".join(blocks) + "\n}\n")
+    print(f"wrote {WEIGHTS_FILE}")
 
 
 if __name__ == "__main__":

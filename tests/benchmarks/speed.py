@@ -15,7 +15,7 @@ from time import perf_counter
 
 from cardcli import games
 from cardcli.cards import PACK
-from cardcli.chance import shuffled
+from cardcli.seeds import shuffled
 
 CARDCLI = str(Path(sys.executable).with_name("cardcli"))
 SAMPLER = str(Path("strategies/sampler.py").resolve())
@@ -95,12 +95,12 @@ def peers():
 
 def round_trips():
     """The same messages to the same program, with no game behind them."""
-    game, rng, messages = games.find("koltsina"), Random(1), []
+    game, rng, messages = games.find("koltsina")(), Random(1), []
     for _ in range(20):
-        state = game.start(2, game.rules(), lambda _: tuple(shuffled(PACK, rng)), None)
+        state, _ = game.start("ab", lambda _: tuple(shuffled(PACK, rng)))
         while state.turn is not None:
             view = state.view(state.turn)
-            messages.append({"type": "move", "id": 1, "view": json.loads(game.encode(view))})
+            messages.append({"type": "move", "id": 1, "view": json.loads(view.to_json())})
             state.apply(view.moves[-1])
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen([sys.executable, "echo.py"], **pipes) as echo:

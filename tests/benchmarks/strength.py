@@ -15,12 +15,12 @@ from statistics import fmean, stdev
 
 import cardcli
 from cardcli.cards import PACK
-from cardcli.chance import shuffled
 from cardcli.games.koltsina import position
-from cardcli.games.koltsina.expert import assess, expert
-from cardcli.games.koltsina.robots import greedy
+from cardcli.games.koltsina.expert.search import assess, expert
+from cardcli.games.koltsina.greedy import greedy
 from cardcli.games.koltsina.rules import Rules
 from cardcli.games.koltsina.state import State
+from cardcli.seeds import shuffled
 
 STRATEGIES = Path(__file__).resolve().parents[2] / "strategies"
 COUNTER, SAMPLER = str(STRATEGIES / "counter.py"), str(STRATEGIES / "sampler.py")

@@ -4,7 +4,7 @@ import pytest
 
 from cardcli.cards import PACK, spell
 from cardcli.errors import BadInput
-from cardcli.match.settings import from_file
+from cardcli.match.settings import Overrides, from_file
 from tests.support import cardcli, match_file, rows, write
 
 HEAD = "game: koltsina\nplayers: [greedy, random]\n"
@@ -18,7 +18,7 @@ BOT = "def choose(view, rng, **params):\n    return view.moves[0]\n"
 
 def read(text):
     Path("m.yaml").write_bytes(text if isinstance(text, bytes) else text.encode())
-    draft = from_file("m.yaml", {})
+    draft = from_file("m.yaml", Overrides())
     draft.broken.check()
     draft.match.check_size()
     return draft.match
@@ -40,7 +40,7 @@ def read(text):
 )
 def test_however_it_was_saved(saved):
     match = read(saved)
-    assert (match.header(), match.games) == (read(CLEAN).header(), 100)
+    assert (match.header().line(), match.games) == (read(CLEAN).header().line(), 100)
 
 
 @pytest.mark.parametrize(

@@ -6,13 +6,17 @@ from random import Random
 import pytest
 
 from cardcli.cards import CARD, PACK
-from cardcli.chance import shuffled
+from cardcli.errors import Fault
 from cardcli.games.koltsina import position
-from cardcli.games.koltsina.expert import assess, expert
-from cardcli.games.koltsina.inference import guesses, hand_odds
-from cardcli.games.koltsina.robots import greedy
+from cardcli.games.koltsina.expert.inference import guesses, hand_odds
+from cardcli.games.koltsina.expert.search import assess, expert
+from cardcli.games.koltsina.game import Koltsina
+from cardcli.games.koltsina.greedy import greedy
 from cardcli.games.koltsina.rules import Rules
 from cardcli.games.koltsina.state import State
+from cardcli.players.entry import BUILT_IN, Entry
+from cardcli.players.strategy import load
+from cardcli.seeds import shuffled
 
 NUMBERS = [card for card in PACK if card.rank < 10]
 
@@ -69,8 +73,9 @@ def test_its_advice_starts_with_its_own_move_and_goes_on_by_points(seats):
 
 def test_the_same_view_and_seed_give_the_same_advice_in_any_process():
     code = (
-        "from random import Random; from cardcli.games.koltsina import expert, position;"
-        "print(expert.assess(position('7H 2S 9C KD', '3C 4D 5S'), Random(4), 3))"
+        "from random import Random; from cardcli.games.koltsina import position;"
+        "from cardcli.games.koltsina.expert import search;"
+        "print(search.assess(position('7H 2S 9C KD', '3C 4D 5S'), Random(4), 3))"
     )
     here = assess(position("7H 2S 9C KD", "3C 4D 5S"), Random(4), 3)
     for salt in "1", "2":
@@ -143,10 +148,10 @@ def test_a_capture_not_made_tells_against_the_cards_that_could_make_it():
 
 
 @pytest.mark.parametrize("effort", [0, -1, 2.5, "9", True, None, 10**9])
-@pytest.mark.parametrize("function", [expert, assess])
-def test_a_bad_effort_is_refused_even_for_a_forced_move(function, effort):
-    with pytest.raises(ValueError, match="effort is a whole number from 1 to 10,000"):
-        function(position("KS"), Random(0), effort)
+def test_a_bad_effort_is_refused(effort):
+    entry = Entry(BUILT_IN, "expert", params={"effort": effort})
+    with pytest.raises(Fault, match="effort is a whole number from 1 to 10,000"):
+        load(entry, Koltsina())
 
 
 def test_it_beats_greedy_at_low_effort():

@@ -1,6 +1,5 @@
 """One test for every game, table size and house rule."""
 
-import json
 from dataclasses import fields
 from itertools import combinations, product
 from random import Random
@@ -9,50 +8,54 @@ import pytest
 
 from cardcli import games
 from cardcli.cards import PACK
-from cardcli.chance import shuffled
-from cardcli.engine import Referee
 from cardcli.errors import IllegalMove
-from cardcli.files.recorded import Recorded
+from cardcli.files.record import Header, game_line, read_game
+from cardcli.files.replay import outcome_of
+from cardcli.game import BankingGame
 from cardcli.games.koltsina import Move
 from cardcli.games.koltsina.state import State
+from cardcli.games.schtoss.view import legal
+from cardcli.referee import Referee
+from cardcli.seeds import shuffled
 from tests.support import SAMPLES, cardcli, record_lines
 
 
 def tables():
-    for game in map(games.find, games.names()):
+    for kind in map(games.find, games.names()):
         choices = {
             rule.name: (False, True) if rule.default is False else rule.metadata["among"]
-            for rule in fields(game.rules)
+            for rule in fields(kind.rules_type)
             if not rule.metadata["most"]
         }
         for number, chosen in enumerate(product(*choices.values())):
             tight = (
-                {"purse": 300, "bank": 400, "limit": 40} if game.croupiers and number % 2 else {}
+                {"purse": 300, "bank": 400, "limit": 40}
+                if issubclass(kind, BankingGame) and number % 2
+                else {}
             )
-            rules = game.rules(**dict(zip(choices, chosen, strict=True)), **tight)
-            for seats in game.table_sizes(rules):
-                yield pytest.param(game, rules, seats, id=f"{game.name}-{seats}-{number}")
+            game = kind(kind.rules_type(**dict(zip(choices, chosen, strict=True)), **tight))
+            for seats in game.table_sizes():
+                yield pytest.param(game, seats, id=f"{game.name}-{seats}-{number}")
 
 
-@pytest.mark.parametrize(("game", "rules", "seats"), list(tables()))
-def test_random_play(game, rules, seats):
-    rng = Random(f"{rules}{seats}")
+@pytest.mark.parametrize(("game", "seats"), list(tables()))
+def test_random_play(game, seats):
+    rng = Random(f"{game.rules}{seats}")
     names = [f"p{seat}" for seat in range(seats)]
-    referee = Referee(game, rules, names, lambda _: tuple(shuffled(game.pack(rules), rng)))
+    referee = Referee(game, names, lambda _: tuple(shuffled(game.pack(), rng)))
     state, seen = referee.state, {}
     while state.turn is not None:
         view = state.view(state.turn)
-        assert game.decode(json.loads(game.encode(view)), rules) == view
-        if before := seen.get(view.seat):
-            assert game.decode_changes(before, game.encode_changes(before, view)) == view
-        seen[view.seat] = view
+        assert game.view_from_json(view.to_json()) == view
+        follower, since = seen.get(view.seat) or (game.follower(view.to_json()), None)
+        assert since is None or follower(game.changes(state, since)) == view
+        seen[view.seat] = follower, len(state.log)
         assert list(view.moves) == sorted(set(view.moves))
         CHECKS[game.name](state, view, rng)
-        assert all(len(line) <= 80 for line in game.picture(state, state.turn, names).splitlines())
+        assert all(len(line) <= 80 for line in referee.display.table(state.turn).splitlines())
         referee.move(game.robots["random"](view, rng))
-    header = {"game": game.name, "rules": dict(rules), "seats": seats, "players": []}
-    line = json.loads(json.dumps(referee.transcript(1, 1)))
-    assert Recorded(header, "").outcome(line, "", True) == referee.outcome(1, 1)
+    recorded = read_game(game_line(referee, 1, 1), Header(game, "", seats, ()), "")
+    assert outcome_of(game, recorded, details=True) == referee.outcome(1, 1)
 
 
 def check_koltsina(state, view, rng):
@@ -105,7 +108,7 @@ def check_schtoss(state, view, rng):
     assert min(state.purses) >= 0
     assert sum(state.stakes) <= state.purses[0]
     for move in view.moves:
-        assert str(games.find("schtoss").read(view, str(move), "")) == str(move)
+        assert str(legal(view, str(move))) == str(move)
     laid = dict(state.cards)
     state.cards = {seat: rng.choice(PACK) for seat in laid}
     assert state.view(view.seat) == view

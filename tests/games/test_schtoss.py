@@ -19,7 +19,7 @@ def played(*moves, shows="", seats=2, **rules):
     """`cut 1` brings `shows` to the top."""
     house = Rules(**rules)
     pack = pack_starting(shows, PACKS[house.pack])
-    state = GAME.start(seats, house, lambda _: pack[-1:] + pack[:-1], None)
+    state, _ = GAME(house).start(["name"] * seats, lambda _: pack[-1:] + pack[:-1])
     for move in moves:
         state.apply(move)
     return state
@@ -30,7 +30,7 @@ def test_s1_packs_and_punters():
         {1, *range(6, 14)},
         {1, *range(7, 14)},
     ]
-    assert GAME.table_sizes(Rules()) == list(range(2, 10))
+    assert GAME().table_sizes() == list(range(2, 10))
     with pytest.raises(IllegalMove, match="pack of 32 has no 6S"):
         played("6", pack=32)
 

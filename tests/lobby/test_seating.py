@@ -55,10 +55,10 @@ class Evening(RuleBasedStateMachine):
     @precondition(lambda self: self.table.playing)
     @rule()
     def finish_a_game(self):
-        before, company = list(self.table.playing), list(self.table.company)
+        before, group = list(self.table.playing), list(self.table.group)
         self.table.finish()
         self.begin()
-        if self.table.company == company and self.kind != "bank":
+        if self.table.group == group and self.kind != "bank":
             assert self.table.playing == before[1:] + before[:1]  # K3
 
     @invariant()

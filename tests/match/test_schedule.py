@@ -4,15 +4,15 @@ from pathlib import Path
 import pytest
 
 from cardcli import run_match
-from cardcli.files.nodes import Node
-from cardcli.match.settings import from_nodes
+from cardcli.files.yaml_tree import Node
+from cardcli.match.settings import Overrides, from_tree
 from tests.support import cardcli, match_file, record_lines, rows, write
 
 
 def schedule(names, game="koltsina", **keys):
     players = [{"name": name, "strategy": "random"} for name in names]
     root = Node.of({"game": game, "seed": 1, "players": players} | keys, "test")
-    match = from_nodes(root, Path(), {}).match
+    match = from_tree(root, Path(), Overrides()).match
     seatings = map(match.seating, range(1, match.total + 1))
     return [(deal, "".join(entry.name[0] for entry in seated)) for deal, seated in seatings]
 

@@ -5,21 +5,22 @@ from pathlib import Path
 from random import Random
 
 from cardcli import games, run_match
-from cardcli.engine import Outcome, judge
-from cardcli.files.nodes import Node
+from cardcli.files.yaml_tree import Node
 from cardcli.match import settings
 from cardcli.match.run import Options, Run
+from cardcli.match.settings import Overrides
+from cardcli.referee import Outcome, judge
 from cardcli.stats.sequential import SequentialTest
-from cardcli.stats.tally import Tally
+from cardcli.stats.standings import Tally
 from tests.support import ROOT
 
-KOLTSINA, SCHTOSS = games.find("koltsina"), games.find("schtoss")
+KOLTSINA, SCHTOSS = games.find("koltsina")(), games.find("schtoss")()
 COUNTER = str(ROOT / "strategies/counter.py")
 
 
 def outcome(deal, players, scores, faults=None, number=0):
     sides, faults = tuple(range(len(players))), faults or (None,) * len(players)
-    results = judge(KOLTSINA, sides, tuple(scores), faults)
+    results = judge(KOLTSINA, tuple(scores), faults)
     return Outcome(number, deal, tuple(players), sides, tuple(scores), results, faults)
 
 
@@ -88,7 +89,9 @@ def verdicts(margins, runs, most_deals, alpha=0.05, tolerance=0.2, shift=0.0):
 def martingale_called_winner(matches, games_each=20):
     """The share of short matches in which its interval lies wholly above 0."""
     match = {"game": "schtoss", "players": [str(ROOT / "strategies/martingale.py")], "seed": 1}
-    draft = settings.from_nodes(Node.of(match | {"games": matches * games_each}, ""), Path(), {})
+    draft = settings.from_tree(
+        Node.of(match | {"games": matches * games_each}, ""), Path(), Overrides()
+    )
     with Run(draft, Options()) as run:
         played = [game for block in run.outcomes() for game in block]
     winners = 0

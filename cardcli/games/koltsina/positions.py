@@ -1,7 +1,6 @@
 """Positions made by hand, for testing a strategy and for `ask`."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
 
 from cardcli.cards import PACK, Card, Cards, parse_cards, repeated
 from cardcli.errors import BadInput
@@ -17,14 +16,14 @@ def position(
     table: Written = "",
     piles: Sequence[Written] | None = None,
     seats: int | None = None,
-    rules: Mapping[str, Any] | None = None,
+    rules: Mapping[str, object] | None = None,
 ) -> View:
     """Seat 0's view when it is to move. Every other seat holds as many cards as it does.
 
     Without `piles`, the game is as young as it can be: the piles get the few plain cards that it
     takes to leave whole deals in the stock.
     """
-    house: Rules = Rules.of(rules or {})
+    house = Rules.of(rules or {})
     mine, face_up = _cards(hand), _cards(table)
     won = [_cards(pile) for pile in piles or ()]
     if seats is None:

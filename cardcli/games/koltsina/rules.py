@@ -18,6 +18,8 @@ _SCORING = {
 
 @dataclass(frozen=True)
 class Rules(HouseRules):
+    """Koltsina's house rules."""
+
     scoring_suit: str = rule(
         "spades", "clubs: most clubs and 2C score, as is usual in Greece", among=("spades", "clubs")
     )

@@ -1,16 +1,18 @@
 """A game in progress (K2 to K10), and the part of it that one seat may know."""
 
+import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from random import Random
 from typing import NamedTuple
 
 from cardcli.cards import PACK, Card, Cards
-from cardcli.chance import shuffled
 from cardcli.errors import IllegalMove
 from cardcli.games.koltsina.captures import as_bits
 from cardcli.games.koltsina.moves import Move, legal_moves, objection, parse_move
 from cardcli.games.koltsina.rules import HAND, Haul, Rules, side_hauls, side_scores
+from cardcli.seeds import shuffled
 
 
 @dataclass(slots=True)
@@ -149,6 +151,19 @@ class View(NamedTuple):
         """The other hands and the stock together, sorted."""
         return tuple(sorted(_WHOLE_PACK.difference(self.hand, self.table, *self.piles)))
 
+    def to_json(self) -> str:
+        """Put together by hand, since `json` would take three times as long."""
+        piles = ",".join(map(_array, self.piles))
+        history = ",".join([f'[{seat},"{move._text}"]' for seat, move in self.history])
+        moves = ",".join([f'"{move._text}"' for move in self.moves])
+        last = "null" if self.last_capturer is None else self.last_capturer
+        return (
+            f'{{"seat":{self.seat},"hand":{_array(self.hand)},"table":{_array(self.table)},'
+            f'"piles":[{piles}],"hand_sizes":{list(self.hand_sizes)},"stock":{self.stock},'
+            f'"unseen":{_array(self.unseen)},"last_capturer":{last},"history":[{history}],'
+            f'"moves":[{moves}],"rules":{_rules_json(self.rules)}}}'
+        )
+
     def sample(self, rng: Random, hands: Mapping[int, Iterable[Card]] | None = None) -> State:
         """A playable game that agrees with this view, with the unseen cards dealt at random.
 
@@ -181,9 +196,19 @@ class View(NamedTuple):
         )
 
 
+_quoted = {card: f'"{card}"' for card in PACK}.__getitem__
 _WHOLE_PACK = frozenset(PACK)
 _new_tuple = tuple.__new__  # twice as quick as calling View, which is done at every move
 
 
 def _hands_from(cards: Cards, seats: int) -> list[list[Card]]:
     return [sorted(cards[top : top + HAND]) for top in range(0, HAND * seats, HAND)]
+
+
+def _array(cards: Cards) -> str:
+    return f"[{','.join(map(_quoted, cards))}]"
+
+
+@cache
+def _rules_json(rules: Rules) -> str:
+    return json.dumps(dict(rules))

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from functools import cache, total_ordering
 
 from cardcli.cards import CARD, RANKS, Card, parse_card, parse_rank
-from cardcli.errors import BadInput, IllegalMove, brief
+from cardcli.errors import BadInput, IllegalMove
 from cardcli.games.schtoss.rules import PACKS
-from cardcli.values import whole
+from cardcli.parse import whole
+from cardcli.wording import brief
 
 ACTIONS = ("leave", "refuse", "accept", "cut", "stake")
 
@@ -38,7 +39,7 @@ LEAVE, REFUSE, ACCEPT = Move("leave"), Move("refuse"), Move("accept")
 
 
 @cache
-def listed(phase: str, pack: int, min_stake: int) -> tuple[Move, ...]:
+def listed_moves(phase: str, pack: int, min_stake: int) -> tuple[Move, ...]:
     if phase == "stake":
         return (LEAVE, *(Move("stake", card, min_stake) for card in PACKS[pack]))
     if phase == "cut":

@@ -8,6 +8,8 @@ from cardcli.games.schtoss.rules import Rules
 
 
 class Odds(NamedTuple):
+    """The chances of one stake's three fates."""
+
     win: Fraction
     lose: Fraction
     plie: Fraction

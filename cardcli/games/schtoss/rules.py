@@ -16,6 +16,8 @@ PACKS = {
 
 @dataclass(frozen=True)
 class Rules(HouseRules):
+    """Schtoss's house rules."""
+
     pack: int = rule(52, "52 cards, 36 (six to ace) or 32 (seven to ace)", among=PACKS)
     min_stake: int = rule(10, "the smallest stake", most=MOST_CHIPS)
     limit: int = rule(
@@ -33,15 +35,17 @@ class Rules(HouseRules):
     def __post_init__(self) -> None:
         defaults = ("limit", 10, "min_stake"), ("purse", 100, "min_stake"), ("bank", 100, "purse")
         for key, times, base in defaults:
-            if not self[key]:
-                object.__setattr__(self, key, times * self[base])
-            if self[key] > MOST_CHIPS:
+            chips = int(self[key] or times * self[base])
+            object.__setattr__(self, key, chips)
+            if chips > MOST_CHIPS:
                 raise BadInput(f"`{key}` would be {times} x {base}, over 10^15 chips; set it lower")
-            if self[key] < self.min_stake:
+            if chips < self.min_stake:
                 raise BadInput(f"`{key}` is below `min_stake` ({self.min_stake:,}); raise it")
 
 
 class Fate(NamedTuple):
+    """When and how a stake is settled."""
+
     pair: int  # from 0
     how: str  # beaten, won or plié
 

@@ -1,12 +1,13 @@
 """A game in progress (S3 to S11). Seat 0 is the croupier, and its purse is the bank."""
 
+import math
 from collections import deque
 from collections.abc import Sequence
 
 from cardcli.cards import Card, Cards
 from cardcli.errors import IllegalMove
 from cardcli.game import Packs
-from cardcli.games.schtoss.moves import Move, listed
+from cardcli.games.schtoss.moves import Move, listed_moves
 from cardcli.games.schtoss.rules import Rules, fate, gain
 from cardcli.games.schtoss.view import Bet, View, legal
 
@@ -14,6 +15,8 @@ REMEMBERED_ROUNDS = 100
 
 
 class State:
+    """One game of Schtoss, with nothing hidden."""
+
     def __init__(self, rules: Rules, purses: Sequence[int], packs: Packs) -> None:
         self.rules, self.packs = rules, packs
         self.opening_purses, self.purses = tuple(purses), list(purses)
@@ -48,7 +51,7 @@ class State:
             self.asking,
             refused,
             tuple(self.bets),
-            listed(self.phase, rules.pack, rules.min_stake) if moving else (),
+            listed_moves(self.phase, rules.pack, rules.min_stake) if moving else (),
             rules,
         )
 
@@ -95,6 +98,17 @@ class State:
             ("punter" if seat else "croupier", len(stakes), sum(stakes), self.purses[seat])
             for seat, stakes in enumerate(self.stakes_settled)
         ]
+
+    def risks(self) -> tuple[float, ...]:
+        punters = [
+            math.hypot(*stakes, lost)
+            for stakes, lost in zip(self.stakes_settled[1:], self.forfeited[1:], strict=True)
+        ]
+        # Punters who pick one rank win and lose together, so the bank's risk is the plain sum.
+        return sum(punters), *punters
+
+    def absent_move(self) -> str:
+        return "leave" if self.phase == "stake" else f"cut {self.rules.pack // 2}"
 
     def _withdraw(self, seat: int) -> None:
         self.stakes[seat] = 0

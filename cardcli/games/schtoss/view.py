@@ -1,5 +1,6 @@
 """What one seat knows, which is also enough to tell whether its move is legal."""
 
+import json
 from typing import NamedTuple
 
 from cardcli.cards import Card
@@ -15,6 +16,8 @@ _WANTED = {
 
 
 class Bet(NamedTuple):
+    """A stake that has been settled, and what the punter gained or lost."""
+
     round: int
     seat: int
     card: Card
@@ -23,12 +26,12 @@ class Bet(NamedTuple):
 
 
 class View(NamedTuple):
-    """A copy: nothing in it leads back to the game. The croupier's `purse` is the bank."""
+    """What one seat knows. It is a copy: nothing in it leads back to the game."""
 
     seat: int
     phase: str
     round: int
-    purse: int
+    purse: int  # the croupier's is the bank
     bank: int
     min_stake: int
     max_stake: int
@@ -38,6 +41,14 @@ class View(NamedTuple):
     history: tuple[Bet, ...]
     moves: tuple[Move, ...]
     rules: Rules
+
+    def to_json(self) -> str:
+        as_text = {
+            "history": [bet._asdict() | {"card": str(bet.card)} for bet in self.history],
+            "moves": list(map(str, self.moves)),
+            "rules": dict(self.rules),
+        }
+        return json.dumps(self._asdict() | as_text)
 
 
 def legal(view: View, answer: Move | str) -> Move:

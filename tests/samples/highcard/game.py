@@ -5,12 +5,15 @@ from typing import NamedTuple
 
 from cardcli.cards import Card, parse_card, spell
 from cardcli.errors import BadInput, IllegalMove
-from cardcli.game import Game
+from cardcli.game import Display, Game
 
 
 class View(NamedTuple):
     seat: int
     moves: tuple
+
+    def to_json(self):
+        return json.dumps({"seat": self.seat, "moves": list(map(str, self.moves))})
 
 
 class State:
@@ -40,28 +43,44 @@ class State:
         return [(), ()]
 
 
-class HighCard(Game):
-    name, summary, move, top_score = "highcard", __doc__, Card, 3
+class HighCardDisplay(Display):
+    def __init__(self, state, names):
+        self.state, self.names = state, names
 
-    def table_for(self, players, rules):
+    def table(self, seat):
+        return "" if seat is None else f"Your hand: {spell(self.state.hands[seat])}"
+
+    def last_move(self):
+        seat, card = self.state.log[-1]
+        return f"{self.names[seat]} played {card}."
+
+    def result(self):
+        return "Tricks: {} to {}.".format(*self.state.scores())
+
+    def read(self, line, about):
+        if parse_card(line) not in self.state.hands[self.state.turn]:
+            raise IllegalMove("that card is not in your hand")
+        return line
+
+
+class HighCard(Game):
+    name, summary, move_type, top_score = "highcard", __doc__, Card, 3
+
+    def seats_for(self, players):
         if players > 2:
             raise BadInput("highcard is for two")
         return 2
 
-    def start(self, seats, rules, packs, purses):
-        return State(packs(0))
+    def start(self, names, packs):
+        state = State(packs(0))
+        return state, HighCardDisplay(state, names)
 
-    def encode(self, view):
-        return json.dumps({"seat": view.seat, "moves": list(map(str, view.moves))})
-
-    def decode(self, fields, rules):
+    def view_from_json(self, text):
+        fields = json.loads(text)
         return View(fields["seat"], tuple(map(parse_card, fields["moves"])))
 
-    def sheet(self, rules):
+    def how_to_play(self, short=False):
         return self.summary
 
-    def picture(self, state, seat, names):
-        return "" if seat is None else f"Your hand: {spell(state.hands[seat])}"
 
-
-GAME = HighCard()
+GAME = HighCard

@@ -1,0 +1,119 @@
+"""A game of Koltsina in words: the table, what happened, and who won which point."""
+
+from textwrap import fill, wrap
+
+from cardcli.cards import CARD, spell
+from cardcli.game import Display, Names, Question
+from cardcli.games.koltsina import typed_moves
+from cardcli.games.koltsina.greedy import WORTH, gain
+from cardcli.games.koltsina.rules import GOOD_TEN, HAND, POINTS, haul, side_hauls, takers
+from cardcli.games.koltsina.state import State, View
+from cardcli.wording import counted
+
+WIDTH = 78
+
+
+class KoltsinaDisplay(Display):
+    """Shows one game of Koltsina to people, and reads their moves."""
+
+    def __init__(self, state: State, names: Names) -> None:
+        self.state, self.names = state, names
+
+    def table(self, seat: int | None) -> str:
+        """T8: the viewer at the bottom, and play going round by left, top and right."""
+        state, seats, bottom = self.state, len(self.names), seat or 0
+        own, left, *others = (self._label((bottom + step) % seats) for step in range(seats))
+        lines = [self._heading()]
+        if others:
+            lines += [" " * 26 + line for line in others[0]]
+        for near, far in zip(left, others[1] if others else ["", ""], strict=True):
+            lines.append(f"{near:46}{far}".rstrip())
+        table = wrap("  ".join(map(str, state.table)), WIDTH - 26) or ["(empty)"]
+        lines += ["", f"{'Table:':>24}  {table[0]}", *(" " * 26 + row for row in table[1:]), ""]
+        lines += [" " * 26 + line for line in own]
+        if seat is not None:
+            lines.append(f"{'Your hand:':>24}  {'  '.join(map(str, state.hands[seat]))}".rstrip())
+        return "\n".join(lines)
+
+    def face_up(self) -> str:
+        rows = [("Table", self.state.table), *zip(self.names, self.state.hands, strict=True)]
+        lines = [f"  {name}: {spell(cards) or '(empty)'}" for name, cards in rows]
+        return "\n".join([self._heading(), *lines])
+
+    def _heading(self) -> str:
+        deal, stock = HAND * len(self.names), len(self.state.stock)
+        rounds = 48 // deal
+        return f" Round {rounds - stock // deal} of {rounds}, {stock} in the stock ".center(
+            WIDTH, "-"
+        )
+
+    def _label(self, seat: int) -> list[str]:
+        rules, pile, name = self.state.rules, self.state.piles[seat], self.names[seat]
+        won = haul(pile, rules)
+        counts = f"{counted(won.cards, 'card')}, {counted(won.suit_cards, rules.scoring_suit[:-1])}"
+        good = [card for card in (CARD["2" + rules.suit], GOOD_TEN) if card in pile]
+        name = name if len(name) <= 18 else name[:15] + "..."
+        return [
+            f"{name} ({len(self.state.hands[seat])} in hand)",
+            f"{counts} {spell(good)}".strip(),
+        ]
+
+    def round_ended(self) -> bool:
+        return self.state.turn == 0 and len(self.state.hands[0]) == HAND
+
+    def last_move(self) -> str:
+        seat, move = self.state.log[-1]
+        did = f"took {spell(move.take)} with" if move.take else "dropped"
+        told = f"{self.names[seat]} {did} {move.card}."
+        if self.round_ended():
+            told += "\nNew hands were dealt" + (
+                "." if self.state.stock else ", the last of the game."
+            )
+        return told
+
+    def result(self) -> str:
+        state, names, rules, lines = self.state, self.names, self.state.rules, []
+        if state.last_capturer is not None:
+            captured = {
+                card for _, move in state.log if move.take for card in (move.card, *move.take)
+            }
+            if left := [card for card in state.piles[state.last_capturer] if card not in captured]:
+                last = names[state.last_capturer]
+                lines.append(
+                    fill(f"The table's {spell(left)} went to {last}, last to capture.", WIDTH)
+                )
+        hauls = side_hauls(state.piles, rules)
+        sides = [
+            " and ".join(dict.fromkeys(names[side :: len(hauls)])) for side in range(len(hauls))
+        ]
+        prizes = ["Most cards", f"Most {rules.scoring_suit}", f"2{rules.suit}", "10D"]
+        for part, (prize, side) in enumerate(zip(prizes, takers(hauls), strict=True)):
+            counts = " to ".join(map(str, sorted((each[part] for each in hauls), reverse=True)))
+            to, counts = ("nobody", f"a tie, {counts}") if side is None else (sides[side], counts)
+            why = f" ({counts})" if part < 2 else ""
+            lines.append(f"  {prize + ':':13}{counted(POINTS[part], 'point'):9}for {to}{why}")
+        lines += [
+            f"  {sides[seat % len(sides)]} forfeited, so scores 0" for seat in state.forfeited
+        ]
+        return "\n".join(
+            [*lines, "Score: " + ", ".join(map("{} {}".format, sides, state.scores()))]
+        )
+
+    @property
+    def _view(self) -> View:
+        return self.state.view(self.state.turn or 0)
+
+    def question(self) -> str:
+        return f"Your move [{spell(self._view.hand)}]"
+
+    def numbered_moves(self) -> list[str]:
+        worth = WORTH[self.state.rules.suit]
+        captures = [move for move in self.state.moves() if move.take]
+        return list(map(str, sorted(captures, key=lambda move: -gain(move, worth))))
+
+    def other_moves(self) -> str:
+        return f"Nothing can be captured. Drop one of {spell(self._view.hand)} by typing it."
+
+    def read(self, line: str, about: str) -> str | Question:
+        answer = typed_moves.read(self._view, line, about)
+        return answer if isinstance(answer, Question) else str(answer)

@@ -1,0 +1,72 @@
+"""Reading a view in a strategy's process: the first from JSON, the others from changes."""
+
+import json
+from collections.abc import Callable
+
+from cardcli.cards import CARD, TEXT
+from cardcli.games.koltsina.captures import as_bits
+from cardcli.games.koltsina.moves import legal_moves, parse_move
+from cardcli.games.koltsina.rules import HAND, Rules
+from cardcli.games.koltsina.state import State, View
+
+_card = CARD.__getitem__
+
+
+def view_from_json(text: str, rules: Rules) -> View:
+    """Only the seat to move is ever sent a view."""
+    fields = json.loads(text)
+    return View(
+        fields["seat"],
+        tuple(map(_card, fields["hand"])),
+        tuple(map(_card, fields["table"])),
+        tuple(map(parse_move, fields["moves"])),
+        tuple([tuple(map(_card, pile)) for pile in fields["piles"]]),
+        fields["stock"],
+        fields["last_capturer"],
+        tuple([(seat, parse_move(move)) for seat, move in fields["history"]]),
+        rules,
+        turn=fields["seat"],
+    )
+
+
+def changes(state: State, since: int) -> str:
+    """The latest moves, each with a comma; then the hand, if it has just been dealt."""
+    line = ""
+    for _, move in state.log[since:]:
+        line += move._text + ","
+    hand = state.hands[state.turn or 0]
+    return line + " ".join(map(TEXT.__getitem__, hand)) if len(hand) == HAND else line
+
+
+def follower(first: View) -> Callable[[str], View]:
+    """It does what `State.apply` does to all that the seat can see, but checks nothing."""
+    seat, _, _, _, _, stock, last_capturer, history, rules, _ = first
+    hand, table, piles = list(first.hand), list(first.table), list(first.piles)
+    bits, seats = as_bits(table), len(piles)
+
+    def next_view(changes: str) -> View:
+        nonlocal hand, bits, stock, last_capturer, history
+        *moves, dealt = changes.split(",")
+        mover = seat
+        for text in moves:
+            move = parse_move(text)
+            history += ((mover, move),)
+            bits ^= move._flips
+            if move.take:
+                for card in move.take:
+                    table.remove(card)
+                piles[mover] += (move.card, *move.take)
+                last_capturer = mover
+            else:
+                table.append(move.card)
+            mover = (mover + 1) % seats
+        if dealt:
+            hand = list(map(_card, dealt.split()))
+            stock -= HAND * seats
+        else:
+            hand.remove(history[-seats][1].card)
+        legal = legal_moves(hand, bits, rules)
+        seen = seat, tuple(hand), tuple(table), legal, tuple(piles)
+        return tuple.__new__(View, (*seen, stock, last_capturer, history, rules, seat))
+
+    return next_view

@@ -1,0 +1,104 @@
+"""Moves as people type them: short forms, and a question wherever there is doubt."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from cardcli.cards import RANK_NAMES, Card, parse_card, parse_rank, repeated, spell, words
+from cardcli.errors import IllegalMove
+from cardcli.game import Question
+from cardcli.games.koltsina.moves import Move, mismatch, objection
+from cardcli.games.koltsina.state import View
+
+_FILLER_WORDS = {"take", "takes", "play"}
+
+
+class _Named(NamedTuple):
+    """A card, or only its rank."""
+
+    rank: int
+    card: Card | None
+
+    def among(self, cards: Sequence[Card]) -> list[Card]:
+        return [card for card in cards if card.rank == self.rank and self.card in (None, card)]
+
+
+def read(view: View, line: str, about: str) -> Move | Question:
+    """`about` is the card that the last question was about, so `drop` or `3 4` can answer it."""
+    said = [word for word in words(line.lower().replace("+", " ")) if word not in _FILLER_WORDS]
+    named = [_name(word) for word in said if word != "drop"]
+    if "drop" in said:
+        return _drop(view, named or [_name(word) for word in words(about)])
+    if not named:
+        raise IllegalMove("name a card from your hand, then the table cards that it takes")
+    if about and named[0].among(view.table):
+        try:
+            return _capture(view, _name(about), named)
+        except IllegalMove:
+            if len(named) == 1 or not named[0].among(view.hand):
+                raise
+    if len(named) > 1:
+        return _capture(view, named[0], named[1:])
+    card = _one_held(view, named[0])
+    captures = [move for move in view.moves if move.card == card and move.take]
+    if not captures:
+        return Move(card)
+    other = "" if view.rules.must_capture else ", or type `drop` to drop it"
+    return Question(
+        f"{card} can capture. Say what it takes{other}:", list(map(str, captures)), str(card)
+    )
+
+
+def _name(word: str) -> _Named:
+    if rank := parse_rank(word):
+        return _Named(rank, None)
+    card = parse_card(word)
+    return _Named(card.rank, card)
+
+
+def _held(view: View, named: _Named) -> list[Card]:
+    if cards := named.among(view.hand):
+        return cards
+    if named.card:
+        raise IllegalMove(f"{named.card} is not in your hand, which is {spell(view.hand)}")
+    raise IllegalMove(f"you hold no {RANK_NAMES[named.rank]}; your hand is {spell(view.hand)}")
+
+
+def _one_held(view: View, named: _Named) -> Card:
+    cards = _held(view, named)
+    if len(cards) > 1:
+        raise IllegalMove(f"that could be {' or '.join(map(str, cards))}; add the suit")
+    return cards[0]
+
+
+def _drop(view: View, named: list[_Named]) -> Move:
+    if len(named) != 1:
+        raise IllegalMove(f"name the one card to drop, as in `drop {view.hand[0]}`")
+    move = Move(_one_held(view, named[0]))
+    if move not in view.moves:
+        raise IllegalMove(objection(move, view.hand, view.table))
+    return move
+
+
+def _capture(view: View, played: _Named, taken: list[_Named]) -> Move | Question:
+    cards = _held(view, played)
+    exact = tuple(each.card for each in taken if each.card)
+    if twice := repeated((played.card, *exact) if played.card else exact):
+        raise IllegalMove(f"{twice} is named twice")
+    for card in exact:
+        if card not in view.table:
+            raise IllegalMove(f"{card} is not on the table")
+    ranks = [each.rank for each in taken]
+    for rank in Counter(ranks) - Counter(card.rank for card in view.table):
+        there = any(card.rank == rank for card in view.table)
+        raise IllegalMove(f"there is no {'other ' * there}{RANK_NAMES[rank]} on the table")
+    if problem := mismatch(played.rank, ranks, [each.card or each.rank for each in taken]):
+        raise IllegalMove(problem)
+    meant = [
+        move
+        for move in view.moves
+        if move.card in cards
+        and [card.rank for card in move.take] == sorted(ranks)
+        and set(exact) <= set(move.take)
+    ]
+    return meant[0] if len(meant) == 1 else Question("Which one?", list(map(str, meant)))

@@ -1,0 +1,94 @@
+"""A game of Schtoss in words: the table, and the pairs as they are turned up."""
+
+from cardcli.game import Display, Names
+from cardcli.games.schtoss.rules import fate
+from cardcli.games.schtoss.state import State
+from cardcli.games.schtoss.view import View, legal
+
+_SHORT = {"y": "accept", "yes": "accept", "n": "refuse", "no": "refuse"}
+
+
+class SchtossDisplay(Display):
+    """Shows one game of Schtoss to people, and reads their moves."""
+
+    def __init__(self, state: State, names: Names) -> None:
+        self.state, self.names = state, names
+
+    def table(self, seat: int | None) -> str:
+        state = self.state
+        heading = f" Round {state.round} of {state.rules.rounds} " if state.rules.rounds > 1 else ""
+        lines = [heading.center(78, "-")]
+        width = max(map(len, self.names))
+        for place, name in enumerate(self.names):
+            line = f"  {name:{width}}  {'purse' if place else 'bank '} {state.purses[place]:>9,}"
+            if place in state.gone:
+                line += "  has left"
+            elif state.stakes[place]:
+                card = state.cards[place] if place == seat else "a card face down"
+                line += f"  stakes {state.stakes[place]:,} on {card}"
+            lines.append(line)
+        return "\n".join(lines)
+
+    def round_ended(self) -> bool:
+        return self.state.log[-1][1].action == "cut"
+
+    def last_move(self) -> str:
+        seat, move = self.state.log[-1]
+        name = self.names[seat]
+        if move.action == "stake":
+            return f"{name} staked {move.amount:,} on a card laid face down."
+        if move.action == "cut":
+            return "\n".join([f"{name} cut at {move.amount}.", *self._pairs()])
+        did = {
+            "leave": "left the table",
+            "accept": "accepted the stake",
+            "refuse": "refused the stake",
+        }
+        return f"{name} {did[move.action]}."
+
+    def _pairs(self) -> list[str]:
+        state, names = self.state, self.names
+        bets = [bet for bet in state.bets if bet.round == state.bets[-1].round]
+        fates = [fate(state.shown, bet.card.rank, state.rules) for bet in bets]
+        lines = [f"  {names[bet.seat]} turned up {bet.card}." for bet in bets]
+        lines.append("  bank  punters")
+        for pair in range(max(fates).pair + 1):
+            settled = [
+                f"{names[bet.seat]}: {bet.card} {how}, {bet.net:+,}"
+                for bet, (when, how) in zip(bets, fates, strict=True)
+                if when == pair
+            ]
+            cards = f"  {state.shown[2 * pair]:>4}  {state.shown[2 * pair + 1]:7}  "
+            lines.append((cards + ("\n" + " " * len(cards)).join(settled)).rstrip())
+        return lines
+
+    def result(self) -> str:
+        state = self.state
+        return "\n".join(
+            f"{name} {'won' if net >= 0 else 'lost'} {abs(net):,}, ending with {purse:,}."
+            for name, net, purse in zip(self.names, state.scores(), state.purses, strict=True)
+        )
+
+    @property
+    def _view(self) -> View:
+        return self.state.view(self.state.turn or 0)
+
+    def _choices(self) -> str:
+        view = self._view
+        if view.phase == "cut":
+            return f"cut 1 to cut {view.rules.pack - 1}"
+        if view.asking is not None:
+            return f"accept or refuse the stake of {view.stakes[view.asking]:,}"
+        return f"a card and {view.min_stake:,} to {view.max_stake:,} chips, or leave"
+
+    def question(self) -> str:
+        return f"Your move [{self._choices()}]"
+
+    def other_moves(self) -> str:
+        return f"You can type {self._choices()}."
+
+    def read(self, line: str, about: str) -> str:
+        view = self._view
+        if view.phase == "cut" and line.isdecimal():
+            line = f"cut {line}"
+        return str(legal(view, _SHORT.get(line, line) if view.phase == "accept" else line))

@@ -1,0 +1,134 @@
+"""What a guest can type once they are in: the list of tables, joining, and chat."""
+
+from collections.abc import Sequence
+
+from cardcli.errors import Quit
+from cardcli.game import BankingGame
+from cardcli.house_rules import spelled
+from cardcli.lobby.guest import Guest
+from cardcli.lobby.table import Table
+from cardcli.wording import printable
+
+HELP = """\
+  tables     the tables, and who is at them
+  join N     go to table N, to play or to watch
+  sit, watch change your mind about playing
+  say TEXT   talk to everyone at your table
+  who        who is here
+  leave      leave the table
+  quit       leave the server"""
+
+
+def listing(tables: Sequence[Table]) -> str:
+    return "\n".join(["Tables (`join N` to play or watch):", *map(_about, tables)])
+
+
+def _about(table: Table) -> str:
+    config, seating, game = table.config, table.seating, table.game
+    usual = type(game)()
+    rules = (usual.one_round() if isinstance(usual, BankingGame) else usual).rules
+    changed = [f"{key}={spelled(own)}" for key, own in game.rules.items() if own != rules[key]]
+    parts = [config.name, game.name.title(), f"{config.setup.seats} seats", *changed]
+    title = ", ".join(filter(None, parts))
+    robots = config.robots[: seating.playing.count(None)]
+    groups = {
+        "playing": [guest.name for guest in seating.playing if guest]
+        + [f"{r.name} (robot)" for r in robots],
+        "next game": [guest.name for guest in seating.seated if guest not in seating.playing],
+        "queue": [guest.name for guest in seating.queue],
+        "watching": [guest.name for guest in seating.observers],
+    }
+    who = "; ".join(f"{what}: {', '.join(names)}" for what, names in groups.items() if names)
+    return f"  {table.number}  {printable(title)} - {who or 'empty'}"
+
+
+class Commands:
+    """Answers the lines that one guest types."""
+
+    def __init__(self, guest: Guest, tables: Sequence[Table], guests: Sequence[Guest]) -> None:
+        self.guest, self.tables, self.guests = guest, tables, guests
+        self._table: Table | None = None
+        self.asked: Table | None = None  # whether to sit there (T2)
+
+    @property
+    def table(self) -> Table | None:
+        """A table can also send a guest away, when their time runs out."""
+        return self._table if self._table and self.guest in self._table.seating.everyone else None
+
+    def hear(self, line: str) -> None:
+        guest, table = self.guest, self.table
+        word, _, rest = " ".join(line.split()).partition(" ")
+        word = word.lower()
+        if word in ("quit", "exit"):
+            raise Quit
+        if word == "tables":
+            guest.send(listing(self.tables))
+        elif word == "who":
+            here = ", ".join(each.name for each in self.guests if each.name)
+            guest.send(_about(table) if table else f"On this server: {here}.")
+        elif word == "join":
+            self._join(rest)
+        elif word in ("help", "?"):
+            guest.send(HELP)
+            if table and table.live:
+                table.live.hear(guest, word)
+        elif self.asked:
+            self._answer(self.asked, word)
+        elif table is None:
+            guest.send("You are at no table. Type `join N`, or `tables` or `help`.")
+        elif word == "say":
+            self._say(table, rest)
+        elif word == "leave":
+            self.leave()
+            guest.send(f"You left table {table.number}.\n{listing(self.tables)}")
+        elif word in ("sit", "watch"):
+            self._change_mind(table, word == "sit")
+        elif table.live:
+            table.live.hear(guest, line)
+        else:
+            guest.send("No game is being played here. `sit` starts one.")
+
+    def _join(self, number: str) -> None:
+        known = number.isdecimal() and 1 <= int(number) <= len(self.tables)
+        if not known:
+            self.guest.send(f"Type `join` and a table's number, from 1 to {len(self.tables)}.")
+        elif self.table:
+            self.guest.send(f"You are at table {self.table.number}; `leave` it first.")
+        else:
+            self.asked = table = self.tables[int(number) - 1]
+            self.guest.send(f"{_about(table)}\nDo you want to sit and play? (yes or no)")
+
+    def _answer(self, table: Table, word: str) -> None:
+        if word == "leave":
+            self.asked = None
+            self.guest.send(listing(self.tables))
+        elif word not in ("yes", "y", "sit", "no", "n", "watch"):
+            self.guest.send("Answer `yes` to sit and play, or `no` to watch.")
+        elif self.guest.may_be_heard():
+            self._table, self.asked = table, None
+            self.guest.send(
+                f"{table.game.how_to_play(short=True)}\nType `rules` or `help` at any time."
+            )
+            (table.sit if word in ("yes", "y", "sit") else table.watch)(self.guest)
+
+    def _change_mind(self, table: Table, to_sit: bool) -> None:
+        if to_sit == (self.guest in table.seating.sitters):
+            self.guest.send(
+                "You have already " + ("asked for a seat." if to_sit else "chosen to watch.")
+            )
+        elif self.guest.may_be_heard():
+            if to_sit:
+                table.sit(self.guest)
+            else:
+                table.leave(self.guest, "stood up")
+                table.watch(self.guest)
+
+    def _say(self, table: Table, text: str) -> None:
+        if not text:
+            self.guest.send("Type `say` and then your words.")
+        elif self.guest.may_be_heard():
+            table.tell(f"<{self.guest.name}> {printable(text)}")  # no other line starts with `<`
+
+    def leave(self) -> None:
+        if self.table:
+            self.table.leave(self.guest, "left")

@@ -1,0 +1,27 @@
+"""The little that the client must know of the server."""
+
+from cardcli.errors import BadInput
+from cardcli.parse import whole
+
+HOST, PORT = "127.0.0.1", 7452
+PASSWORD_VARIABLE = "CARDCLI_PASSWORD"
+ASK_NAME, ASK_PASSWORD, WELCOME = "What is your name?", "Password:", "Welcome"
+CLOSING = "the server is closing"
+
+
+def host_and_port(host: str, port: int) -> str:
+    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+
+
+def parse_address(text: str) -> tuple[str, int]:
+    """HOST:PORT, or either alone."""
+    host, colon, port = text.rpartition(":")
+    if (not colon and not text.isdecimal()) or text.endswith("]"):
+        host, port = text, str(PORT)
+    if "/" in host:
+        raise BadInput(f"write the address as HOST:PORT, such as {HOST}:{PORT}")
+    return host.strip("[]") or HOST, whole(port, "the port", 1, 65535)
+
+
+def goodbye(reason: str) -> str:
+    return f"Goodbye: {reason}."

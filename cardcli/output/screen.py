@@ -1,0 +1,89 @@
+"""Tables laid out for a person to read."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from cardcli.output.formats import Row
+from cardcli.stats.elo import AVERAGE
+from cardcli.stats.standings import HeadToHead, Standing
+
+
+def laid_out(columns: Sequence[str], rows: Sequence[Row], header: bool = True) -> str:
+    import tabulate  # late: it is slow to import, and pipes do not need it
+
+    tabulate.MIN_PADDING = 0
+    if not rows:
+        return "  ".join(columns) if header else ""
+    figures = [
+        any(isinstance(row[place], int | float | Figure) for row in rows)
+        for place in range(len(columns))
+    ]
+    return tabulate.tabulate(
+        [["" if value is None else str(value) for value in row] for row in rows],
+        columns if header else (),
+        tablefmt="simple" if header else "plain",
+        disable_numparse=True,  # or a player called 007 would become 7
+        colalign=["right" if is_figure else "left" for is_figure in figures],
+    )
+
+
+class Figure(str):
+    """Text that lines up as a number does."""
+
+
+def _estimate(value: float, low: float | None, high: float | None, places: int) -> list[str | None]:
+    span = None if low is None else Figure(f"{low:z.{places}f} to {high:z.{places}f}")
+    return [Figure(f"{value:z.{places}f}"), span]
+
+
+def standings(rows: Sequence[Standing], header: bool = True) -> str:
+    """Fewer and narrower columns than in a file, so that it fits in 80."""
+    rated = any(row.elo and row.games >= 10 for row in rows)  # before that, Elo says nothing
+    forfeits = any(row.forfeits for row in rows)
+    close = {row.player for above, row in pairwise(rows) if _overlap(above, row)}
+    shown = []
+    for row in rows:
+        rank = f"~{row.rank}" if row.player in close else row.rank
+        counts = f"{row.wins}-{row.draws}-{row.losses}" + (f"-{row.forfeits}" if forfeits else "")
+        cells = [Figure(rank), row.player, row.games, Figure(counts), row.points]
+        cells += _estimate(row.mean, row.mean_low, row.mean_high, 2)
+        shown.append([*cells, _elo(row)] if rated else cells)
+    columns = [
+        "rank",
+        "player",
+        "games",
+        "W-D-L-F" if forfeits else "W-D-L",
+        "points",
+        "mean",
+        "95%",
+    ]
+    lines = [laid_out([*columns, "elo"] if rated else columns, shown, header)]
+    if header and close:
+        lines.append("~ marks a gap to the row above that may be noise: the intervals overlap.")
+    if header and rated:
+        lines.append(f"Elo: these players average {AVERAGE}.")
+    return "\n".join(lines)
+
+
+def _elo(row: Standing) -> str | None:
+    if row.elo is None:
+        return None
+    return f"{row.elo:.0f}" + ("" if row.elo_high is None else f" +-{row.elo_high - row.elo:.0f}")
+
+
+def _overlap(above: Standing, row: Standing) -> bool:
+    return above.mean_low is None or row.mean_high is None or row.mean_high >= above.mean_low
+
+
+def head_to_head(rows: Sequence[HeadToHead], header: bool = True) -> str:
+    shown = [
+        [player, opponent, games, *_estimate(margin, low, high, 2), _in_words(low, high)]
+        for player, opponent, games, margin, low, high in rows
+    ]
+    return laid_out(["player", "opponent", "games", "margin", "95%", ""], shown, header)
+
+
+def _in_words(low: float | None, high: float | None) -> str:
+    if low is None or high is None:
+        return "too few deals to tell"
+    return "ahead" if low > 0 else "behind" if high < 0 else "within the noise"

@@ -1,0 +1,21 @@
+"""What a person and a bot have in common."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from cardcli.game import State
+
+
+class Player(Protocol):
+    """Whoever makes the moves of a seat."""
+
+    def start(self, seat: int, seats: int, seed: str) -> None:
+        """A game begins. If a bot fails to start, that is the fault of its first move."""
+
+    def choose(self, state: State, seat: int) -> object:
+        """Its answer to the view of `seat`, which is all that it may be shown. Raises a Fault."""
+
+    def end(self, scores: Sequence[int]) -> None: ...
+
+    def close(self) -> None:
+        """Its next game starts afresh."""

@@ -1,0 +1,109 @@
+"""Ctrl-C, Ctrl-Z, requests to stop, and a time limit on a block of code."""
+
+import math
+import signal
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+if sys.platform != "win32":
+    import termios
+
+_resumed = [0.0]
+
+
+def interrupt_typing() -> None:
+    """From another thread, make the main one leave `input` as Ctrl-C would."""
+    if sys.platform == "win32":
+        signal.raise_signal(signal.SIGINT)
+    else:
+        signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGINT)
+
+
+def note_resuming() -> None:
+    """From now on, `last_resumed` tells when this process last went on after being suspended."""
+    if sys.platform != "win32":
+        signal.signal(signal.SIGCONT, lambda *_: _resumed.__setitem__(0, time.monotonic()))
+
+
+def last_resumed() -> float:
+    return _resumed[0]
+
+
+def exit_when_asked() -> None:
+    """Make SIGTERM and SIGHUP an ordinary exit, which cleans up; but leave `nohup` working."""
+    for number in signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM):
+        if signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, lambda number, _: sys.exit(128 + number))
+
+
+@contextmanager
+def surviving_ctrl_z(redraw: Callable[[], None]) -> Iterator[None]:
+    """Python's readline does not set the terminal up again after `fg`, so this does."""
+    if sys.platform == "win32" or threading.current_thread() is not threading.main_thread():
+        yield
+        return
+
+    def suspend(*_: object) -> None:
+        editing = termios.tcgetattr(0)
+        signal.signal(signal.SIGTSTP, signal.SIG_DFL)
+        signal.raise_signal(signal.SIGTSTP)
+        signal.signal(signal.SIGTSTP, suspend)
+        termios.tcsetattr(0, termios.TCSANOW, editing)
+        redraw()
+
+    before = signal.signal(signal.SIGTSTP, suspend)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTSTP, before)
+
+
+class TimeUp(BaseException):
+    """Not a TimeoutError, which any handler of OSError in the block would swallow."""
+
+
+@contextmanager
+def alarm(seconds: float) -> Iterator[None]:
+    """Raise TimeUp in a block that takes too long: on Windows, only when it is over."""
+    if seconds == math.inf:
+        yield
+    elif sys.platform == "win32" or threading.current_thread() is not threading.main_thread():
+        started = time.monotonic()
+        yield
+        if time.monotonic() - started > seconds:
+            raise TimeUp
+    else:
+        ticks = iter(range(round(seconds / 0.05)))
+
+        def tick(*_: object) -> None:  # counting ticks leaves out time spent suspended
+            if next(ticks, None) is None:
+                signal.setitimer(signal.ITIMER_REAL, 0)
+                raise TimeUp
+
+        before = signal.signal(signal.SIGALRM, tick)
+        signal.setitimer(signal.ITIMER_REAL, 0.05, 0.05)
+        try:
+            yield
+        finally:
+            signal.setitimer(signal.ITIMER_REAL, 0)
+            signal.signal(signal.SIGALRM, before)
+
+
+@contextmanager
+def uninterrupted() -> Iterator[None]:
+    """Put off a first Ctrl-C until the block is over, so that it leaves no half-written row."""
+    pressed = []
+
+    def note(*_: object) -> None:
+        pressed.append(signal.signal(signal.SIGINT, before))
+
+    before = signal.signal(signal.SIGINT, note)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, before)
+        if pressed and before != signal.SIG_IGN:
+            raise KeyboardInterrupt

@@ -16,8 +16,9 @@ def run_match(
 ) -> Iterator[dict[str, Any]]:
     """Play a match and yield the rows of its `games` table as they finish.
 
-    `overrides` are keys of a match file, or `jobs`, `in_process`, `record`, `resume`, `strict`,
-    `skip_broken` and `cluster`. Bad input raises ValueError; a run that fails, RuntimeError.
+    `overrides` are keys of a match file, or `jobs`, `in_process`, `record`, `resume`, `reuse`,
+    `logs`, `strict`, `skip_broken` and `cluster`. Bad input raises ValueError, and a run that
+    fails raises RuntimeError.
     """
     from cardcli.api import game_rows  # late, so that `cardcli --help` stays quick
 

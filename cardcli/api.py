@@ -12,7 +12,18 @@ from cardcli.match import settings
 from cardcli.match.run import Options, Run
 from cardcli.output import rows
 
-_OPTIONS = ("jobs", "isolate", "in_process", "record", "resume", "strict", "skip_broken", "cluster")
+_OPTIONS = (
+    "jobs",
+    "isolate",
+    "in_process",
+    "record",
+    "resume",
+    "reuse",
+    "logs",
+    "strict",
+    "skip_broken",
+    "cluster",
+)
 
 
 def game_rows(
@@ -34,8 +45,8 @@ def game_rows(
     return _played(settings.from_file(os.fspath(source), keys), options)
 
 
-def _played(draft: settings.Draft, options: Options) -> Iterator[dict[str, object]]:
-    with Run(draft, options) as run:
+def _played(unchecked: settings.UncheckedMatch, options: Options) -> Iterator[dict[str, object]]:
+    with Run(unchecked, options) as run:
         run.begin()
         if run.seed_was_made and not run.match.people:
             terminal.say(f"Seed: {run.match.seed}")

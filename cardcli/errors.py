@@ -16,13 +16,23 @@ class IllegalMove(ValueError):
     """A move that cannot be read, or that the rules forbid."""
 
 
-class Fault(Exception):
-    """A player's `crash`, `timeout` or `illegal` move. It costs them the game."""
+RETIRED = "retired"
+FAULTS = ("timeout", "crash", "illegal", RETIRED)
 
-    def __init__(self, kind: str, cause: str, trace: str = "", has_line: bool = False) -> None:
-        """`has_line`: the cause names a line of the bot's code, so it is clear without `trace`."""
-        super().__init__(kind, cause, trace, has_line)
-        self.kind, self.cause, self.trace, self.has_line = kind, cause, trace, has_line
+
+class Fault(Exception):
+    """One of the FAULTS. It costs a player the game."""
+
+    def __init__(
+        self, kind: str, cause: str, trace: str = "", recorded: str = "", has_line: bool = False
+    ) -> None:
+        """A record keeps `recorded`, if the cause holds text that may differ between equal runs.
+
+        `has_line`: the cause names a line of the bot's code, so it is clear without the `trace`.
+        """
+        super().__init__(kind, cause, trace, recorded or cause, has_line)
+        self.kind, self.cause, self.trace = kind, cause, trace
+        self.recorded, self.has_line = recorded or cause, has_line
 
 
 class Quit(Exception):

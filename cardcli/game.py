@@ -183,13 +183,17 @@ class Game(ABC):
         """One line for the seat to move, which last moved when the log had `since` moves."""
         return state.view(state.turn or 0).to_json()
 
-    def follower(self, first_view_json: str) -> Callable[[str], View]:
+    def view_updater(self, first_view_json: str) -> Callable[[str], View]:
         """A function that is given each line of `changes` in turn, and returns the new view."""
         return self.view_from_json
 
 
 class BankingState(State, Protocol):
     """One game against a bank, in progress."""
+
+    @property
+    def bank_was_short(self) -> bool:
+        """Whether a punter has missed a round because the bank could cover no more."""
 
     def risks(self) -> tuple[float, ...]:
         """By seat, a bound on the standard deviation of its score."""

@@ -10,7 +10,16 @@ from cardcli.cards import Cards
 from cardcli.errors import Fault, IllegalMove
 from cardcli.game import BankingGame, BankingState, Game, Names, Packs
 from cardcli.seeds import derive
-from cardcli.wording import brief, listed
+from cardcli.wording import brief, listed, printable
+
+
+class Forfeit(NamedTuple):
+    """A fault as a record keeps it."""
+
+    seat: int
+    kind: str
+    moves_before: int
+    cause: str | None  # the first records kept none
 
 
 class Outcome(NamedTuple):
@@ -25,6 +34,8 @@ class Outcome(NamedTuple):
     faults: tuple[str | None, ...]
     details: tuple[tuple[int | str, ...], ...] = ()
     risks: tuple[float, ...] | None = None
+    forfeits: tuple[Forfeit, ...] = ()  # the faults again, with their causes
+    bank_was_short: bool = False  # so that a punter missed a round
 
     def winners(self) -> list[str]:
         """Each once, though a team's player has two seats."""
@@ -44,7 +55,10 @@ def judge(game: Game, scores: tuple[int, ...], faults: tuple[str | None, ...]) -
 
 def not_a_move(answer: object) -> Fault:
     what = "None" if answer is None else f"the {type(answer).__name__} {reprlib.repr(answer)}"
-    return Fault("illegal", f"it returned {brief(what)}, not a move or its text")
+    cause = f"it returned {brief(what)}, not a move or its text"
+    plain = answer is None or type(answer) in (bool, int, float)  # others may show an address
+    recorded = cause if plain else f"it returned a {brief(type(answer).__name__)}, not a move"
+    return Fault("illegal", cause, recorded=recorded)
 
 
 class Audience(Protocol):
@@ -63,7 +77,7 @@ class Referee:
         """`seeds` are for the players' own chance, by seat."""
         self.game, self.names, self.seeds = game, tuple(names), seeds
         self.faults: list[str | None] = [None] * len(names)
-        self.fault_moves: list[int | None] = [None] * len(names)
+        self.forfeits: list[Forfeit] = []
         self.stand_ins: dict[int, Random] = {}  # by seat
         self.audience: Audience | None = None
         self.story: list[str] = []  # what the audience has been told
@@ -89,8 +103,9 @@ class Referee:
             if self.state.turn is not None and self.display.round_ended():
                 self.audience.new_round()
 
-    def forfeit(self, seat: int, kind: str) -> None:
-        self.faults[seat], self.fault_moves[seat] = kind, len(self.state.log)
+    def forfeit(self, seat: int, kind: str, cause: str | None) -> None:
+        self.faults[seat] = kind
+        self.forfeits.append(Forfeit(seat, kind, len(self.state.log), cause and printable(cause)))
         self.state.forfeit(seat)
         self.seat_stand_in(seat)
         if self.audience:  # not the cause, which may name its cards
@@ -109,6 +124,7 @@ class Referee:
     def outcome(self, number: int, deal: int) -> Outcome:
         game, state = self.game, self.state
         scores, faults = tuple(state.scores()), tuple(self.faults)
+        banking = cast(BankingState, state) if isinstance(game, BankingGame) else None
         return Outcome(
             number,
             deal,
@@ -118,5 +134,7 @@ class Referee:
             judge(game, scores, faults),
             faults,
             tuple(map(tuple, state.details())),
-            cast(BankingState, state).risks() if isinstance(game, BankingGame) else None,
+            banking.risks() if banking else None,
+            tuple(sorted(self.forfeits)),
+            bool(banking and banking.bank_was_short),
         )

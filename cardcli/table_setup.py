@@ -2,9 +2,10 @@
 
 import math
 from dataclasses import dataclass, replace
+from hashlib import sha256
 from typing import Self
 
-from cardcli.cards import Cards
+from cardcli.cards import Cards, spell
 from cardcli.errors import BadInput
 from cardcli.game import BankingGame, Game
 
@@ -30,7 +31,7 @@ class TableSetup:
         asked, croupiers = asked or seats, int(isinstance(game, BankingGame))
         sides = len(set(game.sides(seats)))
         if asked <= croupiers:
-            raise BadInput(f"the croupier has a seat too; make it {seats}")
+            raise BadInput(f"the seats include the croupier's; make it {seats}")
         if sides < seats and asked < seats - 1:
             raise BadInput(f"teams need {seats} seats; make it {seats}")
         return cls(game, seats, sides - croupiers, min(asked, sides) - croupiers)
@@ -43,6 +44,10 @@ class TableSetup:
     @property
     def teams(self) -> bool:
         return len(set(self.game.sides(self.seats))) < self.seats
+
+    @property
+    def deck_digest(self) -> str | None:
+        return sha256("\n".join(map(spell, self.deck)).encode()).hexdigest() if self.deck else None
 
     def one_to_a_seat(self) -> Self:
         """The same table with an entry of its own in every seat, also in teams."""

@@ -75,3 +75,7 @@ def emit(raw: str) -> None:
 def command(*words: str) -> str:
     """A cardcli command, quoted for this system's shell."""
     return (subprocess.list2cmdline if os.name == "nt" else shlex.join)(["cardcli", *words])
+
+
+def short_path(path: str) -> str:
+    return path.removeprefix(os.getcwd() + os.sep)

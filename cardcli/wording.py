@@ -14,10 +14,10 @@ def printable(text: str) -> str:
     """`text` without what could steer a terminal: control codes and direction overrides."""
     if text.isprintable():
         return text
-    return "".join("?" if _steers(letter) else letter for letter in text.replace("\t", " "))
+    return "".join("?" if _is_control(letter) else letter for letter in text.replace("\t", " "))
 
 
-def _steers(letter: str) -> bool:
+def _is_control(letter: str) -> bool:
     return (
         unicodedata.category(letter) in ("Cc", "Cs", "Zl", "Zp")
         or "\u202a" <= letter <= "\u202e"
@@ -45,3 +45,9 @@ def suggest(word: str, known: Collection[str]) -> str:
     """The end of a complaint about an unknown word."""
     close = closest(word, known)
     return f"did you mean `{close}`?" if close else f"choose from {', '.join(known)}"
+
+
+def numbered(name: str, taken: Collection[str]) -> str:
+    """The first of `name`, `name-2`, `name-3` and so on that is not taken."""
+    names = (f"{name}-{number}" if number > 1 else name for number in range(1, len(taken) + 2))
+    return next(each for each in names if each not in taken)

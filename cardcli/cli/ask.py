@@ -17,8 +17,9 @@ from cardcli.output.formats import Row, Style
 from cardcli.output.results import print_table, print_text
 from cardcli.players.bot import Bot
 from cardcli.players.bot_cache import BotCache
-from cardcli.players.entry import BUILT_IN, HUMAN, parse_player
+from cardcli.players.entry import BUILT_IN, HUMAN
 from cardcli.players.names import with_names
+from cardcli.players.spec import parse_player
 from cardcli.process.launcher import Launcher
 from cardcli.seeds import derive, new_seed
 from cardcli.table_setup import TableSetup

@@ -1,61 +1,98 @@
+import os
 import sys
+from collections.abc import Sequence
+from dataclasses import replace
 from textwrap import fill
+from typing import NamedTuple
 
 import click
 
 from cardcli import terminal
 from cardcli.cli import SAID_NO
 from cardcli.cli import options as shared
-from cardcli.errors import BadInput
+from cardcli.cli.progress import progress
+from cardcli.errors import BadInput, at
 from cardcli.game import BankingGame, Game, built_ins
-from cardcli.match.check import Finding, examine, failure
+from cardcli.match.check import Finding, examine
+from cardcli.match.schedule import Match
+from cardcli.match.settings import Overrides, from_file
 from cardcli.output.formats import Style
-from cardcli.output.results import print_table, print_text
-from cardcli.players.entry import HUMAN, Entry, parse_player
+from cardcli.output.results import is_on_screen, print_table, print_text
+from cardcli.players.entry import BROKEN, BUILT_IN, HUMAN, Entry
 from cardcli.players.names import with_names
 from cardcli.players.sources import BadSyntax
+from cardcli.players.spec import names_a_folder, parse_player
 from cardcli.seeds import new_seed
-from cardcli.table_setup import BOT_TIME
+from cardcli.table_setup import TableSetup
+from cardcli.wording import brief, printable
+
+
+class _Row(NamedTuple):
+    """A row of `check FILE`."""
+
+    player: str
+    result: str
+    detail: str | None
+    mean_ms: float | None
+    longest_ms: float | None
+    same_as: str | None
 
 
 @click.command("check")
-@shared.game_with_rules
-@click.argument(
-    "players", metavar="PLAYER...", nargs=-1, required=True, shell_complete=shared.player_names
-)
+@click.argument("game", metavar="GAME|FILE", shell_complete=shared.game_names)
+@click.argument("texts", metavar="[PLAYER]...", nargs=-1, shell_complete=shared.player_names)
 @click.option("--croupier", is_flag=True, help="Test them as croupiers, not as punters.")
-@shared.options("games", "seed", "move_time")
+@shared.gathered("overrides", Overrides, "players", "games", "seed", "rule", "move_time")
 @shared.one_table
 def command(
-    game: Game,
-    players: tuple[str, ...],
-    croupier: bool,
-    games: int | None,
-    seed: str | None,
-    move_time: float | None,
-    style: Style,
+    game: str, texts: tuple[str, ...], croupier: bool, overrides: Overrides, style: Style
 ) -> None:
-    """Test bots before a match. Exits 3 if one fails.
+    """Test some bots, or every entry of a match file. Exits 3 if one fails.
 
     A bot must load, play legally in every seat and table size, stay inside the time, play the same
     from one seed in two processes, and carry nothing from one game to the next.
 
     \b
-    Example:
+    Examples:
       cardcli check koltsina my-bots/bot.py "cmd:node bot.js"
+      cardcli check league.yaml
     """
-    made_seed = new_seed()
-    if (games or 0) > 1000:
+    if (games := overrides.games or 3) > 1000:
         raise BadInput("--games must be from 1 to 1,000")
+    seed = overrides.seed or new_seed()
+    if texts:
+        found = shared.find_game(game, dict(overrides.rule))
+        passed = _check_players(found, texts, croupier, overrides, seed, games, style)
+    elif game.lower().endswith((".yaml", ".yml")) or game == "-" or os.path.isfile(game):
+        match = from_file(game, replace(overrides, games=None)).match
+        passed = _check_entries(match, seed := match.seed or seed, games, style)
+        overrides = replace(overrides, seed=match.seed)
+    else:
+        raise BadInput("name a game and some players, or a match file; see `cardcli check --help`")
+    if not overrides.seed:
+        terminal.say(f"Seed: {seed}")
+    if not passed:
+        sys.exit(SAID_NO)
+
+
+def _check_players(
+    game: Game,
+    texts: Sequence[str],
+    croupier: bool,
+    overrides: Overrides,
+    seed: str,
+    games: int,
+    style: Style,
+) -> bool:
+    """A row for each step of each player."""
     if croupier and not isinstance(game, BankingGame):
         raise BadInput(f"{game.name} has no croupier; drop --croupier")
-    entries = [_entry(text, game, croupier) for text in players]
-    rows = []
-    for text, entry in zip(players, entries, strict=True):
-        if isinstance(entry, BadSyntax):
-            findings = failure("loads", str(entry))
-        else:
-            findings = examine(entry, game, seed or made_seed, move_time or BOT_TIME, games or 3)
+    with at("--players"):
+        sizes = [overrides.players] if overrides.players else game.table_sizes()
+        tables = [TableSetup.of(game, size).timed(overrides.move_time) for size in sizes]
+    entries, rows = [_entry(text, game, croupier) for text in texts], []
+    for text, entry in zip(texts, entries, strict=True):
+        findings = examine(entry, tables, seed, games).findings
         rows += [(text, step, result, detail or None) for step, result, detail, _ in findings]
         if style.format == "table":
             print_text("\n".join([text, *map(_line, findings)]))
@@ -63,22 +100,61 @@ def command(
             terminal.quote(text, trace)
     if style.format != "table":
         print_table(style, ("player", "step", "result", "detail"), rows)
-    if not seed:
-        terminal.say(f"Seed: {made_seed}")
-    if any(result == "failed" for _, _, result, _ in rows):
-        if isinstance(game, BankingGame) and not croupier:
-            terminal.say("These were tested as punters; for a croupier, add --croupier.")
-        sys.exit(SAID_NO)
+    passed = all(result != "failed" for _, _, result, _ in rows)
+    if not passed and isinstance(game, BankingGame) and not croupier:
+        terminal.say("These were tested as punters; for a croupier, add --croupier.")
+    return passed
 
 
-def _entry(text: str, game: Game, croupier: bool) -> Entry | BadSyntax:
+def _check_entries(match: Match, seed: str, games: int, style: Style) -> bool:
+    """A row for each entry; and for a croupier or a reference, unless it is a built-in."""
+    others = [
+        each for each in (match.croupier, *match.references) if each and each.kind != BUILT_IN
+    ]
+    entries = [entry for entry in (*match.entries, *others) if entry.kind != HUMAN]
+    rows = []
+    with progress(len(entries), wanted=True) as advance:
+        for place, entry in enumerate(entries):
+            findings, times = examine(entry, [match.setup], seed, games)
+            failed = next((each for each in findings if each.result == "failed"), None)
+            twins = [
+                other.name
+                for other in entries[:place]
+                if entry.fingerprint and other.for_record().is_same_bot(entry.for_record())
+            ]
+            rows.append(
+                _Row(
+                    entry.name,
+                    failed.step if failed else "ok",
+                    brief(printable(failed.detail), 999) if failed else None,
+                    round(1000 * sum(times) / len(times), 2) if times else None,
+                    round(1000 * max(times), 2) if times else None,
+                    twins[0] if twins else None,
+                )
+            )
+            advance(1)
+    if is_on_screen(style):  # the details are too long for a column
+        print_table(
+            style, (*_Row._fields[:2], *_Row._fields[3:]), [row[:2] + row[3:] for row in rows]
+        )
+        for row in rows:
+            if row.detail:
+                print_text("\n" + fill(f"{row.player}: {row.detail}", 78, subsequent_indent="  "))
+    else:
+        print_table(style, _Row._fields, rows)
+    return all(row.result == "ok" for row in rows)
+
+
+def _entry(text: str, game: Game, croupier: bool) -> Entry:
     croupier = (
         croupier or text.lower() in built_ins(game, croupier=True).keys() - game.robots.keys()
     )
     try:
         (entry,) = with_names([parse_player(text, game, croupier=croupier)])
-    except BadSyntax as error:
-        return error
+    except BadInput as error:
+        if isinstance(error, BadSyntax) or (names_a_folder(text) and os.path.isdir(text)):
+            return Entry(BROKEN, text, problem=str(error))
+        raise
     if entry.kind == HUMAN:
         raise BadInput("`check` is for bots; name a built-in, a strategy file or a command")
     return entry

@@ -9,13 +9,13 @@ from cardcli.cli import SAID_NO
 from cardcli.cli import options as shared
 from cardcli.cli.progress import progress
 from cardcli.cli.running import print_results, running
-from cardcli.errors import BadInput
+from cardcli.errors import BadInput, Problems
 from cardcli.files.yaml_tree import Node
 from cardcli.game import BankingGame
 from cardcli.match import settings
 from cardcli.match.run import Options, Run
 from cardcli.match.schedule import MOST_GAMES, Match
-from cardcli.match.settings import Overrides
+from cardcli.match.settings import Overrides, broken_entries
 from cardcli.output.formats import Style
 from cardcli.output.results import print_table, results_stream
 from cardcli.referee import Outcome
@@ -76,7 +76,7 @@ def command(
     if not 0 <= tolerance <= found.top_score:
         raise BadInput(f"--tolerance is in points a game, from 0 to {found.top_score}")
     results_stream()
-    with Run(_draft(game, a, b, overrides, max_games), options) as run, running(run):
+    with Run(_unchecked(game, a, b, overrides, max_games), options) as run, running(run):
         if options.only:
             return print_results(run, style)
         comparison = _Comparison(run.match, SequentialTest(found.top_score, alpha, tolerance))
@@ -99,17 +99,19 @@ def command(
         sys.exit(SAID_NO)
 
 
-def _draft(game: str, a: str, b: str, overrides: Overrides, most: int) -> settings.Draft:
+def _unchecked(
+    game: str, a: str, b: str, overrides: Overrides, most: int
+) -> settings.UncheckedMatch:
     root = Node.of({"game": game, "players": [a, b]}, "")
-    draft = settings.from_tree(root, Path(), overrides)
-    draft.broken.check()
-    match = draft.match
+    unchecked = settings.from_tree(root, Path(), overrides)
+    Problems(broken_entries(unchecked.match)).check()
+    match = unchecked.match
     if match.people or len(match.entries) != 2 or match.setup.entrants < 2:
         raise BadInput("compare takes two bots, at a table with room for both")
     most = min(most, match.games_in_deck) if match.setup.deck else most
     if most < match.rotations:
         raise BadInput(f"one deal takes {match.rotations} games; raise --max-games")
-    return draft._replace(match=replace(match, games=most - most % match.rotations))
+    return unchecked._replace(match=replace(match, games=most - most % match.rotations))
 
 
 class _Comparison:

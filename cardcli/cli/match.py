@@ -1,4 +1,5 @@
 import math
+import os
 from textwrap import fill
 
 import click
@@ -6,24 +7,27 @@ import click
 from cardcli import terminal
 from cardcli.cli import options as shared
 from cardcli.cli.running import print_results, running
+from cardcli.game import BankingGame
 from cardcli.match import settings
 from cardcli.match.run import Options, Run
 from cardcli.match.schedule import Match
 from cardcli.match.settings import Overrides
 from cardcli.output.formats import Style
 from cardcli.output.results import results_stream
+from cardcli.players.entry import Entry
+from cardcli.stats.interval import FEW_DEALS
 from cardcli.wording import counted
 
 
 @click.command("match")
 @click.argument("file", type=click.Path(allow_dash=True))
-@shared.gathered("overrides", Overrides, "games", "seed", "rule", "deck", "move_time")
+@shared.gathered("overrides", Overrides, "games", "seed", "rule", "deck", "move_time", "max_faults")
 @click.option(
     "--dry-run", is_flag=True, help="Check the file and the bots, show the plan, and stop."
 )
 @shared.gathered(
     "options", Options, "jobs", "cluster", "isolate", "in_process", "record", "resume",
-    "strict", "skip_broken", "only", "debug", "quiet",
+    "reuse", "logs", "strict", "skip_broken", "only", "debug", "quiet",
 )  # fmt: skip
 @shared.all_tables
 def command(file: str, overrides: Overrides, dry_run: bool, options: Options, style: Style) -> None:
@@ -54,28 +58,39 @@ def command(file: str, overrides: Overrides, dry_run: bool, options: Options, st
 
 
 def _summary(match: Match, only: int | None) -> str:
+    few = match.deals < FEW_DEALS and not only and not isinstance(match.game, BankingGame)
     games = f"game {only:,} of {match.total:,}" if only else counted(match.total, "game")
     return (
         (f"{match.name}: " if match.name else "")
         + f"{games} of {match.game.name.title()}, {counted(len(match.entries), 'player')}, "
         + f"{counted(match.table_count, 'table')} of {match.setup.seats}."
+        + (f" Only {counted(match.deals, 'deal')}; raise `games` for sure results." if few else "")
     )
 
 
 def _plan(match: Match) -> str:
-    players = ", ".join(
-        f"{entry.name} (fills a seat)" if entry.filler else entry.name for entry in match.everyone
-    )
+    width = max(len(entry.name) for entry in match.everyone)
+    players = [f"  {entry.name:{width}}  {_source(entry, match)}" for entry in match.everyone]
     limit = match.setup.bot_time
     clock = f"{limit:g} s a move" if limit < math.inf else "no time limit"
-    deals = counted(
-        -(-match.games // match.rotations), "duplicate deal" if match.duplicate else "deal"
-    )
+    deals = counted(match.deals, "duplicate deal" if match.duplicate else "deal")
     lines = [
-        f"Players: {players}",
         f"House rules: {match.game.rules}",
         f"Schedule: {match.schedule}; {deals} at each table; {clock}",
     ]
     return "\n".join(
-        [*(fill(line, 78, subsequent_indent="  ") for line in lines), "Nothing was played."]
+        [
+            *(fill(line, 78, subsequent_indent="  ") for line in lines),
+            "Players:",
+            *players,
+            "Nothing was played.",
+        ]
     )
+
+
+def _source(entry: Entry, match: Match) -> str:
+    path = entry.root + os.sep if entry.root else entry.path
+    source = terminal.short_path(path) or " ".join(entry.words) or entry.kind
+    if entry.filler:
+        return f"{source} ({'a reference' if match.references else 'fills a seat'})"
+    return source

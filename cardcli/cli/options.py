@@ -18,7 +18,7 @@ Command = Callable[..., None]
 Decorator = Callable[[Command], Command]
 
 
-def _game_names(ctx: click.Context, param: click.Parameter, typed: str) -> list[str]:
+def game_names(ctx: click.Context, param: click.Parameter, typed: str) -> list[str]:
     return [name for name in games.names() if name.startswith(typed.lower())]
 
 
@@ -92,6 +92,11 @@ _OPTIONS: dict[str, Decorator] = {
     "in_process": _flag("--in-process", "Faster, for your own bots: they share a process."),
     "record": _file("--record", "Keep every game in this file."),
     "resume": _flag("--resume", "Continue the record."),
+    "reuse": _file("--reuse", "Take from this record the games that have not changed."),
+    "logs": click.option(
+        "--logs", metavar="DIR", type=click.Path(), help="Keep each bot's prints and faults there."
+    ),
+    "max_faults": _number("--max-faults", 10**9, "Retire an entry after so many faults."),
     "strict": _flag("--strict", "Stop at the first fault, with exit code 1."),
     "skip_broken": _flag("--skip-broken", "Play without the entries that cannot start."),
     "only": _number("--only", 10**18, "Play that game alone."),
@@ -134,7 +139,7 @@ one_table = gathered("style", Style, "format", "no_header", "bom")
 
 
 def game_name(required: bool = True) -> Decorator:
-    return click.argument("game", required=required, shell_complete=_game_names)
+    return click.argument("game", required=required, shell_complete=game_names)
 
 
 def game_with_rules(command: Command) -> Command:

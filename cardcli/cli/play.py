@@ -8,18 +8,19 @@ import click
 from cardcli import parse, terminal
 from cardcli.cli import options as shared
 from cardcli.cli.running import print_results, running
-from cardcli.errors import BadInput, Problems, at
+from cardcli.errors import BadInput, at
 from cardcli.files.deck import read_deck
 from cardcli.files.text import relative_to
 from cardcli.game import BankingGame, Game
 from cardcli.match.run import Options, Run
 from cardcli.match.schedule import MOST_GAMES, Match
 from cardcli.match.series import Series
-from cardcli.match.settings import Draft
+from cardcli.match.settings import UncheckedMatch
 from cardcli.output.formats import Style
 from cardcli.output.results import results_stream
-from cardcli.players.entry import HUMAN, Entry, parse_player
+from cardcli.players.entry import HUMAN, Entry
 from cardcli.players.names import with_names
+from cardcli.players.spec import parse_player
 from cardcli.table_setup import TableSetup
 from cardcli.wording import counted, listed
 
@@ -75,7 +76,7 @@ def command(
     with at("--robot"):
         filler = parse_player(robot or game.opponent, game)
         if filler.kind == HUMAN:
-            raise BadInput("a person is no robot; use --humans")
+            raise BadInput("a robot cannot be `human`; use --humans")
     named = _named_seats(game, seat, croupier, humans, len(name))
     with at("--players" if players else ""):
         setup = TableSetup.of(game, players or game.seats_for(len(named))).one_to_a_seat()
@@ -98,7 +99,7 @@ def command(
         seed=seed or "",
     ).fitted_to_deck(games)
     series = Series(match, filler, to, offer, options.quiet)
-    with Run(Draft(match, Problems(), ""), options, series) as run:
+    with Run(UncheckedMatch(match, ""), options, series) as run:
         if not options.quiet:
             terminal.say(_opening(match))
         with running(run, repeatable=False):

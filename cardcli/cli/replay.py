@@ -7,6 +7,7 @@ from cardcli.cli import SAID_NO
 from cardcli.files.record import Discrepancy
 from cardcli.files.record_file import Reader
 from cardcli.files.replay import Replay
+from cardcli.match.audit import Audit
 from cardcli.output.results import print_text
 from cardcli.wording import counted
 
@@ -14,7 +15,7 @@ from cardcli.wording import counted
 @click.command("replay")
 @click.argument("record", type=click.Path())
 @click.option("--game", "number", metavar="N", type=click.IntRange(1), help="That game alone.")
-@click.option("--verify", is_flag=True, help="Check every move and score; exit 3 if one is wrong.")
+@click.option("--verify", is_flag=True, help="Check packs, seats, moves and scores; else exit 3.")
 def command(record: str, number: int | None, verify: bool) -> None:
     """Show recorded games move by move, or audit them.
 
@@ -27,39 +28,42 @@ def command(record: str, number: int | None, verify: bool) -> None:
     game = reader.header.game
     if not verify:
         for each in [reader.game(number)] if number else reader:
-            print_text(_Story(Replay(game, each)).told())
+            print_text(_ReplayText(Replay(game, each)).told())
         return
-    expected = first = number or 1
+    count = 0
     try:
-        for each in [reader.game(number)] if number else reader:
-            Replay(game, each).verify()
-            if each.number != expected:
-                raise Discrepancy(
-                    f"{each.where}: game {expected} should be here, not game {each.number}"
-                )
-            expected += 1
+        audit = Audit(reader.header, record)
+        for count, each in enumerate([reader.game(number)] if number else reader, start=1):
+            audit.check(each, number or count)
     except Discrepancy as error:
         terminal.say(str(error))
         sys.exit(SAID_NO)
-    count = counted(expected - first, "game")
-    print_text(f"{count} verified: every move is legal and every score holds.")
+    print_text(f"{counted(count, 'game')} verified: every move is legal and every score holds.")
 
 
-class _Story:
+class _ReplayText:
     """The audience of a replay, who sees every hand."""
 
     def __init__(self, replay: Replay) -> None:
-        self.replay, self.display, game = replay, replay.referee.display, replay.recorded
+        self.replay, self.referee, game = replay, replay.referee, replay.recorded
         self.lines = [f"Game {game.number}, deal {game.deal}: {', '.join(game.players)}."]
-        replay.referee.audience = self
+        self.moves = 0
+        self.referee.audience = self
 
     def tell(self, text: str) -> None:
-        self.lines.append(text)
+        log, (first, *rest) = self.referee.state.log, text.split("\n")
+        if len(log) == self.moves:  # a forfeit
+            cause = self.referee.forfeits[-1].cause
+            self.lines.append(f"{'':5}{text} Cause: {cause}." if cause else f"{'':5}{text}")
+            return
+        self.moves = len(log)
+        mark = " (stand-in)" if log[-1][0] in self.referee.stand_ins else ""
+        self.lines += [f"{self.moves:3}. {first}{mark}", *(f"{'':5}{line}" for line in rest)]
 
     def new_round(self) -> None:
-        self.lines.append(self.display.face_up())
+        self.lines.append(self.referee.display.face_up())
 
     def told(self) -> str:
         self.new_round()
         self.replay.finish()
-        return "\n".join([*self.lines, self.display.result(), ""])
+        return "\n".join([*self.lines, self.referee.display.result(), ""])

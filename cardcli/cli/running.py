@@ -13,7 +13,8 @@ from cardcli.output.results import Results
 
 _NOT_FOR_ONE_GAME = (
     "seed", "only", "debug", "record", "resume", "jobs", "cluster", "strict", "quiet",
-    "isolate", "in_process", "format", "show", "no_header", "bom", "require_stronger",
+    "reuse", "logs", "max_faults", "isolate", "in_process", "format", "show",
+    "no_header", "bom", "require_stronger",
 )  # fmt: skip
 
 
@@ -51,7 +52,7 @@ def running(run: Run, repeatable: bool = True) -> Iterator[None]:
 
 def print_results(run: Run, style: Style, bar: bool = True) -> None:
     match, options = run.match, run.options
-    results = Results(style, match.game, match.setup.seats, {entry.name for entry in match.fillers})
+    results = Results(style, [match.header()])
     in_the_way = results.streaming and results.out.isatty()
     bar = bar and not (options.quiet or options.debug or match.people or in_the_way)
     try:

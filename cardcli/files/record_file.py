@@ -3,6 +3,7 @@
 import codecs
 import os
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import IO
 
 from cardcli import system, terminal
@@ -17,20 +18,35 @@ class Reader:
     """A record's header, and then its games."""
 
     def __init__(self, path: str) -> None:
-        self.path = path
-        self._file = open_text(path)
-        self.header = read_header(self._file.readline(_LONGEST_HEADER), path)
+        self.path, file = path, open_text(path)
+        try:
+            self.header = read_header(file.readline(_LONGEST_HEADER), path)
+        finally:
+            self._pipe = None if file.seekable() else file
+            if not self._pipe:
+                file.close()
 
     def __iter__(self) -> Iterator[RecordedGame]:
-        with self._file as file:
-            for number, line in enumerate(file, start=2):
-                where = f"{self.path}:{number}"
-                if line.isspace():
-                    continue
-                if not line.endswith("\n") and json_object(line) is None:
-                    terminal.warn(f"{where}: the last line is unfinished, so it is left out")
-                    return
-                yield read_game(line, self.header, where)
+        for number, line in enumerate(self._pipe or islice(self._lines(), 1, None), start=2):
+            where = f"{self.path}:{number}"
+            if line.isspace():
+                continue
+            if not line.endswith("\n") and json_object(line) is None:
+                terminal.warn(f"{where}: the last line is unfinished, so it is left out")
+                return
+            yield read_game(line, self.header, where)
+
+    def _lines(self) -> Iterator[str]:
+        """The file is open only for moments, so that hundreds can be read side by side."""
+        position = 0
+        while True:
+            with open_text(self.path) as file:
+                file.seek(position)
+                lines = list(islice(iter(file.readline, ""), 64))
+                position = file.tell()
+            if not lines:
+                return
+            yield from lines
 
     def game(self, number: int) -> RecordedGame:
         last = 0
@@ -102,6 +118,15 @@ class Writer:
             if not line.isspace():
                 yield read_game(line, self.header, f"{self.path}:{number}")
         self._cut(end)
+
+    def count(self) -> int:
+        """How many whole games are there, before `kept` reads them."""
+        if self.header is None or self._file is None:
+            return 0
+        start = self._file.tell()
+        count = sum(line.endswith(b"\n") and not line.isspace() for line in self._file)
+        self._file.seek(start)
+        return count
 
     def _cut(self, size: int) -> None:
         assert self._file

@@ -6,15 +6,16 @@ from cardcli.cards import CARD, Cards
 from cardcli.errors import BadInput, Fault
 from cardcli.files.deck import whole_pack
 from cardcli.files.record import MISSHAPEN, Discrepancy, RecordedGame
-from cardcli.game import BankingGame, Game
+from cardcli.game import BankingGame, Game, Packs
 from cardcli.referee import Outcome, Referee, judge
 
 
 class Replay:
     """One recorded game, from its deal. It raises a Discrepancy where the game does not hold."""
 
-    def __init__(self, game: Game, recorded: RecordedGame) -> None:
-        self.game, self.recorded = game, recorded
+    def __init__(self, game: Game, recorded: RecordedGame, dealt: Packs | None = None) -> None:
+        """`dealt` gives the packs that it must have."""
+        self.game, self.recorded, self.dealt = game, recorded, dealt
         try:
             self._packs = list(reversed(recorded.packs))
             if recorded.purses is not None and isinstance(game, BankingGame):
@@ -25,10 +26,13 @@ class Replay:
         except MISSHAPEN as error:
             raise self._discrepancy(error) from None
 
-    def _next_pack(self, _: int) -> Cards:
+    def _next_pack(self, place: int) -> Cards:
         if not self._packs:
             raise BadInput("a pack is missing")
-        return whole_pack(tuple(map(CARD.__getitem__, self._packs.pop())), self.game.pack())
+        pack = whole_pack(tuple(map(CARD.__getitem__, self._packs.pop())), self.game.pack())
+        if self.dealt and pack != self.dealt(place):
+            raise BadInput("its pack is not the one that the record's seed deals")
+        return pack
 
     def turns(self) -> Iterator[int]:
         """Yields the seat to move before each move, a stand-in's too."""
@@ -37,7 +41,7 @@ class Replay:
             while (seat := state.turn) is not None:
                 made, kind = len(state.log), recorded.faults[seat]
                 if kind and recorded.fault_moves[seat] == made and not referee.faults[seat]:
-                    referee.forfeit(seat, kind)
+                    referee.forfeit(seat, kind, recorded.causes[seat])
                     continue
                 if made == len(recorded.moves):
                     raise BadInput(f"its moves stop after {made}, before the game is over")
@@ -47,7 +51,10 @@ class Replay:
                 referee.move(str(recorded.moves[made][1]))
             if len(recorded.moves) > len(state.log) or self._packs:
                 raise BadInput("moves or packs are left over when the game has ended")
-            if (*referee.faults, *referee.fault_moves) != recorded.faults + recorded.fault_moves:
+            if tuple(sorted(referee.forfeits)) != recorded.forfeits() or any(
+                made is not None and not kind
+                for kind, made in zip(recorded.faults, recorded.fault_moves, strict=True)
+            ):
                 raise BadInput("a fault is not at a turn of the seat that made it")
         except Fault as fault:
             problem = f"move {len(state.log) + 1} is illegal: {fault.cause}"
@@ -60,11 +67,12 @@ class Replay:
             pass
         return self.referee
 
-    def verify(self) -> None:
+    def verify(self) -> Referee:
         scores, recorded = self.finish().state.scores(), list(self.recorded.scores)
         if scores != recorded:
             problem = f"its moves score {scores}, but the record says {recorded}"
             raise self._discrepancy(BadInput(problem))
+        return self.referee
 
     def _discrepancy(self, error: Exception) -> Discrepancy:
         problem = error if isinstance(error, BadInput) else "its packs, purses or moves are damaged"
@@ -77,7 +85,9 @@ def outcome_of(game: Game, recorded: RecordedGame, details: bool) -> Outcome:
     _, number, deal, players, scores, faults, *_ = recorded
     results = judge(game, scores, faults)
     outcome = Outcome(number, deal, players, game.sides(len(players)), scores, results, faults)
+    if any(faults):
+        outcome = outcome._replace(forfeits=recorded.forfeits())
     if not details and not isinstance(game, BankingGame):
         return outcome
     replayed = Replay(game, recorded).finish().outcome(number, deal)
-    return outcome._replace(details=replayed.details, risks=replayed.risks)
+    return replayed._replace(scores=scores, results=results)

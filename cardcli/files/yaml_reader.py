@@ -85,7 +85,9 @@ class _Builder:
         where = f"{self.name}:{event.start_mark.line + 1}"
         if isinstance(event, yaml.AliasEvent):
             if event.anchor not in self.anchors:
-                raise BadInput(f"{where}: no &{event.anchor} ends above; quote a text with a `*`")
+                raise BadInput(
+                    f"{where}: no &{event.anchor} comes before this; if it is text, quote it"
+                )
             anchor = self.anchors[event.anchor]
             self._grow(anchor.values, depth + anchor.height, where)
             return replace(anchor.node, where=where)

@@ -133,4 +133,4 @@ def _answer(question: str, fix: str) -> str:
     try:
         return ask(question)
     except RunFailed:
-        raise BadInput(f"the server asks for more than was given; {fix}") from None
+        raise BadInput(f"the server needs a name or a password; {fix}") from None

@@ -104,7 +104,7 @@ class Commands:
             self.guest.send(listing(self.tables))
         elif word not in ("yes", "y", "sit", "no", "n", "watch"):
             self.guest.send("Answer `yes` to sit and play, or `no` to watch.")
-        elif self.guest.may_be_heard():
+        elif self.guest.within_chat_limit():
             self._table, self.asked = table, None
             self.guest.send(
                 f"{table.game.how_to_play(short=True)}\nType `rules` or `help` at any time."
@@ -116,7 +116,7 @@ class Commands:
             self.guest.send(
                 "You have already " + ("asked for a seat." if to_sit else "chosen to watch.")
             )
-        elif self.guest.may_be_heard():
+        elif self.guest.within_chat_limit():
             if to_sit:
                 table.sit(self.guest)
             else:
@@ -126,7 +126,7 @@ class Commands:
     def _say(self, table: Table, text: str) -> None:
         if not text:
             self.guest.send("Type `say` and then your words.")
-        elif self.guest.may_be_heard():
+        elif self.guest.within_chat_limit():
             table.tell(f"<{self.guest.name}> {printable(text)}")  # no other line starts with `<`
 
     def leave(self) -> None:

@@ -9,11 +9,11 @@ from cardcli.errors import BadInput, Problems, at
 from cardcli.files.yaml_reader import read_yaml
 from cardcli.files.yaml_tree import Node
 from cardcli.game import BankingGame, Game
-from cardcli.match.entry_list import read_entry
 from cardcli.match.settings import Overrides, Settings
 from cardcli.players.bot_cache import BotCache
-from cardcli.players.entry import HUMAN, Entry, parse_player
+from cardcli.players.entry import HUMAN, Entry
 from cardcli.players.names import with_names
+from cardcli.players.spec import parse_player, read_entry
 from cardcli.process.launcher import Launcher
 from cardcli.table_setup import BOT_TIME, TableSetup
 
@@ -95,7 +95,7 @@ def _table(given: Settings, chosen_robot: str | None) -> TableConfig:
 
 def _admit(robot: Entry, game: Game) -> None:
     if robot.kind == HUMAN:
-        raise BadInput("a person is no robot; name a built-in, a strategy file or a command")
+        raise BadInput("a robot cannot be `human`; name a built-in, a strategy file or a command")
     with (
         closing(Launcher()) as launcher,
         closing(BotCache(game, BOT_TIME, terminal.quote, launcher)) as bots,

@@ -18,7 +18,7 @@ class Dropped(Exception):
     """The connection is over, for the reason given; with none, the client ended it."""
 
 
-class Allowance:
+class RateLimit:
     """Allows a `burst` of lines at once, and after that `rate` a second."""
 
     def __init__(self, burst: int, rate: float) -> None:
@@ -38,8 +38,8 @@ class Guest:
     def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         self.reader, self.writer = reader, writer
         self.address = str((writer.get_extra_info("peername") or ["?"])[0])
-        self.name = self.look = ""
-        self.lines, self.public_lines = Allowance(*LINES), Allowance(*PUBLIC_LINES)
+        self.name = self.normalized_name = ""
+        self.lines, self.public_lines = RateLimit(*LINES), RateLimit(*PUBLIC_LINES)
         self.over = 0
         self.unsent: list[str] = []
         self.reason: str | None = None  # for which it is being dropped
@@ -87,9 +87,9 @@ class Guest:
             except UnicodeDecodeError:
                 self.send("That line was not UTF-8, so it was ignored.")
 
-    def may_be_heard(self) -> bool:
+    def within_chat_limit(self) -> bool:
         if self.public_lines.wait():
-            self.send(f"Not so fast: the others hear {PUBLIC_LINES[1]:g} of your lines a second.")
+            self.send(f"That line was ignored. The limit is {PUBLIC_LINES[1]:g} lines a second.")
             return False
         self.public_lines.tokens -= 1
         return True

@@ -132,7 +132,7 @@ class LiveGame:
                 return self._move(answer)
             self.referee.seat_stand_in(seat)
         except Fault as fault:
-            self.referee.forfeit(seat, fault.kind)
+            self.referee.forfeit(seat, fault.kind, fault.recorded)
             terminal.say(
                 f"Table {self.table.number}: {self.referee.story[-1]} Cause: {fault.cause}."
             )

@@ -19,7 +19,7 @@ def is_a_name(name: str) -> bool:
     )
 
 
-def look_of(name: str) -> str:
+def normalized(name: str) -> str:
     """The same for names that a reader could mistake for each other."""
     letters = unicodedata.normalize("NFKD", name).translate(_LOOK_ALIKE).casefold()
     return "".join(letter for letter in letters if unicodedata.category(letter) != "Mn")

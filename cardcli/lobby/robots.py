@@ -24,7 +24,7 @@ class Robots:
         self.thread = ThreadPoolExecutor(1)
         self.bots: dict[int, Bot] = {}
         self.in_use = False
-        self.seating: Future[None] = Future()
+        self.starting: Future[None] = Future()
 
     def start(self, entries: Mapping[int, Entry], seeds: Sequence[str]) -> None:
         """`entries` are by seat. With none, the robots' processes are stopped."""
@@ -38,8 +38,8 @@ class Robots:
                 self.bots[seat] = bot
 
         if entries or self.in_use:
-            self.seating.cancel()  # if it is still waiting, its game has been abandoned
-            self.seating = self.thread.submit(seat_them)
+            self.starting.cancel()  # if it is still waiting, its game has been abandoned
+            self.starting = self.thread.submit(seat_them)
         self.in_use = bool(entries)
 
     def choose(self, state: State, seat: int) -> "asyncio.Future[object]":

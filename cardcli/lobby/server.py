@@ -14,7 +14,7 @@ from cardcli.errors import BadInput, Quit
 from cardcli.lobby.commands import Commands, listing
 from cardcli.lobby.config import TableConfig
 from cardcli.lobby.guest import LONGEST_LINE, Dropped, Guest
-from cardcli.lobby.names import LONGEST_NAME, is_a_name, look_of
+from cardcli.lobby.names import LONGEST_NAME, is_a_name, normalized
 from cardcli.lobby.protocol import ASK_NAME, ASK_PASSWORD, CLOSING, WELCOME, host_and_port
 from cardcli.lobby.robots import Hints
 from cardcli.lobby.table import Table
@@ -41,7 +41,7 @@ class Server:
         self.most_guests = min(MOST_GUESTS, system.allow_open_files(4 * MOST_GUESTS) * 3 // 5)
         robots = [robot.name for config in configs for robot in config.robots]
         houses = [name for table in self.tables for name in table.house]
-        self.reserved = set(map(look_of, [*robots, *houses, "server", "you", "your"]))
+        self.reserved = set(map(normalized, [*robots, *houses, "server", "you", "your"]))
 
     async def serve(self, host: str, port: int) -> None:
         """Until it is cancelled, as Ctrl-C does, or terminated."""
@@ -119,12 +119,12 @@ class Server:
                 name = await guest.line()
                 if self.password:
                     await self._check_password(guest)
-                while problem := self._objection(name):
+                while problem := self._name_problem(name):
                     guest.send(f"{problem}\n{ASK_NAME}")
                     name = await guest.line()
         except TimeoutError:
             raise Dropped(f"no name came within {NAME_SECONDS} s") from None
-        guest.name, guest.look = name, look_of(name)
+        guest.name, guest.normalized_name = name, normalized(name)
         guest.send(f"{WELCOME}, {name}. `help` lists what you can type.\n{listing(self.tables)}")
 
     async def _check_password(self, guest: Guest) -> None:
@@ -134,13 +134,13 @@ class Server:
             await asyncio.sleep(1)  # to slow guessing
             raise Dropped("wrong password")
 
-    def _objection(self, name: str) -> str:
+    def _name_problem(self, name: str) -> str:
         if name.lower() in ("quit", "exit"):
             raise Quit
         if not is_a_name(name):
             return f"A name is one word of up to {LONGEST_NAME} letters, digits or - _ . '"
-        look = look_of(name)
-        taken = look in self.reserved or any(look == each.look for each in self.guests)
+        look = normalized(name)
+        taken = look in self.reserved or any(look == each.normalized_name for each in self.guests)
         return "That name is taken." if taken else ""
 
 

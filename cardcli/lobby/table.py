@@ -52,7 +52,7 @@ class Table:
         self.tell(f"{guest.name} {'joins the queue' if full else 'sits down'}.")
         if self.seating.sit(guest):
             if self.live:
-                self.tell(f"A robot gives way to {guest.name}, so the game restarts.")
+                self.tell(f"{guest.name} replaces a robot, so the game restarts.")
             self._deal()
         elif self.live:
             self._tell_place(guest)
@@ -150,7 +150,7 @@ class Table:
                 self.seating.watch(guest)
         self.purses[None] = chips[0]
         if chips[0] < least:
-            self.tell("The bank is broken. The house opens a new one.")
+            self.tell("The bank is broken: it cannot cover a stake. It gets new chips.")
             del self.purses[None]
 
     def _abandon(self) -> None:

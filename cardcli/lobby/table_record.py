@@ -35,7 +35,16 @@ class TableRecord:
         paths = (folder / f"table-{self.number}{ending}.jsonl" for ending in endings)
         writer = Writer(str(next(p for p in paths if not os.path.lexists(p))), resume=False)
         setup, robots = self.config.setup, tuple(each.for_record() for each in self.config.robots)
-        writer.begin(Header(setup.game, self.seed, setup.seats, robots, table=self.number))
+        writer.begin(
+            Header(
+                setup.game,
+                self.seed,
+                setup.seats,
+                robots,
+                deck=setup.deck_digest,
+                table=self.number,
+            )
+        )
         return writer
 
     def close(self) -> None:

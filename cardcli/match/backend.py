@@ -1,7 +1,7 @@
 """Where a run's games are played."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Generator, Iterable
 
 from cardcli.errors import Fault
 from cardcli.match.batch import Batch, Note
@@ -10,7 +10,7 @@ from cardcli.players.entry import Entry
 
 
 class Backend(ABC):
-    """Plays games: `Interactive` in this process, `Workers` on this machine, or a `Cluster`."""
+    """Plays games: `Interactive` in this process, `WorkerPool` on this machine, or a `Cluster`."""
 
     @abstractmethod
     def admit(self, entry: Entry) -> tuple[Fault | None, list[Note]]:
@@ -20,8 +20,10 @@ class Backend(ABC):
         """The last chance to raise BadInput, now that the match is settled."""
 
     @abstractmethod
-    def play(self, match: Match, numbers: range, recorded: bool) -> Iterator[Batch]:
-        """The games, in order."""
+    def play(
+        self, match: Match, numbers: Iterable[int], count: int, recorded: bool
+    ) -> Generator[Batch, None, None]:
+        """The games, in order. `count` is about how many they are."""
 
     @abstractmethod
     def close(self) -> list[Note]:

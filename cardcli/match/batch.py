@@ -1,7 +1,7 @@
 """Playing games to their end, and what they leave behind."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from cardcli.errors import Fault
@@ -20,12 +20,14 @@ class Note(NamedTuple):
 
 @dataclass
 class Batch:
-    """Finished games that follow one another."""
+    """Finished games, in order."""
 
     outcomes: list[Outcome] = field(default_factory=list)
     lines: list[str] = field(default_factory=list)  # of the record, if there is one
     notes: list[Note] = field(default_factory=list)
     seconds: float = 0.0  # that they took to play
+    is_old: bool = False  # they come from a record
+    move_times: list[tuple[str, float]] = field(default_factory=list)  # by name, if asked for
 
     def play(
         self, referee: Referee, players: Sequence[Player], number: int, deal: int, recorded: bool
@@ -41,7 +43,7 @@ class Batch:
             try:
                 move(players[seat].choose(state, seat))
             except Fault as fault:
-                referee.forfeit(seat, fault.kind)
+                referee.forfeit(seat, fault.kind, fault.recorded)
                 players[seat].close()
                 self.notes.append(Note(number, referee.names[seat], fault))
         self.outcomes.append(outcome := referee.outcome(number, deal))
@@ -50,6 +52,8 @@ class Batch:
         if recorded:
             self.lines.append(game_line(referee, number, deal))
 
-    def cut_after(self, count: int) -> None:
-        del self.outcomes[count:], self.lines[count:]
-        self.notes = [note for note in self.notes if note.number <= self.outcomes[-1].number]
+    def part(self, start: int, stop: int) -> "Batch":
+        outcomes = self.outcomes[start:stop]
+        first, last = outcomes[0].number, outcomes[-1].number
+        notes = [note for note in self.notes if first <= note.number <= last]
+        return replace(self, outcomes=outcomes, lines=self.lines[start:stop], notes=notes)

@@ -1,28 +1,28 @@
 """The steps of `check`: what a bot must do for a match's results to be trusted."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from typing import NamedTuple
 
 from cardcli import terminal
 from cardcli.errors import Fault
-from cardcli.game import Game
 from cardcli.match.batch import Batch
 from cardcli.match.schedule import Match
 from cardcli.match.worker import WorkerSetup
-from cardcli.match.workers import Workers
-from cardcli.players.entry import Entry, parse_player
+from cardcli.match.worker_pool import WorkerPool
+from cardcli.players.entry import BROKEN, Entry
 from cardcli.players.names import with_names
 from cardcli.players.program import UnfinishedLine
+from cardcli.players.spec import parse_player
 from cardcli.table_setup import TableSetup
 
 STEPS = {
     "loads": "",
     "legal": "It must answer with one of the view's `moves` in every position of this game.",
     "time": "Think less, or allow more with --move-time.",
-    "repeatable": "Take all chance from `rng` (a program: from `seed`), and none from the clock.",
+    "repeatable": "For random choices use only `rng` (in a program, `seed`), never the clock.",
     "independent": "Keep nothing from game to game; work it out from the view instead.",
 }
 
@@ -50,29 +50,45 @@ def failure(step: str, cause: str, trace: str = "") -> list[Finding]:
     ]
 
 
-def examine(entry: Entry, game: Game, seed: str, move_time: float, games: int) -> list[Finding]:
+class Checked(NamedTuple):
+    """How each step went, and the seconds that each move took."""
+
+    findings: list[Finding]
+    move_times: Sequence[float] = ()
+
+
+def examine(entry: Entry, tables: Sequence[TableSetup], seed: str, games: int) -> Checked:
+    """Play these many `games` in each seat of each table."""
+    if entry.kind == BROKEN:
+        return Checked(failure("loads", entry.problem))
     plan = [
-        (match, number) for match in _tables(entry, game, seed) for number in range(1, games + 1)
+        (match, number)
+        for table in tables
+        for match in _in_each_seat(entry, table, seed)
+        for number in range(1, games + 1)
     ]
-    first = []
-    with closing(Workers(WorkerSetup(game, move_time))) as workers:
+    setup = WorkerSetup(tables[0].game, tables[0].bot_time, timed=True)
+    first, times = [], []
+    with closing(WorkerPool(setup)) as workers:
         if fault := workers.admit(entry)[0]:
-            return failure("loads", fault.cause, fault.trace)
+            return Checked(failure("loads", fault.cause, fault.trace))
         for match, number in plan:
-            first.append(batch := workers.play_batch(match, range(number, number + 1), True))
+            first.append(batch := workers.play_batch(match, [number], True))
+            times += [seconds for name, seconds in batch.move_times if name == entry.name]
             for _, name, what in batch.notes:
                 if not isinstance(what, Fault):
                     terminal.quote(name, what)
                 elif name == entry.name:
-                    return _faulted(what, f"In seat {_seat(batch, name)} of {match.setup.seats}")
+                    where = f"In seat {_seat(batch, name)} of {match.setup.seats}"
+                    return Checked(_faulted(what, where), times)
     # The same games in a new process; then backwards, so that each follows other games than before.
     for step, order in ("repeatable", 1), ("independent", -1):
-        with closing(Workers(WorkerSetup(game, move_time))) as workers:
+        with closing(WorkerPool(setup)) as workers:
             for (match, number), before in list(zip(plan, first, strict=True))[::order]:
-                again = workers.play_batch(match, range(number, number + 1), True)
+                again = workers.play_batch(match, [number], True)
                 if again.lines != before.lines:
-                    return failure(step, _difference(before, again, order))
-    return [Finding(step, "ok") for step in STEPS]
+                    return Checked(failure(step, _difference(before, again, order)), times)
+    return Checked([Finding(step, "ok") for step in STEPS], times)
 
 
 def _seat(batch: Batch, name: str) -> int:
@@ -98,15 +114,13 @@ def _difference(before: Batch, again: Batch, order: int) -> str:
     return f"With the same cards and seed it forfeited {when}"
 
 
-def _tables(entry: Entry, game: Game, seed: str) -> Iterator[Match]:
-    """The bot in each seat of each size of table, among random players."""
-    random = parse_player("random", game)
-    for seats in game.table_sizes():
-        setup = TableSetup.of(game, seats).one_to_a_seat()
-        first = setup.croupiers
-        for seat in [0] if entry.croupier else range(first, seats):
-            others = [replace(random, croupier=bool(first)), *[random] * (seats - 1)]
-            lineup = with_names(others, [entry.name])
-            lineup[seat] = entry
-            croupier = lineup[0] if first else None
-            yield Match(setup, tuple(lineup[first:]), croupier, seed=f"{seed} {seats} {seat}")
+def _in_each_seat(entry: Entry, table: TableSetup, seed: str) -> Iterator[Match]:
+    """The bot among random players."""
+    random, setup = parse_player("random", table.game), replace(table.one_to_a_seat(), deck=())
+    first, seats = setup.croupiers, setup.seats
+    for seat in [0] if entry.croupier else range(first, seats):
+        others = [replace(random, croupier=bool(first)), *[random] * (seats - 1)]
+        lineup = with_names(others, [entry.name])
+        lineup[seat] = entry
+        croupier = lineup[0] if first else None
+        yield Match(setup, tuple(lineup[first:]), croupier, seed=f"{seed} {seats} {seat}")

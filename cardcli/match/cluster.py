@@ -4,7 +4,7 @@ import logging
 import os
 import pickle
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterable
 from contextlib import ExitStack, suppress
 from time import monotonic
 from typing import Any
@@ -17,7 +17,7 @@ from cardcli.match.batch import Batch, Note
 from cardcli.match.cluster_task import Request, code_digest
 from cardcli.match.schedule import Match
 from cardcli.match.worker import WorkerSetup
-from cardcli.match.workers import Workers, in_order
+from cardcli.match.worker_pool import WorkerPool, in_order
 from cardcli.players.entry import Entry
 from cardcli.wording import brief
 
@@ -54,7 +54,7 @@ class Cluster(Backend):
 
     def __init__(self, address: str, setup: WorkerSetup) -> None:
         self.address, self.setup = address, setup
-        self.local = Workers(setup)  # bots are admitted here
+        self.local = WorkerPool(setup)  # bots are admitted here
         self.run_id = os.urandom(8).hex()
         self.owned = ExitStack()
         self.client: Any = None
@@ -115,11 +115,13 @@ class Cluster(Backend):
     def _request(self, method: str, *arguments: object) -> bytes:
         return pickle.dumps((method, self.request, arguments))
 
-    def play(self, match: Match, numbers: range, recorded: bool) -> Iterator[Batch]:
+    def play(
+        self, match: Match, numbers: Iterable[int], count: int, recorded: bool
+    ) -> Generator[Batch, None, None]:
         task = _task()
 
-        def submit(games: range, retries: int = _MOST_RETRIES) -> Callable[[], Batch]:
-            request = self._request("play", games, recorded)
+        def submit(games: list[int], retries: int = _MOST_RETRIES) -> Callable[[], Batch]:
+            request = self._request("play", match.retired, games, recorded)
             try:
                 future = self.client.submit(
                     task, cardcli.__version__, request, pure=False, priority=-games[0]
@@ -145,7 +147,7 @@ class Cluster(Backend):
 
             return result
 
-        return in_order(numbers, submit, self._threads, batch_seconds=0.4)
+        return in_order(numbers, count, submit, self._threads, 0.4)
 
     def _awaited(self, future: Any) -> Any:
         while self.client.status == "running":

@@ -4,6 +4,7 @@ import os
 import pickle
 import threading
 from collections import deque
+from dataclasses import replace
 from hashlib import sha256
 from pathlib import Path
 from time import monotonic, sleep
@@ -11,9 +12,12 @@ from typing import NamedTuple
 
 from cardcli import system
 from cardcli.errors import BadInput, RunFailed
+from cardcli.match.batch import Batch
 from cardcli.match.schedule import Match
-from cardcli.match.workers import Workers
-from cardcli.players.entry import COMMAND, FILE, Entry, command, locate
+from cardcli.match.worker_pool import WorkerPool
+from cardcli.players.entry import FILE, Entry
+from cardcli.players.fingerprint import with_fingerprints
+from cardcli.players.sources import read_with_neighbours
 
 _IDLE_SECONDS = 15  # after which the run's client is taken to be gone
 
@@ -42,28 +46,32 @@ class _Run:
 
     def __init__(self, request: Request) -> None:
         if request.code != code_digest():
-            raise BadInput("its cardcli has this version's number but other code; reinstall it")
+            raise BadInput(
+                "its cardcli has the same version number but different code; reinstall it"
+            )
         self.match, setup = pickle.loads(request.match_and_setup)
         for entry in self.match.everyone:
             _check_files(entry, self.match)
         folder = request.folder if os.path.isdir(request.folder) else None
-        self.workers = Workers(setup._replace(jobs=system.usable_cores()), folder)
+        self.workers = WorkerPool(setup._replace(jobs=system.usable_cores()), folder)
         self.tasks: set[int] = set()  # by thread
         self.used = monotonic()
+
+    def play(self, retired: frozenset[str], numbers: list[int], recorded: bool) -> Batch:
+        if (match := self.match).retired != retired:
+            match = self.match = replace(match, retired=retired)
+        return self.workers.play_batch(match, numbers, recorded)
 
 
 def _check_files(entry: Entry, match: Match) -> None:
     try:
-        if entry.kind == FILE:
-            here = locate(entry.path, match.game, Path(), entry.croupier)
-        elif entry.kind == COMMAND:
-            here = command(entry.words, Path(entry.folder))
-        else:
-            return
+        code = read_with_neighbours(Path(entry.path)) if entry.kind == FILE else {}
+        here = with_fingerprints(replace(entry, code=code))
     except BadInput as error:
         raise BadInput(f"{entry.name} cannot play there: {error}") from None
     if here.fingerprint != entry.fingerprint:
-        raise BadInput(f"{entry.name}'s code ({entry.path}) differs there; copy it over")
+        fix = "copy it over, and list the files that it writes under `ignore`"
+        raise BadInput(f"{entry.name}'s code ({entry.root or entry.path}) differs there; {fix}")
 
 
 _runs: dict[str, _Run] = {}
@@ -83,7 +91,7 @@ def serve(message: bytes) -> bytes | str:
             run = _run(request)
             run.tasks.add(threading.get_ident())
         try:
-            return pickle.dumps(method == "play" and run.workers.play_batch(run.match, *arguments))
+            return pickle.dumps(method == "play" and run.play(*arguments))
         finally:
             run.used = monotonic()
             run.tasks.remove(threading.get_ident())

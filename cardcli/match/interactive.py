@@ -1,7 +1,7 @@
 """Games refereed in this process: with people, for someone to watch, or to debug a bot."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Generator, Iterable
 
 from cardcli import terminal
 from cardcli.errors import Fault
@@ -28,7 +28,9 @@ class Interactive(Backend):
     def admit(self, entry: Entry) -> tuple[Fault | None, list[Note]]:
         return self.bots.admit(entry), []
 
-    def play(self, match: Match, numbers: range, recorded: bool) -> Iterator[Batch]:
+    def play(
+        self, match: Match, numbers: Iterable[int], count: int, recorded: bool
+    ) -> Generator[Batch, None, None]:
         for number in numbers:
             yield self.play_one(match, number, *match.seating(number), recorded)
 
@@ -36,7 +38,9 @@ class Interactive(Backend):
         self, match: Match, number: int, deal: int, lineup: Lineup, recorded: bool
     ) -> Batch:
         referee, keyboard, batch = match.referee(number, deal, lineup), self.keyboard, Batch()
-        bots = iter(self.bots.seat([entry for entry in lineup if entry.kind != HUMAN]))
+        bots = iter(
+            self.bots.players([each for each in lineup if each.kind != HUMAN], match.retired)
+        )
         players: list[Player] = [keyboard if each.kind == HUMAN else next(bots) for each in lineup]
         keyboard.sit(referee)
         if keyboard in players or self.tell_all:

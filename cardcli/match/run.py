@@ -1,29 +1,37 @@
 """One run of a match: admit the players, open the record, and hand on games as they finish."""
 
+import os
 from collections.abc import Callable, Generator, Iterator
+from contextlib import closing
 from dataclasses import dataclass, replace
 from itertools import islice
 from types import TracebackType
 
 from cardcli import system, terminal
-from cardcli.errors import BadInput, Problems, RunFailed, at
-from cardcli.files.record_file import Writer
+from cardcli.errors import BadInput, RunFailed
+from cardcli.files.record import Header
+from cardcli.files.record_file import Reader, Writer
 from cardcli.files.replay import outcome_of
+from cardcli.match.admission import admit
 from cardcli.match.backend import Backend
-from cardcli.match.batch import Batch
+from cardcli.match.batch import Batch, Note
 from cardcli.match.fault_log import FaultLog
 from cardcli.match.interactive import Interactive
-from cardcli.match.settings import Draft
+from cardcli.match.logs import Logs
+from cardcli.match.reuse import Reuse
+from cardcli.match.schedule import Match
+from cardcli.match.settings import UncheckedMatch
 from cardcli.match.worker import WorkerSetup
-from cardcli.match.workers import Workers
-from cardcli.players.entry import HUMAN, Entry
+from cardcli.match.worker_pool import WorkerPool
+from cardcli.players.entry import HUMAN
 from cardcli.referee import Outcome
 from cardcli.seeds import new_seed
+from cardcli.wording import counted
 
 
 @dataclass(frozen=True)
 class Options:
-    """How to run a match. Only leaving broken entries out changes its games."""
+    """How to run a match. The match itself says which games there are."""
 
     jobs: int | None = None
     cluster: str | None = None
@@ -31,6 +39,8 @@ class Options:
     in_process: bool = False
     record: str | None = None
     resume: bool = False
+    reuse: str | None = None
+    logs: str | None = None
     strict: bool = False
     skip_broken: bool = False
     only: int | None = None
@@ -42,6 +52,12 @@ class Options:
             raise BadInput("--resume continues a record; name it with --record FILE")
         if self.only and self.record:
             raise BadInput("a record starts at game 1, so --only cannot write one; drop --record")
+        if (
+            self.reuse
+            and self.record
+            and os.path.realpath(self.reuse) == os.path.realpath(self.record)
+        ):
+            raise BadInput("--reuse leaves its record as it is; give --record another file")
         if self.cluster and self.debug:
             raise BadInput("--debug needs this terminal; drop --cluster")
 
@@ -49,10 +65,15 @@ class Options:
 class Run:
     """One run of a match, as a context manager. Entering it checks that it can be played."""
 
-    def __init__(self, draft: Draft, options: Options, backend: Backend | None = None) -> None:
-        self.draft, self.match, self.options = draft, draft.match, options
+    def __init__(
+        self, unchecked: UncheckedMatch, options: Options, backend: Backend | None = None
+    ) -> None:
+        self.unchecked, self.match, self.options = unchecked, unchecked.match, options
         self.seed_was_made = not self.match.seed
-        self.log = FaultLog(options.quiet, None)
+        self.log = FaultLog(options.quiet)
+        self.old = Reader(options.reuse) if options.reuse else None
+        self.reuse: Reuse | None = None
+        self.early_notes: list[Note] = []  # for the logs, once they are open
         self.writer = Writer(options.record, options.resume) if options.record else None
         self.backend = backend or self._backend()
 
@@ -75,16 +96,27 @@ class Run:
                 f"{options.jobs} jobs on {cores} cores will slow each other, which can cost bots "
                 f"their time limit; --jobs {cores} is safer"
             )
-        return Workers(setup)
+        return WorkerPool(setup)
 
     def __enter__(self) -> "Run":
         try:
-            self._admit()
+            tell = self.early_notes.extend if self.options.logs else self.log.tell
+            self.match, self.left_out = admit(
+                self.unchecked, self.backend, self.options.skip_broken, tell
+            )
+            if (self.options.only or 0) > self.match.total:
+                raise BadInput(
+                    f"--only: the games of this match run from 1 to {self.match.total:,}"
+                )
+            resumed = self.writer.header if self.writer else None
+            earlier = resumed or (self.old.header if self.old else None)
             if self.seed_was_made:
-                kept = self.writer and self.writer.header and self.writer.header.seed
-                self.match = replace(self.match, seed=str(kept or new_seed()))
-            if self.writer:
+                self.match = replace(self.match, seed=earlier.seed if earlier else new_seed())
+            if self.writer and resumed:
+                self._keep_names(resumed)
                 self.writer.check(self.match.header())
+            if self.old:
+                self.reuse = Reuse(self.old, self.match)
             self.backend.prepare(self.match)
         except BaseException:
             self._close()
@@ -95,44 +127,31 @@ class Run:
         self._close()
 
     def _close(self) -> None:
-        self.log.tell(self.backend.close())
-        if self.writer:
-            self.writer.close()
+        try:
+            self.log.tell([*self.early_notes, *self.backend.close()])
+        finally:
+            if self.writer:
+                self.writer.close()
 
-    def _admit(self) -> None:
-        match, broken = self.match, Problems(self.draft.broken)
-        if match.entries and not self.options.skip_broken:
-            with at(self.draft.where):
-                match.check_size()  # before starting hundreds of bots in vain
-        entries = [self._admitted(entry, broken) for entry in match.entries]
-        croupier = match.croupier and self._admitted(match.croupier, broken)
-        fit = tuple(entry for entry in entries if entry)
-        can_play = fit and bool(croupier) == bool(match.croupier)
-        if not (can_play and self.options.skip_broken):
-            broken.check()
-        for problem in broken:
-            terminal.warn(f"left out: {problem}")
-        self.match = replace(match, entries=fit, croupier=croupier)
-        with at(self.draft.where):
-            self.match.check_size()
-        if (self.options.only or 0) > self.match.total:
-            raise BadInput(f"--only: the games of this match run from 1 to {self.match.total:,}")
-
-    def _admitted(self, entry: Entry, broken: Problems) -> Entry | None:
-        if entry.kind == HUMAN:
-            return entry
-        fault, notes = self.backend.admit(entry)
-        self.log.tell(notes)
-        if fault is None:
-            return entry
-        with broken.at(entry.where):
-            last_words = "" if fault.has_line else fault.trace[-2000:]
-            said = "".join(f"\n    {line}" for line in last_words.splitlines()[-12:])
-            raise BadInput(f"{entry.name} cannot start: {fault.cause}{said}")
-        return None
+    def _keep_names(self, resumed: Header) -> None:
+        """The first release named some entries otherwise, and its records go on as they began."""
+        match = self.match
+        entries = tuple(replace(each, name=each.name_v1 or each.name) for each in match.entries)
+        croupier = match.croupier and replace(match.croupier, name=match.croupier.name_v1)
+        renamed = replace(match, entries=entries, croupier=croupier)
+        if [each.name for each in renamed.everyone] == [each.name for each in resumed.players]:
+            self.match = renamed
 
     def begin(self) -> None:
         """Nothing is written before this."""
+        if self.options.logs:
+            names = [entry.name for entry in (*self.match.everyone, *self.left_out)]
+            self.log.logs = Logs(self.options.logs, names)
+            if self.writer and self.writer.header:
+                self.log.logs.resume(self.writer.count())
+            notes, self.early_notes = self.early_notes, []
+            notes += [Note(0, each.name, f"Left out: {each.problem}") for each in self.left_out]
+            self.log.tell([note for note in notes if note.name not in self.log.logs.last])
         if self.writer:
             self.writer.begin(self.match.header()._replace(in_process=self.options.in_process))
 
@@ -143,40 +162,84 @@ class Run:
 
         The run ends early at the game of which `enough` is true.
         """
-        match, only, done = self.match, self.options.only, 0
-        resumed = self._resumed(details)
-        while (batch := Batch(list(islice(resumed, 500)))).outcomes:
-            done += len(batch.outcomes)
-            if (yield from self._deliver(batch, enough)):
-                return
-        numbers = range(only, only + 1) if only else range(done + 1, match.total + 1)
-        for batch in self.backend.play(match, numbers, bool(self.writer)):
-            if (yield from self._deliver(batch, enough)):
-                return
+        only, self.enough, self.is_over = self.options.only, enough, False
+        resumed, number = self._resumed(details), only or 1
+        while not self.is_over and (games := list(islice(resumed, 500))):
+            while games and not self.is_over:
+                delivered = yield from self._deliver(Batch(games, is_old=True))
+                games, number = games[delivered:], number + delivered
+        while not self.is_over and number <= (last := only or self.match.total):
+            match = self.match
+            with closing(self._batches(match, range(number, last + 1))) as batches:
+                for batch in batches:
+                    number += (delivered := (yield from self._deliver(batch)))
+                    if self.reuse and batch.is_old:
+                        self.reuse.count += delivered
+                    if self.is_over or self.match is not match:
+                        break  # after a retirement, the games that are under way are wrong
+                else:
+                    self.is_over = True
+        if self.reuse:
+            terminal.say(f"Reused {counted(self.reuse.count, 'game')} from {self.reuse.old.path}.")
 
-    def _deliver(
-        self, batch: Batch, enough: Callable[[Outcome], bool] | None = None
-    ) -> Generator[list[Outcome], None, bool]:
-        """Record a batch, tell of its faults, and yield it. Returns whether that was enough."""
-        stop = failed = False
+    def _batches(self, match: Match, numbers: range) -> Generator[Batch, None, None]:
+        recorded, reuse, number = bool(self.writer), self.reuse, numbers.start
+        if not reuse:
+            yield from self.backend.play(match, numbers, len(numbers), recorded)
+            return
+        with closing(self.backend.play(match, *reuse.missing(numbers, match), recorded)) as played:
+            for batch in played:
+                for place, outcome in enumerate(batch.outcomes):
+                    yield from reuse.batches(range(number, outcome.number))
+                    yield batch.part(place, place + 1)
+                    number = outcome.number + 1
+        yield from reuse.batches(range(number, numbers.stop))
+
+    def _deliver(self, batch: Batch) -> Generator[list[Outcome], None, int]:
+        """Log, record and yield a batch, up to a game that ends the run or retires an entry.
+
+        Returns how many games that was.
+        """
+        failed, retiring = False, []
         for count, outcome in enumerate(batch.outcomes, start=1):
-            if any(outcome.faults):
+            if outcome.forfeits:
                 self.log.count(outcome)
-                failed = self.options.strict and bool(batch.notes)  # a resumed fault is old news
-            stop = bool(enough and enough(outcome))
-            if stop or failed:
-                batch.cut_after(count)
+                failed = self.options.strict and not batch.is_old
+                retiring = self._retiring(outcome)
+            self.is_over = bool(self.enough and self.enough(outcome))
+            if self.is_over or failed or retiring:
+                batch = batch.part(0, count)
                 break
+        # The logs come first, since resuming can cut a log but cannot bring a traceback back.
+        if batch.is_old:
+            self.log.tell_old(batch.outcomes)
+        self.log.tell(batch.notes)
         if self.writer:
             self.writer.append(batch.lines)
-        self.log.tell(batch.notes)
+        last = batch.outcomes[-1].number
+        for name in retiring:
+            faults = counted(self.log.faults_of(name), "fault")
+            terminal.say(
+                f"{name} is retired after {faults}, and forfeits its games after {last:,}."
+            )
+            self.match = replace(self.match, retired=self.match.retired | {name})
         yield batch.outcomes
         if failed:
-            raise RunFailed(f"--strict: stopped at the fault in game {batch.outcomes[-1].number}")
-        return stop
+            raise RunFailed(f"--strict: stopped at the fault in game {last}")
+        return len(batch.outcomes)
+
+    def _retiring(self, outcome: Outcome) -> list[str]:
+        match = self.match
+        return [
+            entry.name
+            for entry in (match.everyone if match.max_faults else ())
+            if entry.name in outcome.players
+            and not (entry.filler or entry.kind == HUMAN or entry.name in match.retired)
+            and self.log.faults_of(entry.name) >= (match.max_faults or 0)
+        ]
 
     def _resumed(self, details: bool) -> Iterator[Outcome]:
-        if not self.writer or not self.writer.header:
+        if not self.writer:
             return
         for number, game in enumerate(self.writer.kept(), start=1):
             if game.number != number:

@@ -2,23 +2,24 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from hashlib import sha256
 from itertools import combinations, permutations
 from math import comb
 from pathlib import Path
 
-from cardcli.cards import Cards, spell
+from cardcli.cards import Cards
 from cardcli.errors import BadInput
 from cardcli.files.record import Header
 from cardcli.game import Game
-from cardcli.players.entry import HUMAN, Entry, parse_player
+from cardcli.players.entry import HUMAN, Entry
 from cardcli.players.names import with_names
+from cardcli.players.spec import parse_player
 from cardcli.referee import Referee
 from cardcli.seeds import seat_seeds, seeded_shuffle
 from cardcli.table_setup import TableSetup
 from cardcli.wording import counted
 
 SCHEDULES = ("round-robin", "gauntlet", "shuffle")
+AGAINST = "against"  # the schedule of a match with references
 MOST_PLAYERS, MOST_TABLES, MOST_GAMES = 256, 50_000, 10**9
 
 Lineup = tuple[Entry, ...]
@@ -36,6 +37,9 @@ class Match:
     schedule: str = SCHEDULES[0]
     duplicate: bool = False
     name: str = ""
+    references: Lineup = ()
+    max_faults: int | None = None
+    retired: frozenset[str] = frozenset()  # the entries that have reached it
 
     @property
     def game(self) -> Game:
@@ -43,12 +47,14 @@ class Match:
 
     @cached_property
     def everyone(self) -> Lineup:
-        """The croupier, the entries and the robots that fill seats."""
+        """The croupier, the entries, the references, and the built-ins that fill seats."""
         named = (self.croupier, *self.entries) if self.croupier else self.entries
-        return *named, *self.fillers
+        return *named, *self.references, *self.fillers
 
     @cached_property
     def fillers(self) -> Lineup:
+        if self.references:
+            return ()
         fewest = min(self.setup.entrants, len(self.entries))
         if self.schedule == "shuffle":
             fewest = len(self.entries) % self.setup.entrants or self.setup.entrants
@@ -63,6 +69,8 @@ class Match:
     @cached_property
     def table_count(self) -> int:
         players = len(self.entries)
+        if self.references:
+            return players * len(self.references)
         together = min(self.setup.entrants, players)
         if self.schedule == "shuffle":
             return -(-players // together)
@@ -78,6 +86,10 @@ class Match:
     @property
     def total(self) -> int:
         return self.games * self.table_count
+
+    @property
+    def deals(self) -> int:
+        return -(-self.games // self.rotations)
 
     @property
     def games_in_deck(self) -> int:
@@ -107,6 +119,9 @@ class Match:
 
     @cached_property
     def _tables(self) -> list[Lineup]:
+        if self.references:
+            others = self.setup.players - 1
+            return [(own, *[other] * others) for own in self.entries for other in self.references]
         together = min(self.setup.entrants, len(self.entries))
         if self.schedule == "gauntlet":
             return [
@@ -153,7 +168,6 @@ class Match:
         return Referee(self.game, names, lambda place: self.pack(deal, place), seeds)
 
     def header(self) -> Header:
-        deck = "\n".join(map(spell, self.setup.deck)).encode()
         return Header(
             self.game,
             self.seed,
@@ -162,7 +176,8 @@ class Match:
             self.setup.entrants,
             self.schedule,
             self.duplicate,
-            sha256(deck).hexdigest() if deck else None,
+            self.setup.deck_digest,
+            max_faults=self.max_faults,
         )
 
 

@@ -1,7 +1,7 @@
 """What `play` plays: one table, game after game, for as long as the people want."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Generator, Iterable
 from dataclasses import replace
 
 from cardcli import terminal
@@ -11,8 +11,9 @@ from cardcli.line_input import ask
 from cardcli.match.batch import Batch
 from cardcli.match.interactive import Interactive
 from cardcli.match.schedule import Match
-from cardcli.players.entry import Entry, parse_player
+from cardcli.players.entry import Entry
 from cardcli.players.names import with_names
+from cardcli.players.spec import parse_player
 from cardcli.wording import listed
 
 
@@ -33,10 +34,12 @@ class Series(Interactive):
         self.keyboard.on_timeout = _restart
         self.robot, self.to, self.offer = robot, to, offer
         self.totals: Counter[str] = Counter()
-        self.relieved: dict[str, Entry] = {}  # by the name of a person who ran out of time
+        self.replaced: dict[str, Entry] = {}  # by the name of a person who ran out of time
         self.restarts = 0
 
-    def play(self, match: Match, numbers: range, recorded: bool) -> Iterator[Batch]:
+    def play(
+        self, match: Match, numbers: Iterable[int], count: int, recorded: bool
+    ) -> Generator[Batch, None, None]:
         for number in numbers:
             try:
                 batch = self._until_finished(match, number, recorded)
@@ -46,14 +49,10 @@ class Series(Interactive):
                 raise
             outcome = batch.outcomes[0]
             self.totals.update(dict(zip(outcome.players, outcome.scores, strict=True)))
-            for person, robot in self.relieved.items():
+            for person, robot in self.replaced.items():
                 terminal.say(f"{robot.name} played for {person}, who ran out of time.")
             yield batch
-            if (
-                (self.tell_all or match.people)
-                and (number > 1 or not self.offer)
-                and len(numbers) > 1
-            ):
+            if (self.tell_all or match.people) and (number > 1 or not self.offer) and count > 1:
                 self.tell_totals()
             best = max(self.totals[name] for name in outcome.players)
             sides = zip(outcome.players, outcome.sides, strict=True)
@@ -73,24 +72,24 @@ class Series(Interactive):
     def _until_finished(self, match: Match, number: int, recorded: bool) -> Batch:
         while True:
             deal, lineup = match.seating(number)
-            lineup = tuple(self.relieved.get(entry.name, entry) for entry in lineup)
+            lineup = tuple(self.replaced.get(entry.name, entry) for entry in lineup)
             deal += (
                 0 if match.setup.deck else self.restarts
             )  # cards that were seen are not dealt again
             try:
                 return self.play_one(match, number, deal, lineup, recorded)
             except _TimedOut as late:
-                self._relieve(match, lineup[late.args[0]])
+                self._replace_with_robot(match, lineup[late.args[0]])
 
-    def _relieve(self, match: Match, person: Entry) -> None:
+    def _replace_with_robot(self, match: Match, person: Entry) -> None:
         """A robot takes the seat of a person who ran out of time (T9)."""
         robot = self.robot
         if person.croupier and isinstance(match.game, BankingGame):
             robot = parse_player(match.game.house, match.game, croupier=True)
-        taken = [entry.name for entry in (*match.everyone, *self.relieved.values())]
-        (self.relieved[person.name],) = with_names([replace(robot, name="")], taken)
+        taken = [entry.name for entry in (*match.everyone, *self.replaced.values())]
+        (self.replaced[person.name],) = with_names([replace(robot, name="")], taken)
         self.restarts += 1
-        name = self.relieved[person.name].name
+        name = self.replaced[person.name].name
         terminal.say(f"{person.name} ran out of time. The game restarts with {name} in that seat.")
 
 

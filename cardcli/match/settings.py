@@ -13,17 +13,18 @@ from cardcli.files.yaml_reader import read_yaml
 from cardcli.files.yaml_tree import Node
 from cardcli.game import BankingGame, Game
 from cardcli.house_rules import Value
-from cardcli.match.entry_list import read_entries, read_entry
-from cardcli.match.schedule import MOST_GAMES, SCHEDULES, Match
+from cardcli.match.entry_list import read_entries
+from cardcli.match.schedule import AGAINST, MOST_GAMES, SCHEDULES, Match
 from cardcli.players.entry import HUMAN, Entry
-from cardcli.players.names import with_names
+from cardcli.players.names import with_both_names
+from cardcli.players.spec import read_entry
 from cardcli.table_setup import TableSetup
 
 T = TypeVar("T")
 
 KEYS = (
     "name", "game", "seats", "games", "seed", "schedule", "duplicate",
-    "move_time", "rules", "players", "deck", "croupier",
+    "move_time", "rules", "players", "deck", "croupier", "against", "max_faults",
 )  # fmt: skip
 
 
@@ -37,18 +38,18 @@ class Overrides:
     rule: Mapping[str, str] = field(default_factory=dict)
     deck: str | None = None
     move_time: float | None = None
+    max_faults: int | None = None
     keys: Mapping[str, Node] = field(default_factory=dict)
 
 
-class Draft(NamedTuple):
-    """A match whose players have yet to be started."""
+class UncheckedMatch(NamedTuple):
+    """A match whose players have yet to be started. Some may be BROKEN."""
 
     match: Match
-    broken: Problems  # the entries left out of it
     where: str  # of its list of players
 
 
-def from_file(path: str, overrides: Overrides) -> Draft:
+def from_file(path: str, overrides: Overrides) -> UncheckedMatch:
     if path != "-" and not Path(path).exists():
         raise BadInput(
             f"{path}: there is no such match file. Check the path, or get one to start from "
@@ -58,40 +59,66 @@ def from_file(path: str, overrides: Overrides) -> Draft:
     return from_tree(root, Path(path).parent, overrides)
 
 
-def from_tree(root: Node, folder: Path, overrides: Overrides) -> Draft:
+def from_tree(root: Node, folder: Path, overrides: Overrides) -> UncheckedMatch:
     """Paths in `root` are relative to `folder`; those in `overrides`, to where we are."""
-    given, broken = Settings(root, KEYS, folder, overrides), Problems()
+    given = Settings(root, KEYS, folder, overrides)
     problems, game = given.problems, given.game()
     entries, where = [], given.where("players")
     with problems.at(where):
         if "players" not in given.nodes:
             raise BadInput(f"nobody plays; add a line like `players: [{game.filler}, random]`")
-        entries = read_entries(given.nodes["players"], game, given.folder("players"), broken)
-    croupier = _croupier(given, game, entries)
-    entries = with_names([*entries, croupier] if croupier else entries)
-    people = any(entry.kind == HUMAN for entry in entries)
-    croupier = croupier and entries.pop()
+        entries = read_entries(given.nodes["players"], "players", game, given.folder("players"))
+    references = _references(given, game, entries)
+    croupier = _croupier(given, game, entries + references)
+    everyone = with_both_names([*entries, *references, *filter(None, [croupier])])
+    people = any(entry.kind == HUMAN for entry in everyone)
+    croupier = croupier and everyone.pop()
+    entries, references = everyone[: len(entries)], everyone[len(entries) :]
     setup = given.table(game)
     duplicate = given.get("duplicate", not people, lambda text: parse.flag(text, "`duplicate`"))
-    count = overrides.games or given.get("games", None, read_games)
+    count = overrides.games or given.get("games", None, _games)
     match = Match(
         setup,
         tuple(entries),
         croupier,
         games=count or Match.games,
         seed=overrides.seed or given.get("seed", "", parse.seed),
-        schedule=given.get("schedule", SCHEDULES[0], _schedule),
+        schedule=AGAINST if references else given.get("schedule", SCHEDULES[0], _schedule),
         duplicate=duplicate and not isinstance(game, BankingGame),
         name=given.title(),
+        references=tuple(references),
+        max_faults=overrides.max_faults or given.get("max_faults", None, _max_faults),
     )
     if match.schedule == "gauntlet" and setup.entrants == 1 < len(entries):
         problems.append(
             f"{given.where('schedule')}: a gauntlet needs room for a second player; raise `seats`"
         )
+    if references and setup.players == 1:
+        problems.append(f"{given.where('against')}: a reference needs a seat too; raise `seats`")
     if problems:
-        Problems(problems + broken).check()
+        Problems(problems + broken_entries(match)).check()
     with at("--games" if overrides.games else given.where("games")):
-        return Draft(match.fitted_to_deck(count), broken, where)
+        return UncheckedMatch(match.fitted_to_deck(count), where)
+
+
+def broken_entries(match: Match) -> list[str]:
+    return [entry.complaint for entry in (*match.entries, *match.references) if entry.problem]
+
+
+def _references(given: "Settings", game: Game, entries: list[Entry]) -> list[Entry]:
+    with given.problems.at(given.where("against")):
+        if "against" in given.nodes:
+            if "schedule" in given.nodes:
+                raise BadInput("`against` replaces `schedule`; take one of them out")
+            found = read_entries(given.nodes["against"], "against", game, given.folder("against"))
+            for name in {each.name for each in found} & {each.name for each in entries} - {""}:
+                raise BadInput(f"two players are called {name}; rename one")
+            return [replace(entry, filler=True) for entry in found]
+    return []
+
+
+def _max_faults(text: str) -> int:
+    return parse.whole(text, "`max_faults`", 1, MOST_GAMES)
 
 
 def _croupier(given: "Settings", game: Game, punters: list[Entry]) -> Entry | None:
@@ -107,11 +134,11 @@ def _croupier(given: "Settings", game: Game, punters: list[Entry]) -> Entry | No
     return None
 
 
-def read_games(text: str) -> int:
+def _games(text: str) -> int:
     return parse.whole(text, "`games`", 1, MOST_GAMES)
 
 
-def read_seats(text: str) -> int:
+def _seats(text: str) -> int:
     return parse.whole(text, "`seats`", 1, 10**6)
 
 
@@ -171,7 +198,7 @@ class Settings:
         """`seats` is the default, if that is not the smallest table."""
         overrides, setup = self.overrides, TableSetup.of(game)
         with self.problems.at("--players" if overrides.players else self.where("seats")):
-            setup = TableSetup.of(game, overrides.players or self.get("seats", seats, read_seats))
+            setup = TableSetup.of(game, overrides.players or self.get("seats", seats, _seats))
         deck = self.get("deck", None, lambda text: relative_to(self.folder("deck"), text))
         if deck := relative_to(Path(), overrides.deck) if overrides.deck else deck:
             with self.problems.at("--deck" if overrides.deck else self.where("deck")):

@@ -1,16 +1,18 @@
 """A worker: the process that referees games for one job. Bots play in processes of their own."""
 
 import pickle
+from collections.abc import Sequence
 from time import monotonic
 from typing import IO, NamedTuple
 
 from cardcli import signals
 from cardcli.errors import BadInput, Fault, RunFailed
-from cardcli.game import Game
+from cardcli.game import Game, State
 from cardcli.match.batch import Batch, Note
 from cardcli.match.schedule import Match
 from cardcli.players.bot_cache import BotCache
 from cardcli.players.entry import BUILT_IN, FILE, Entry
+from cardcli.players.player import Player
 from cardcli.process.launcher import Launcher
 
 _LONGEST_BATCH = 0.5  # seconds; games not begun by then are handed back
@@ -24,6 +26,7 @@ class WorkerSetup(NamedTuple):
     move_time: float
     in_process: bool = False
     jobs: int = 1
+    timed: bool = False  # keep the time of each move
 
 
 class _Worker:
@@ -31,7 +34,7 @@ class _Worker:
 
     def __init__(self, setup: WorkerSetup, launcher: Launcher) -> None:
         self.launcher, self.batch, self.number = launcher, Batch(), 0
-        game, move_time, in_process, jobs = setup
+        game, move_time, in_process, jobs, self.timed = setup
         here = (BUILT_IN, FILE) if in_process else (BUILT_IN,)
         self.bots = BotCache(game, move_time, self._note, self.launcher, here, move_time, jobs)
 
@@ -45,13 +48,18 @@ class _Worker:
     def take(self, match: Match) -> None:
         self.match = match
 
-    def play(self, numbers: range, recorded: bool) -> Batch:
+    def play(self, numbers: Sequence[int], recorded: bool) -> Batch:
         match, started = self.match, monotonic()
         batch = self.batch = Batch()
         for self.number in numbers:
             deal, lineup = match.seating(self.number)
             referee = match.referee(self.number, deal, lineup)
-            batch.play(referee, self.bots.seat(lineup), self.number, deal, recorded)
+            players = self.bots.players(lineup, match.retired)
+            if self.timed:
+                players = [
+                    _Timed(*pair, batch) for pair in zip(players, referee.names, strict=True)
+                ]
+            batch.play(referee, players, self.number, deal, recorded)
             batch.seconds = monotonic() - started
             if batch.seconds > _LONGEST_BATCH or len(batch.notes) > _MOST_NOTES:
                 break
@@ -62,6 +70,29 @@ class _Worker:
         self.bots.close()
         self.launcher.close()
         return self.batch.notes
+
+
+class _Timed:
+    """A player whose moves are timed."""
+
+    def __init__(self, player: Player, name: str, batch: Batch) -> None:
+        self.player, self.name, self.times = player, name, batch.move_times
+
+    def start(self, seat: int, seats: int, seed: str) -> None:
+        self.player.start(seat, seats, seed)
+
+    def choose(self, state: State, seat: int) -> object:
+        started = monotonic()
+        try:
+            return self.player.choose(state, seat)
+        finally:
+            self.times.append((self.name, monotonic() - started))
+
+    def end(self, scores: Sequence[int]) -> None:
+        self.player.end(scores)
+
+    def close(self) -> None:
+        self.player.close()
 
 
 def main(requests: IO[bytes], replies: IO[bytes]) -> None:

@@ -7,11 +7,12 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, groupby
+from operator import itemgetter
 from typing import TextIO
 
 FORMATS = ("table", "markdown", "csv", "tsv", "json", "jsonl")
-TABLES = ("scores", "games", "standings", "head-to-head")
+TABLES = ("scores", "games", "standings", "head-to-head", "faults")
 Row = Sequence[object]
 
 
@@ -46,6 +47,20 @@ class TableWriter:
             self.started = True
             self.out.write(text)
             self.out.flush()
+
+    def write_games(self, rows: Sequence[Row]) -> None:
+        """Rows that start with their game's number. Any split gives the same text."""
+        if self.style.format in ("table", "markdown"):
+            before = self.widths.copy(), self.numeric.copy()
+            text = getattr(self, f"_{self.style.format}")(rows, False)
+            if self.started and before == (self.widths, self.numeric):
+                self.out.write(text)
+                return self.out.flush()
+            self.widths, self.numeric = before  # a column grows, at the game that needs it
+            for _, game in groupby(rows, itemgetter(0)):
+                self.write(list(game))
+        else:
+            self.write(rows)
 
     def close(self) -> None:
         if self.style.format == "json":

@@ -1,5 +1,6 @@
 """One picture of a match: standings, the head-to-head grid and running totals."""
 
+import io
 import math
 import warnings
 from collections import Counter
@@ -19,20 +20,23 @@ _MOST_POINTS = 500
 _MOST_PLAYERS = 40
 
 
+def check_path(path: str) -> None:
+    if Path(path).suffix.lower() not in (".png", ".svg"):
+        raise BadInput(f"--plot writes PNG or SVG; end {path} with .png or .svg")
+    if not Path(path).parent.is_dir():
+        raise BadInput(f"--plot: the folder {Path(path).parent} is not there; make it first")
+
+
 class Plot:
     """Collects running totals as games arrive, then draws the picture."""
 
-    def __init__(self, path: str) -> None:
-        if Path(path).suffix.lower() not in (".png", ".svg"):
-            raise BadInput(f"--plot writes PNG or SVG; end {path} with .png or .svg")
-        if not Path(path).parent.is_dir():
-            raise BadInput(f"--plot: the folder {Path(path).parent} is not there; make it first")
+    def __init__(self) -> None:
         try:
             import matplotlib
             from matplotlib.figure import Figure
         except ImportError:
             raise missing_extra("--plot", "plot") from None
-        self.path, self.matplotlib = path, matplotlib
+        self.matplotlib = matplotlib
         self.figure_class: Any = Figure
         self.totals: Counter[str] = Counter()
         self.history: list[tuple[int, Counter[str]]] = [(0, Counter())]
@@ -47,7 +51,14 @@ class Plot:
             if len(self.history) > _MOST_POINTS:  # thin it out, so that memory stays flat
                 self.history, self.stride = self.history[::2], self.stride * 2
 
-    def save(self, tally: Tally) -> None:
+    def save(self, tally: Tally, path: str) -> None:
+        picture = self.drawn(tally, Path(path).suffix.lower()[1:])
+        try:
+            Path(path).write_bytes(picture)
+        except OSError as error:
+            raise RunFailed(f"{path} cannot be written: {error.strerror}") from None
+
+    def drawn(self, tally: Tally, kind: str) -> bytes:
         standings = tally.standings()
         if not standings:
             raise BadInput("there is no game to plot; play some first")
@@ -66,10 +77,8 @@ class Plot:
             _standings(left, shown, unit)
             _grid(right, names, tally, unit)
             self._running_totals(lower.subplots(), names, unit)
-            try:
-                figure.savefig(self.path, dpi=100, metadata={"Date": None})
-            except OSError as error:
-                raise RunFailed(f"{self.path} cannot be written: {error.strerror}") from None
+            figure.savefig(picture := io.BytesIO(), format=kind, dpi=100, metadata={"Date": None})
+        return picture.getvalue()
 
     def _running_totals(self, axes: "Axes", names: list[str], unit: str) -> None:
         history = [*self.history, (self.games, self.totals)]
@@ -118,17 +127,21 @@ def _standings(axes: "Axes", rows: list[Standing], unit: str) -> None:
 
 def _grid(axes: "Axes", names: list[str], tally: Tally, unit: str) -> None:
     met = {(row.player, row.opponent): row for row in tally.head_to_head()}
-    margins = [[met[a, b].margin if (a, b) in met else math.nan for b in names] for a in names]
+    opponents = [
+        name for name in tally.opponents() if name in names or name in tally.field.references
+    ] or names
+    margins = [[met[a, b].margin if (a, b) in met else math.nan for b in opponents] for a in names]
     most = max((abs(row.margin) for row in met.values()), default=0) or 1
     image = axes.imshow(margins, cmap="RdBu", vmin=-most, vmax=most, aspect="auto")
     axes.figure.colorbar(image, ax=axes, label=f"{unit} a game")
-    axes.set_xticks(range(len(names)), map(_short, names), rotation=35, ha="right", size="small")
+    axes.set_xticks(
+        range(len(opponents)), map(_short, opponents), rotation=35, ha="right", size="small"
+    )
     axes.set_title("Margin of row over column (bold: beyond the noise)")
     for row, player in enumerate(names if len(names) <= 24 else ()):
-        for column, opponent in enumerate(names):
+        for column, opponent in enumerate(opponents):
             if (player, opponent) in met:
-                *_, margin, low, high = met[player, opponent]
-                clear = low is not None and high is not None and (low > 0 or high < 0)
+                margin, clear = met[player, opponent].margin, met[player, opponent].is_clear
                 axes.text(
                     column,
                     row,

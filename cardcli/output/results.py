@@ -3,17 +3,17 @@
 import os
 import sys
 from collections import deque
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from functools import cache
 from typing import TextIO
 
 from cardcli import terminal
 from cardcli.errors import BadInput
-from cardcli.game import Game
+from cardcli.files.record import Header
 from cardcli.output import rows, screen
 from cardcli.output.formats import Row, Style, TableWriter, rounded
 from cardcli.referee import Outcome
-from cardcli.stats.standings import HeadToHead, Tally
+from cardcli.stats.standings import Field, HeadToHead, Tally
 
 _MOST_ON_SCREEN, _LAST = 200, 20
 
@@ -70,74 +70,97 @@ def _whole(out: TextIO, style: Style, columns: Sequence[str], table: Sequence[Ro
 class Results:
     """Prints a match's tables. Give it outcomes in game order, then `close` it."""
 
-    def __init__(self, style: Style, game: Game, seats: int, unranked: Collection[str] = ()):
-        self.style, self.seats = style, seats
+    def __init__(self, style: Style, headers: Sequence[Header]) -> None:
+        game = headers[0].game
+        self.style, self.seats = style, max(header.seats for header in headers)
         self.out, self.on_screen = open_results(style), is_on_screen(style)
-        self.tally = Tally(game, unranked)
+        self.tally = Tally(game, Field.of(headers))
         for_people = style.format in ("table", "markdown")
         self.first = style.show or ("scores" if for_people else "games")
         self.standings_follow = for_people and not style.show
         self.details = self.first == "games"
-        self.columns = rows.game_columns(game) if self.details else rows.score_columns(seats)
-        self.streaming = self.first in ("scores", "games") and not self.on_screen
+        columns = {"games": rows.game_columns(game), "faults": rows.FaultRow._fields}
+        self.columns = columns.get(self.first, rows.score_columns(self.seats))
+        self.is_summary = self.first in ("standings", "head-to-head")
+        self.streaming = not (self.is_summary or self.on_screen)
         self.table = TableWriter(self.out, style, self.columns)
         self.held: deque[Outcome] = deque(maxlen=_MOST_ON_SCREEN)
+        self.count = 0  # of the games that have rows
 
     def add(self, outcomes: Sequence[Outcome]) -> None:
         self.tally.add(outcomes)
+        if self.first == "faults":
+            outcomes = [outcome for outcome in outcomes if outcome.forfeits]
+        self.count += len(outcomes)
         if not self.streaming:
             self.held += outcomes
         elif outcomes:
-            self.table.write(self._rows(outcomes))
+            self.table.write_games(self._rows(outcomes))
 
-    def _rows(self, outcomes: Sequence[Outcome]) -> list[Row]:
+    def _rows(self, outcomes: Sequence[Outcome]) -> Sequence[Row]:
+        if self.first == "faults":
+            return rows.fault_rows(outcomes)
         return rows.game_rows(outcomes) if self.details else rows.score_rows(outcomes, self.seats)
 
     def close(self, quiet: bool = False, cut_short: bool = False) -> None:
         """A run that was `cut_short` says its standings on stderr, whatever else it shows."""
         if self.streaming:
             self.table.close()
-        elif self.first in ("standings", "head-to-head"):
+        elif self.is_summary:
             self._summary(self.first)
         elif self.held:
             self._latest()
+        elif self.first == "faults":
+            terminal.say("There were no faults.")
         if not self.tally.games:
             return
         in_a_pipe = self.style.format == "table" and not self.on_screen
         if cut_short:
-            terminal.say(f"\nStandings so far:\n{screen.standings(self.tally.standings())}")
-        elif self.standings_follow and not in_a_pipe:
+            return terminal.say(f"\nStandings so far:\n{screen.standings(self.tally)}")
+        if self.standings_follow and not in_a_pipe:
             self.out.write("\n")
             self._summary("standings")
         elif self.standings_follow and not quiet:
-            terminal.say(f"\n{screen.standings(self.tally.standings())}")
+            terminal.say(f"\n{screen.standings(self.tally)}")
+        told = (
+            in_a_pipe and self.standings_follow
+            if not self.on_screen
+            else self.first != "head-to-head"
+        )
+        if (self.is_summary or self.standings_follow) and not (told or quiet):
+            for note in self.tally.few_deals():
+                terminal.say(note)
+        for warning in self.tally.warnings():
+            terminal.warn(warning)
 
     def _latest(self) -> None:
-        many = self.tally.games > _MOST_ON_SCREEN
+        many = self.count > _MOST_ON_SCREEN
         table = self._rows(list(self.held)[-_LAST:] if many else list(self.held))
         # A column with nothing in it only takes room, and so does a seat's number in its titles.
         used = [
             place for place in range(len(self.columns)) if any(r[place] is not None for r in table)
         ]
         titles = [self.columns[place] for place in used]
-        if not self.details and self.seats > 2:
+        if self.seats > 2:
             titles = ["" if title.startswith("score_") else title for title in titles]
         shown = [[row[place] for place in used] for row in table]
         print(screen.laid_out(titles, shown, not self.style.no_header), file=self.out, flush=True)
         if many:
             terminal.say(
-                f"These are the last {_LAST} of {self.tally.games:,} games. "
+                f"These are the last {_LAST} of {self.count:,} games. "
                 "For all, add `> FILE` or `--format csv`."
             )
 
     def _summary(self, which: str) -> None:
         tally, header, ranks = self.tally, not self.style.no_header, which == "standings"
         if self.on_screen and ranks:
-            print(screen.standings(tally.standings(), header), file=self.out, flush=True)
+            print(screen.standings(tally, header), file=self.out, flush=True)
         elif self.on_screen:
             print(screen.head_to_head(tally.head_to_head(), header), file=self.out, flush=True)
         elif ranks:
-            table = [row[: len(tally.columns)] for row in tally.standings()]
+            table = [
+                [getattr(row, column) for column in tally.columns] for row in tally.standings()
+            ]
             _whole(self.out, self.style, tally.columns, table)
         else:
             _whole(self.out, self.style, HeadToHead._fields, tally.head_to_head())

@@ -1,6 +1,7 @@
-"""The `scores` and `games` tables."""
+"""The `scores`, `games` and `faults` tables."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from cardcli.game import Game
 from cardcli.output.formats import Row
@@ -45,6 +46,26 @@ def game_rows(outcomes: Sequence[Outcome]) -> list[Row]:
             faults[seat],
             *own[seat],
         )
-        for number, deal, players, sides, scores, results, faults, own, _ in outcomes
+        for number, deal, players, sides, scores, results, faults, own, *_ in outcomes
         for seat, name in enumerate(players)
+    ]
+
+
+class FaultRow(NamedTuple):
+    """A row of `faults`."""
+
+    game: int
+    deal: int
+    seat: int
+    player: str
+    fault: str
+    move: int
+    cause: str | None
+
+
+def fault_rows(outcomes: Sequence[Outcome]) -> list[FaultRow]:
+    return [
+        FaultRow(game.number, game.deal, seat, game.players[seat], kind, moves_before + 1, cause)
+        for game in outcomes
+        for seat, kind, moves_before, cause in game.forfeits
     ]

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from cardcli.output.formats import Row
 from cardcli.stats.elo import AVERAGE
-from cardcli.stats.standings import HeadToHead, Standing
+from cardcli.stats.standings import HeadToHead, Standing, Tally
 
 
 def laid_out(columns: Sequence[str], rows: Sequence[Row], header: bool = True) -> str:
@@ -36,12 +36,17 @@ def _estimate(value: float, low: float | None, high: float | None, places: int) 
     return [Figure(f"{value:z.{places}f}"), span]
 
 
-def standings(rows: Sequence[Standing], header: bool = True) -> str:
-    """Fewer and narrower columns than in a file, so that it fits in 80."""
-    rated = any(row.elo and row.games >= 10 for row in rows)  # before that, Elo says nothing
+def standings(tally: Tally, header: bool = True) -> str:
+    rows, by_elo = tally.standings(), tally.by_elo()
+    notes = [*standings_legend(rows, by_elo), *tally.few_deals()] if header else []
+    return "\n".join([laid_out(*standings_cells(rows, by_elo), header), *notes])
+
+
+def standings_cells(rows: Sequence[Standing], by_elo: bool) -> tuple[list[str], list[Row]]:
+    """Fewer and narrower columns than in a file, so that they fit in 80."""
+    rated, close = by_elo or _is_rated(rows), _close(rows, by_elo)
     forfeits = any(row.forfeits for row in rows)
-    close = {row.player for above, row in pairwise(rows) if _overlap(above, row)}
-    shown = []
+    shown: list[Row] = []
     for row in rows:
         rank = f"~{row.rank}" if row.player in close else row.rank
         counts = f"{row.wins}-{row.draws}-{row.losses}" + (f"-{row.forfeits}" if forfeits else "")
@@ -57,12 +62,20 @@ def standings(rows: Sequence[Standing], header: bool = True) -> str:
         "mean",
         "95%",
     ]
-    lines = [laid_out([*columns, "elo"] if rated else columns, shown, header)]
-    if header and close:
+    return [*columns, "elo"] if rated else columns, shown
+
+
+def standings_legend(rows: Sequence[Standing], by_elo: bool) -> list[str]:
+    lines = []
+    if _close(rows, by_elo):
         lines.append("~ marks a gap to the row above that may be noise: the intervals overlap.")
-    if header and rated:
+    if by_elo or _is_rated(rows):
         lines.append(f"Elo: these players average {AVERAGE}.")
-    return "\n".join(lines)
+    return lines
+
+
+def _is_rated(rows: Sequence[Standing]) -> bool:
+    return any(row.elo and row.games >= 10 for row in rows)  # before that, Elo says nothing
 
 
 def _elo(row: Standing) -> str | None:
@@ -71,8 +84,14 @@ def _elo(row: Standing) -> str | None:
     return f"{row.elo:.0f}" + ("" if row.elo_high is None else f" +-{row.elo_high - row.elo:.0f}")
 
 
-def _overlap(above: Standing, row: Standing) -> bool:
-    return above.mean_low is None or row.mean_high is None or row.mean_high >= above.mean_low
+def _close(rows: Sequence[Standing], by_elo: bool) -> set[str]:
+    """The players whose interval overlaps that of the row above."""
+    ends = [(r.elo_low, r.elo_high) if by_elo else (r.mean_low, r.mean_high) for r in rows]
+    return {
+        row.player
+        for row, ((low, _), (_, high)) in zip(rows[1:], pairwise(ends), strict=True)
+        if low is None or high is None or high >= low
+    }
 
 
 def head_to_head(rows: Sequence[HeadToHead], header: bool = True) -> str:
@@ -86,4 +105,4 @@ def head_to_head(rows: Sequence[HeadToHead], header: bool = True) -> str:
 def _in_words(low: float | None, high: float | None) -> str:
     if low is None or high is None:
         return "too few deals to tell"
-    return "ahead" if low > 0 else "behind" if high < 0 else "within the noise"
+    return "ahead" if low > 0 else "behind" if high < 0 else "no clear difference"

@@ -9,6 +9,7 @@ from cardcli.errors import Fault
 from cardcli.game import Game
 from cardcli.players.bot import Bot, OnPrint
 from cardcli.players.entry import BUILT_IN, COMMAND, Entry
+from cardcli.players.player import Player, Retired
 from cardcli.players.process_bot import ProcessBot
 from cardcli.players.program import Program
 from cardcli.players.strategy import Strategy
@@ -59,6 +60,13 @@ class BotCache:
             while len(self._idle(kind)) + wanted > self.most[kind]:
                 self._stop_one(kind)
         return self.seated
+
+    def players(self, entries: Sequence[Entry], retired: Collection[str]) -> Sequence[Player]:
+        """As `seat`, but no bot is started for an entry that is retired."""
+        if not retired:
+            return self.seat(entries)
+        bots = iter(self.seat([entry for entry in entries if entry.name not in retired]))
+        return [Retired() if entry.name in retired else next(bots) for entry in entries]
 
     def _new(self, entry: Entry) -> Bot:
         if entry.kind in self.here:

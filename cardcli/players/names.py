@@ -5,29 +5,38 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from cardcli.players.entry import Entry
-from cardcli.wording import printable
+from cardcli.players.entry import BROKEN, Entry
+from cardcli.wording import numbered, printable
 
 
 def with_names(entries: Sequence[Entry], taken: Iterable[str] = ()) -> list[Entry]:
-    """Give every entry without a name its stem, or else its folder's name, or else a number."""
+    """Give each its nickname or its stem; or else its folder's name; or else a number."""
     unnamed = [entry for entry in entries if not entry.name]
-    places = {(entry.stem + entry.label, entry.path) for entry in unnamed}
-    stems = Counter(stem for stem, _ in places)
-    folders = Counter((stem, Path(path).parent.name) for stem, path in places)
+    places = {(_short(entry), entry.root or entry.path) for entry in unnamed}
+    shorts = Counter(short for short, _ in places)
+    folders = Counter((short, Path(path).parent.name) for short, path in places)
     used = {*taken, *(entry.name for entry in entries)}
     named = []
     for entry in entries:
         if not entry.name:
-            stem, folder = entry.stem + entry.label, Path(entry.path).parent.name
-            if stems[stem] > 1 and folder and folders[stem, folder] == 1:
-                stem = folder + entry.label
-            name = stem = printable(stem)
-            number = 1
-            while name in used:
-                number += 1
-                name = f"{stem}-{number}"
-            used.add(name)
-            entry = replace(entry, name=name)
+            short, folder = _short(entry), Path(entry.root or entry.path).parent.name
+            if shorts[short] > 1 and folder and folders[short, folder] == 1:
+                short = f"{folder}/{short}" if entry.nickname else folder + entry.label
+            entry = replace(entry, name=numbered(printable(short), used))
+            used.add(entry.name)
         named.append(entry)
     return named
+
+
+def _short(entry: Entry) -> str:
+    return (entry.nickname or entry.stem) + entry.label
+
+
+def with_both_names(entries: Sequence[Entry]) -> list[Entry]:
+    """Also as version 1 records named them: with no nicknames, and without the broken entries."""
+    sound = [replace(entry, nickname="", root="") for entry in entries if entry.kind != BROKEN]
+    old = iter(with_names(sound))
+    return [
+        entry if entry.kind == BROKEN else replace(entry, name_v1=next(old).name)
+        for entry in with_names(entries)
+    ]

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Protocol
 
+from cardcli.errors import RETIRED, Fault
 from cardcli.game import State
 
 
@@ -19,3 +20,19 @@ class Player(Protocol):
 
     def close(self) -> None:
         """Its next game starts afresh."""
+
+
+class Retired:
+    """Sits in for an entry that has reached `max_faults`, and forfeits at its first turn."""
+
+    def start(self, seat: int, seats: int, seed: str) -> None:
+        pass
+
+    def choose(self, state: State, seat: int) -> object:
+        raise Fault(RETIRED, "it had reached max_faults")
+
+    def end(self, scores: Sequence[int]) -> None:
+        pass
+
+    def close(self) -> None:
+        pass

@@ -74,7 +74,7 @@ class ProcessBot(Bot):
         self.greet()
 
     def start(self, seat: int, seats: int, seed: str) -> None:
-        self.seating = seat, seats, seed
+        self.started_with = seat, seats, seed
         self.failure, self.has_answered = None, False
         try:
             self.prepare()
@@ -95,7 +95,7 @@ class ProcessBot(Bot):
                 raise
             # Which games a process has played depends on --jobs, so only a fresh one forfeits here.
             self.close()
-            self.start(*self.seating)
+            self.start(*self.started_with)
             return self.choose(state, seat)
         self.has_answered = True
         return answer

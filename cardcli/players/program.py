@@ -7,7 +7,7 @@ from pathlib import Path
 
 from cardcli.errors import BadInput, Fault
 from cardcli.game import State
-from cardcli.players import commands
+from cardcli.players import command_line
 from cardcli.players.process_bot import START_TIME, NoAnswer, ProcessBot
 from cardcli.process.child import Child
 from cardcli.process.launcher import Command
@@ -31,7 +31,7 @@ class Program(ProcessBot):
     odd_line = ""  # the last that was no answer
 
     def launch(self) -> Child:
-        self.words = commands.resolved(self.entry.words, Path(self.entry.folder))
+        self.words = command_line.resolved(self.entry.words, Path(self.entry.folder))
         self.asked = self.asked_before = 0
         return Child(self.launcher, Command(self.words, self.entry.folder))
 
@@ -41,7 +41,7 @@ class Program(ProcessBot):
         except BadInput as error:
             raise Fault("crash", str(error)) from None
         except Fault:
-            if problem := commands.script_problem(self.words[0]):
+            if problem := command_line.script_problem(self.words[0]):
                 raise Fault("crash", problem) from None
             raise
 
@@ -88,7 +88,10 @@ class Program(ProcessBot):
             self.odd_line = reply
         fix = "answer once" if number == str(self.asked - 1) else "notes belong on stderr"
         cause = f"it answered `{brief(reply)}`, which does not start with the move's id"
-        raise NoAnswer("illegal", f"{cause}; {fix}")
+        # The ids depend on which games the process has played, so a record leaves them out.
+        tried = "".join(move) if number.isdecimal() else reply
+        recorded = f"it answered `{brief(tried)}` without the move's id"
+        raise NoAnswer("illegal", f"{cause}; {fix}", recorded=recorded)
 
     def end(self, scores: Sequence[int]) -> None:
         super().end(scores)
@@ -99,7 +102,7 @@ class Program(ProcessBot):
     def too_slow(self) -> Fault:
         if written := brief(self.unread.decode(errors="replace")):
             cause = f"it wrote `{written}` but no newline; end each line with one"
-            return UnfinishedLine("timeout", cause)
+            return UnfinishedLine("timeout", cause, recorded="it wrote a line with no newline")
         fix = "if it answered in time, it did not flush its output"
         return NoAnswer("timeout", f"{super().too_slow().cause} ({fix})")
 

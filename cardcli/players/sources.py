@@ -1,4 +1,4 @@
-"""A strategy file's code, with that of the neighbours it imports, and their fingerprint."""
+"""A strategy file's code, with that of the neighbours it imports."""
 
 import ast
 import os
@@ -6,7 +6,6 @@ import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import suppress
-from hashlib import sha256
 from importlib.util import decode_source
 from pathlib import Path
 
@@ -45,7 +44,8 @@ def read_with_neighbours(path: Path) -> dict[str, str]:
         code[key] = read_source(path if file == own else file)
         try:
             with warnings.catch_warnings(action="ignore"):
-                waiting += _imported(ast.parse(code[key]), file, own.parent)
+                for place in _places(ast.parse(code[key]), file, own.parent):
+                    waiting += filter(os.path.isfile, (Path(f"{place}.py"), place / "__init__.py"))
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
             if file == own:
                 line, cause = getattr(error, "lineno", 1) or 1, getattr(error, "msg", error)
@@ -77,20 +77,19 @@ def _imports(tree: ast.AST) -> Iterator[tuple[int, str]]:
                 yield node.level, f"{node.module or ''}.{alias.name}".lstrip(".")
 
 
-def _imported(tree: ast.AST, file: Path, folder: Path) -> Iterator[Path]:
+def imported_places(code: dict[str, str]) -> set[Path]:
+    """Where the `import` statements may find a neighbour: paths with no suffix."""
+    folder, places = Path(next(iter(code))).parent, set[Path]()
+    for path, source in code.items():
+        with suppress(SyntaxError, ValueError), warnings.catch_warnings(action="ignore"):
+            places.update(_places(ast.parse(source), Path(path), folder))
+    return places
+
+
+def _places(tree: ast.AST, file: Path, folder: Path) -> Iterator[Path]:
     for level, module in _imports(tree):
         place = file.parent.joinpath(*[".."] * (level - 1)) if level else folder
         if place != folder or not is_reserved(module.partition(".")[0]):
             for part in module.split("."):
                 place /= part
-                yield from filter(os.path.isfile, (place.with_suffix(".py"), place / "__init__.py"))
-
-
-def fingerprint(code: dict[str, str]) -> str:
-    """It survives moving the folder, renaming the file itself, and a change of line endings."""
-    own = next(iter(code))
-    digest = sha256(code[own].encode(errors="replace"))
-    for other in sorted(code.keys() - {own}):
-        name = Path(os.path.relpath(other, os.path.dirname(own))).as_posix()
-        digest.update(f"\0{name}\0{code[other]}".encode(errors="replace"))
-    return digest.hexdigest()
+                yield place

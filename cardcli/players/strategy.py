@@ -20,6 +20,7 @@ from cardcli.players.importing import Clash, import_strategy
 from cardcli.process.child import Printed
 from cardcli.wording import brief, suggest
 
+_CARDCLI = str(Path(__file__).parents[1])
 _PRINTED = Printed()  # by the strategy files in this process
 
 
@@ -104,14 +105,26 @@ def crash(error: BaseException, entry: Entry) -> Fault:
     places = [(frame.filename, frame.lineno) for frame in report.stack]
     if isinstance(error, SyntaxError):
         places.append((error.filename or "", error.lineno))
-    own = [f"{_short(file)}:{line}: " for file, line in places if file in entry.code]
+    folder = os.path.dirname(next(iter(entry.code), ""))
+    own = [(file, line) for file, line in places if _is_own(file, folder, entry)]
     what = brief(list(report.format_exception_only())[-1], 200)
     missing = os.path.basename(str(getattr(error, "filename", "")))
     beside = os.path.isfile(Path(os.path.realpath(entry.path)).parent / missing)
     if isinstance(error, FileNotFoundError) and beside:
         what += f"; open a file beside the bot as Path(__file__).with_name({missing!r})"
     trace = "".join(report.format()).rstrip()
-    return Fault("crash", f"{own[-1] if own else ''}{what}", trace, has_line=bool(own))
+    recorded = brief(type(error).__name__)
+    if not own:
+        return Fault("crash", what, trace, recorded)
+    file, line = own[-1]
+    root = os.path.realpath(entry.root) if entry.root else folder
+    recorded += f" at {Path(os.path.relpath(file, root)).as_posix()}:{line}"
+    return Fault("crash", f"{_short(file)}:{line}: {what}", trace, recorded, has_line=True)
+
+
+def _is_own(file: str, folder: str, entry: Entry) -> bool:
+    inside = folder and file.startswith(folder + os.sep) and "-packages" not in file
+    return file in entry.code or bool(inside and not file.startswith(_CARDCLI))
 
 
 @cache

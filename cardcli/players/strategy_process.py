@@ -23,6 +23,7 @@ from cardcli.players.strategy import crash, load
 from cardcli.process.child import Child
 from cardcli.process.launcher import Module
 from cardcli.referee import not_a_move
+from cardcli.wording import brief
 
 
 class StrategyProcess(ProcessBot):
@@ -72,8 +73,8 @@ class StrategyProcess(ProcessBot):
                     return text
                 case ["quit"] if self.debug:
                     raise Quit
-                case ["crash" | "illegal" as kind, str(cause), str(trace), bool(has_line)]:
-                    raise Fault(kind, cause, trace, has_line)
+                case ["crash" | "illegal" as kind, str(cause), str(trace), str(kept), bool(known)]:
+                    raise Fault(kind, brief(cause, 999), trace, brief(kept, 200), known)
         raise NoAnswer("crash", "it wrote on a pipe that is cardcli's own")
 
 
@@ -99,7 +100,7 @@ def main(requests: IO[bytes], replies: IO[bytes]) -> None:
             else:
                 seed, first = line.split(" ", 1)
                 rng.seed(int(seed, 16))
-                view, next_view = game.view_from_json(first), game.follower(first)
+                view, next_view = game.view_from_json(first), game.view_updater(first)
             answer = choose(view, rng)
             if isinstance(answer, game.move_type):
                 reply(f"={answer!s}")
@@ -109,6 +110,6 @@ def main(requests: IO[bytes], replies: IO[bytes]) -> None:
                 raise not_a_move(answer)
     except BaseException as error:
         fault = crash(error, entry)
-        report = [fault.kind, fault.cause, fault.trace[-4000:], fault.has_line]
+        report = [fault.kind, fault.cause, fault.trace[-4000:], fault.recorded, fault.has_line]
         reply(json.dumps(["quit"] if debug and isinstance(error, BdbQuit) else report))
         requests.read()  # until it is stopped

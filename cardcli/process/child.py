@@ -92,7 +92,7 @@ class Child:
 
     def how_it_ended(self) -> str:
         """For a child that has stopped talking. Its last words are then in `printed`."""
-        for _ in range(50):
+        for _ in range(250):
             code = self.process.poll()
             self.receive(0.002 if code is None else 0)
             if code is not None:

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
 from operator import mul
 
-from cardcli.stats.interval import Interval, student_t
+from cardcli.stats.interval import VERY_FEW_DEALS, Interval, Z, student_t
 
 AVERAGE = 1500
 _SCALE = 400 / math.log(10)
@@ -58,7 +58,8 @@ class Ratings:
         logs = [math.log(each) for each in strength]
         centre = _dot(share, logs)
 
-        inverse = _inverse(_information(wins, strength, prior))
+        information = _information(wins, strength, prior)
+        inverse = _inverse([row.copy() for row in information])
         average = [_dot(share, column) for column in inverse]
         covariance = self._covariance(names, wins, prior)
         fitted: dict[str, tuple[float, Interval]] = {}
@@ -70,6 +71,9 @@ class Ratings:
                 fitted[name] = elo, (None, None)
                 if variance > 1e-9:
                     half = _SCALE * student_t(self.deals - 1) * math.sqrt(variance)
+                    if self.deals < VERY_FEW_DEALS:  # as if the games were independent
+                        plain = _dot(pull, [_dot(pull, line) for line in information])
+                        half = max(half, _SCALE * Z * math.sqrt(plain))
                     fitted[name] = elo, (elo - half, elo + half)
         return fitted
 

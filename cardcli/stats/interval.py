@@ -6,6 +6,8 @@ from functools import cache
 from statistics import NormalDist
 
 Z = NormalDist().inv_cdf(0.975)
+FEW_DEALS = 20  # with fewer, an interval is rough
+VERY_FEW_DEALS = 10  # with fewer, the deals can agree by luck, so an interval has a least width
 Interval = tuple[float, float] | tuple[None, None]
 
 
@@ -73,4 +75,6 @@ class Mean:
             return None, None
         variance = spread * self.deals / ((self.deals - 1) * games**4)
         half = student_t(self.deals - 1) * math.sqrt(variance)
+        if self.deals < VERY_FEW_DEALS:  # as if each game strayed by a fifth of the range
+            half = max(half, Z * (bounds[1] - bounds[0]) / 5 / math.sqrt(games))
         return max(self.value - half, bounds[0]), min(self.value + half, bounds[1])

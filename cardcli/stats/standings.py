@@ -5,10 +5,12 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from cardcli.files.record import Header
 from cardcli.game import BankingGame, Game
 from cardcli.referee import Outcome
 from cardcli.stats.elo import Ratings
-from cardcli.stats.interval import Mean
+from cardcli.stats.interval import FEW_DEALS, Mean
+from cardcli.wording import brief, counted
 
 _MOST_WAITING = 2000  # games
 
@@ -42,6 +44,35 @@ class HeadToHead(NamedTuple):
     margin_low: float | None
     margin_high: float | None
 
+    @property
+    def is_clear(self) -> bool:
+        """Whether the interval leaves out 0."""
+        return (self.margin_low or 0) > 0 or (self.margin_high or 0) < 0
+
+
+class Field(NamedTuple):
+    """What the standings must know of the players, besides their games."""
+
+    unranked: Collection[str] = ()
+    references: Sequence[str] = ()  # unranked too, but shown as opponents
+    mixed: bool = False  # the games come from matches with different players
+    fixed_seats: bool = False  # a schedule keeps each punter in one seat
+
+    @classmethod
+    def of(cls, headers: Sequence[Header]) -> "Field":
+        players = [player for header in headers for player in header.players]
+        ranked = {player.name for player in players if not player.filler}
+        against = [
+            p.name for h in headers if h.schedule == "against" for p in h.players if p.filler
+        ]
+        matches = {(h.schedule, frozenset(player.name for player in h.players)) for h in headers}
+        return cls(
+            {player.name for player in players} - ranked,
+            [name for name in dict.fromkeys(against) if name not in ranked],
+            len(matches) > 1,
+            any(header.schedule in ("round-robin", "gauntlet") for header in headers),
+        )
+
 
 @dataclass(slots=True)
 class _Sums:
@@ -70,11 +101,14 @@ def margin(scores: Sequence[int], results: Sequence[str], a: int, b: int, top: i
 class Tally:
     """Adds up finished games, a deal at a time."""
 
-    def __init__(self, game: Game, unranked: Collection[str] = ()) -> None:
+    def __init__(self, game: Game, field: Field | None = None) -> None:
+        field = field or Field()
         self.banking, self.top = isinstance(game, BankingGame), game.top_score
-        self.unranked = unranked
-        self.columns = Standing._fields[:-3] if self.banking else Standing._fields
-        self.games = 0
+        self.field, self.unranked = field, field.unranked
+        self.columns = [c for c in Standing._fields if not (self.banking and c.startswith("elo"))]
+        self.games = self.deals = self.short_banks = 0
+        self.croupiers: set[str] = set()
+        self.met: Counter[tuple[str, str]] = Counter()  # games, by pair
         self.results: defaultdict[str, Counter[str]] = defaultdict(Counter)
         self.means: defaultdict[str, Mean] = defaultdict(Mean)
         self.margins: defaultdict[tuple[str, str], Mean] = defaultdict(Mean)
@@ -84,10 +118,11 @@ class Tally:
         self._waiting: Counter[tuple[_Game, ...]] = Counter()
 
     def add(self, outcomes: Iterable[Outcome]) -> None:
-        for _, deal, players, sides, scores, results, _, _, risks in outcomes:
+        for _, deal, players, sides, scores, results, _, _, risks, _, short in outcomes:
             if deal != self._deal:
                 self._close_deal()
-                self._deal = deal
+                self._deal, self.deals = deal, self.deals + 1
+            self.short_banks += short
             self._open.append((players, sides, scores, results, risks))
             self.games += 1
 
@@ -108,12 +143,19 @@ class Tally:
         met: defaultdict[tuple[str, str], _Sums] = defaultdict(_Sums)
         halves: defaultdict[tuple[str, str], int] = defaultdict(int)
         for players, sides, scores, results, risks in games:
-            seats = {name: seat for seat, name in enumerate(players)}.items()  # a team counts once
+            # A team counts once. A reference that fills three seats counts in each.
+            by_side = {(name, sides[seat]): seat for seat, name in enumerate(players)}
+            seats = [(name, seat) for (name, _), seat in by_side.items()]
+            for pair in {
+                (a, b) for a, seat in seats for b, other in seats if sides[seat] != sides[other]
+            }:
+                self.met[pair] += times
+            self.croupiers.update(players[:1] if self.banking else ())
             for name, seat in seats:
                 self.results[name][results[seat]] += times
                 own[name].add(scores[seat], risks[seat] if risks else 0)
                 for opponent, other in seats:
-                    if sides[other] != sides[seat]:
+                    if sides[other] != sides[seat] and opponent != name:
                         ahead = margin(scores, results, seat, other, self.top)
                         met[name, opponent].add(ahead, risks[seat] + risks[other] if risks else 0)
                         halves[name, opponent] += (ahead > 0) + (ahead >= 0)
@@ -124,32 +166,92 @@ class Tally:
         if not self.banking:
             self.ratings.add(halves, times)
 
-    def ranking(self) -> list[str]:
-        """The ranked players, best first. Call it between deals: it closes the one in hand."""
+    def _ranked(self) -> list[str]:
+        """By name. Call it between deals: it closes the one in hand."""
         self._close_deal()
         self._fold_waiting()
-        names = sorted(name for name in self.means if name not in self.unranked)
-        return sorted(names, key=lambda name: -self.means[name].value)
+        return sorted(name for name in self.means if name not in self.unranked)
+
+    def _is_uneven(self) -> bool:
+        """Whether players met such different opponents that their means cannot be compared."""
+        names = [name for name in self._ranked() if name not in self.croupiers]
+        games = {self.means[name].games for name in names}
+        if self.games in games and len(games) > 1:  # a gauntlet: one player is in every game
+            return True
+        if not self.field.mixed:
+            return False
+        among = {self.met[a, b] for a in names for b in names if a != b}
+        others = [{self.met[name, other] for name in names} for other in self.field.references]
+        return any(len(counts) > 1 for counts in (among, *others))
+
+    def by_elo(self) -> bool:
+        return not self.banking and self._is_uneven()
 
     def standings(self) -> list[Standing]:
-        names = self.ranking()
+        names, by_elo = self._ranked(), self.by_elo()
         ratings = self.ratings.fitted(set(names))
-        means = [self.means[name].value for name in names]
-        rows = []
-        for name in names:
+        worth = {
+            name: round(ratings[name][0], 4) if by_elo else self.means[name].value for name in names
+        }
+        order, rows = sorted(worth.values(), reverse=True), []
+        for name in sorted(names, key=lambda name: -worth[name]):
             mean, results = self.means[name], self.results[name]
             counts = results["win"], results["draw"], results["loss"], results["forfeit"]
             interval = mean.interval(None if self.banking else (0, self.top))
-            row = means.index(mean.value) + 1, name, mean.games, *counts, mean.total, mean.value
+            row = order.index(worth[name]) + 1, name, mean.games, *counts, mean.total, mean.value
             elo, elo_interval = ratings.get(name, (None, (None, None)))
             rows.append(Standing._make((*row, *interval, elo, *elo_interval)))
         return rows
 
+    def opponents(self) -> list[str]:
+        """The columns of a head-to-head grid: the ranked players who met, then the references."""
+        names = [row.player for row in self.standings()]
+        met = [name for name in names if any(self.met[name, other] for other in names)]
+        return [*met, *self.field.references]
+
     def head_to_head(self) -> list[HeadToHead]:
-        names, bounds = self.ranking(), None if self.banking else (-self.top, self.top)
+        opponents, bounds = self.opponents(), None if self.banking else (-self.top, self.top)
         return [
-            HeadToHead(player, opponent, mean.games, mean.value, *mean.interval(bounds))
-            for player in names
-            for opponent in names
-            if (mean := self.margins.get((player, opponent)))
+            HeadToHead(player, other, self.met[player, other], mean.value, *mean.interval(bounds))
+            for _, player, *_ in self.standings()
+            for other in opponents
+            if (mean := self.margins.get((player, other)))
         ]
+
+    def warnings(self) -> list[str]:
+        """Why the ranking is unusual, or unfair."""
+        found = []
+        if len(groups := self._groups()) > 1:
+            names = "; ".join(brief(", ".join(group)) for group in groups[:5])
+            found.append(f"These groups never met, so their ranks cannot be compared: {names}.")
+        if self.by_elo():
+            found.append(
+                "The players met different opponents, so they are ranked by Elo, not mean."
+            )
+        elif self._is_uneven():
+            found.append(
+                "The players met different opponents, so their means may not be comparable."
+            )
+        if self.short_banks and self.field.fixed_seats:
+            found.append(
+                f"In {counted(self.short_banks, 'game')} the bank was too short for the later "
+                "seats to stake. Use `schedule: shuffle` to change the seats, or raise `bank`."
+            )
+        return found
+
+    def few_deals(self) -> list[str]:
+        if self.banking or self.deals >= FEW_DEALS:
+            return []
+        return [
+            f"Only {counted(self.deals, 'deal')}: the intervals are rough, and may be too narrow."
+        ]
+
+    def _groups(self) -> list[list[str]]:
+        """The ranked players, by who is linked to whom through games."""
+        ranked, group_of = self._ranked(), {name: {name} for name in self.means}
+        for a, b in self.margins:
+            if group_of[a] is not group_of[b]:
+                group_of[a] |= group_of[b]
+                group_of.update(dict.fromkeys(group_of[b], group_of[a]))
+        groups = {min(group_of[name]): group_of[name] for name in ranked}
+        return [[name for name in ranked if name in group] for group in groups.values()]

@@ -19,7 +19,7 @@ import numpy as np
 from cardcli.cards import PACK
 from cardcli.games.koltsina.expert.evaluation import WEIGHTS_FILE, features, holdings, layout
 from cardcli.games.koltsina.expert.search import expert
-from cardcli.games.koltsina.rules import HAND, Rules, side_hauls, takers
+from cardcli.games.koltsina.rules import HAND, Rules, point_winners, side_counts
 from cardcli.games.koltsina.state import State
 from cardcli.seeds import shuffled
 
@@ -36,7 +36,7 @@ def examples(seats, rules, rng):
         if view.history and sum(view.hand_sizes) == HAND * seats:
             seen += [game.view(side) for side in range(2 if rules.teams else seats)]
         game.apply(counter(view, rng) if view.stock else expert(view, rng, effort=1))
-    winners = takers(side_hauls(game.piles, rules))
+    winners = point_winners(side_counts(game.piles, rules))
     for view in seen:
         for place, terms in enumerate(features(rules.suit, holdings(view), view.table)):
             if not isinstance(terms, bool):

@@ -133,10 +133,7 @@ def process():
 
 
 def jobs():
-    for what, players, count in (
-        ("random files", ["any.py"] * 2, 5_000),
-        ("samplers", [SAMPLER, "greedy"], 150),
-    ):
+    for what, players, count in (("samplers", [SAMPLER, "greedy"], 120),):
         one, two = medians(
             *(lambda n=n, p=players, c=count: match(p, c, "--jobs", n)[0] for n in (1, 2)), rounds=3
         )
@@ -144,17 +141,20 @@ def jobs():
 
 
 def scale():
-    found = []
+    found, players = [], ["random"] * 25
     for count in 100_000, 1_000_000:
-        recorded = ["--jobs", 1, "--in-process", "--format", "csv", "--record", f"{count}.jsonl"]
+        record, games = f"{count}.jsonl", count // 300
+        recorded = ["--format", "csv", "--record", record]
         found.append(
             {
-                "match": match(["any.py"] * 2, count, *recorded),
-                "report": run(CARDCLI, "report", f"{count}.jsonl", "--format", "csv"),
-                "--resume": match(["any.py"] * 2, count, *recorded, "--resume"),
+                "match": match(players, games + games % 2, *recorded),
+                "report": run(CARDCLI, "report", record, "--format", "csv"),
+                "--html": run(CARDCLI, "report", record, "--html", "p.html", "--show", "standings"),
+                "--resume": match(players, games + games % 2, *recorded, "--resume"),
+                "--reuse": match(players, games + games % 2, "--format", "csv", "--reuse", record),
             }
         )
-        os.remove(f"{count}.jsonl")
+        os.remove(record)
     for what, (seconds, peak) in found[0].items():
         longer, higher = found[1][what]
         report(

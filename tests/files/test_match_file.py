@@ -3,8 +3,8 @@ from pathlib import Path
 import pytest
 
 from cardcli.cards import PACK, spell
-from cardcli.errors import BadInput
-from cardcli.match.settings import Overrides, from_file
+from cardcli.errors import BadInput, Problems
+from cardcli.match.settings import Overrides, broken_entries, from_file
 from tests.support import cardcli, match_file, rows, write
 
 HEAD = "game: koltsina\nplayers: [greedy, random]\n"
@@ -18,10 +18,10 @@ BOT = "def choose(view, rng, **params):\n    return view.moves[0]\n"
 
 def read(text):
     Path("m.yaml").write_bytes(text if isinstance(text, bytes) else text.encode())
-    draft = from_file("m.yaml", Overrides())
-    draft.broken.check()
-    draft.match.check_size()
-    return draft.match
+    unchecked = from_file("m.yaml", Overrides())
+    Problems(broken_entries(unchecked.match)).check()
+    unchecked.match.check_size()
+    return unchecked.match
 
 
 @pytest.mark.parametrize(

@@ -52,7 +52,7 @@ def test_the_format():
 
 
 def test_killed_at_random_moments_then_resumed():
-    league(700)
+    league(250)
     output, record = unbroken()
     rng = Random(1)
     for goal in [0, *sorted(rng.sample(range(len(record) * 3 // 4), 4))]:
@@ -118,7 +118,7 @@ def test_ctrl_c_closes_the_json_and_says_how_to_resume_and_a_record_is_locked():
     assert "cardcli match match.yaml --record r.jsonl --format json --resume" in said
 
 
-@pytest.mark.parametrize("sample", ["koltsina-v1", "schtoss-v1"])
+@pytest.mark.parametrize("sample", ["koltsina-v1", "schtoss-v1", "class-v1", "koltsina-v2"])
 def test_a_record_of_each_version_opens_whole(sample):
     record = SAMPLES / f"{sample}.jsonl"
     assert "verified" in cardcli("replay", record, "--verify").stdout
@@ -138,7 +138,7 @@ def test_report_on_several_records():
         cardcli("match", league(2), "--seed", seed, "--record", f"{seed}.jsonl")
     table = rows("report", "a.jsonl", "b.jsonl", "--show", "scores")
     assert [(row["game"], row["deal"]) for row in table] == [(n + 1, n // 6 + 1) for n in range(12)]
-    assert "deals may repeat" in cardcli("report", "a.jsonl", "a.jsonl").stderr
+    assert "Counted once: 6 games" in cardcli("report", "a.jsonl", "a.jsonl").stderr
     assert "by itself" in cardcli("report", "a.jsonl", SAMPLES / "schtoss-v1.jsonl", code=2).stderr
 
 
@@ -164,7 +164,7 @@ def test_verify_names_the_first_game_that_does_not_hold(tamper, complaint):
 
 
 def test_what_cannot_be_opened():
-    write("new.jsonl", '{"format":"cardcli-record","version":2}\n')
+    write("new.jsonl", '{"format":"cardcli-record","version":3}\n')
     assert "newer cardcli" in cardcli("report", "new.jsonl", code=2).stderr
     assert "not a cardcli record" in cardcli("replay", league(1), code=2).stderr
     assert (

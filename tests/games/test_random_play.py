@@ -47,9 +47,9 @@ def test_random_play(game, seats):
     while state.turn is not None:
         view = state.view(state.turn)
         assert game.view_from_json(view.to_json()) == view
-        follower, since = seen.get(view.seat) or (game.follower(view.to_json()), None)
-        assert since is None or follower(game.changes(state, since)) == view
-        seen[view.seat] = follower, len(state.log)
+        view_updater, since = seen.get(view.seat) or (game.view_updater(view.to_json()), None)
+        assert since is None or view_updater(game.changes(state, since)) == view
+        seen[view.seat] = view_updater, len(state.log)
         assert list(view.moves) == sorted(set(view.moves))
         CHECKS[game.name](state, view, rng)
         assert all(len(line) <= 80 for line in referee.display.table(state.turn).splitlines())
@@ -122,6 +122,9 @@ CHECKS = {"koltsina": check_koltsina, "schtoss": check_schtoss}
 def test_golden_playthroughs(sample):
     """To regenerate one, run these two commands into tests/samples."""
     cardcli("match", SAMPLES / f"{sample}.yaml", "--record", "again.jsonl")
-    assert record_lines("again.jsonl")[1:] == record_lines(SAMPLES / f"{sample}.jsonl")[1:]
+    again = [
+        {k: v for k, v in game.items() if k != "causes"} for game in record_lines("again.jsonl")
+    ]
+    assert again[1:] == record_lines(SAMPLES / f"{sample}.jsonl")[1:]
     story = cardcli("replay", "again.jsonl", "--game", 1).stdout
     assert story == (SAMPLES / f"{sample}.txt").read_text(encoding="utf-8")

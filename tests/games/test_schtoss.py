@@ -11,7 +11,7 @@ from cardcli.cards import parse_card
 from cardcli.errors import BadInput, IllegalMove
 from cardcli.games.schtoss.game import GAME
 from cardcli.games.schtoss.odds import odds
-from cardcli.games.schtoss.rules import PACKS, Rules, fate
+from cardcli.games.schtoss.rules import PACKS, Rules, settlement
 from tests.support import ROOT, cardcli, pack_starting, record_lines, rows
 
 
@@ -157,11 +157,11 @@ def test_the_exact_odds(pack, win, edges):
 @pytest.mark.parametrize(("left", "copies"), [(2, 1), (2, 2), (4, 4), (10, 2), (12, 3)])
 def test_odds_for_a_pack_partly_dealt_agree_with_counting(left, copies):
     seven, other = parse_card("7S"), parse_card("2S")
-    fates = Counter(
-        fate([seven if place in places else other for place in range(left)], 7, Rules()).how
+    settlements = Counter(
+        settlement([seven if place in places else other for place in range(left)], 7, Rules()).how
         for places in combinations(range(left), copies)
     )
-    counted = [Fraction(fates[how], fates.total()) for how in ("won", "beaten", "plié")]
+    counted = [Fraction(settlements[how], settlements.total()) for how in ("won", "beaten", "plié")]
     assert list(odds(Rules(plie="opening"), left, copies)[:3]) == counted
 
 

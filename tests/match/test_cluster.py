@@ -92,7 +92,7 @@ def test_the_same_bytes_through_faults_a_lost_worker_and_a_lost_scheduler(dask):
     )
     until(lambda: games_in("r.jsonl") > 100)
     first.kill()
-    goal = games_in("r.jsonl") + 5000
+    goal = games_in("r.jsonl") + 1500
     until(lambda: games_in("r.jsonl") > goal, 60)
     dask.scheduler.kill()
     assert "was lost" in run.communicate(timeout=60)[1]

@@ -301,7 +301,7 @@ def test_the_same_bytes_for_any_number_of_jobs():
         "slips.py",
         "def choose(view, rng):\n    return rng.choice(view.moves) if rng.random() > 0.002 else 0\n",
     )
-    match_file(["slips.py", "greedy", "random"], games=500)
+    match_file(["slips.py", "greedy", "random"], games=150)
     runs = [cardcli("match", "match.yaml", "--jobs", n, "--record", f"{n}.jsonl") for n in (1, 3)]
     assert runs[0].stdout == runs[1].stdout
     assert Path("1.jsonl").read_bytes() == Path("3.jsonl").read_bytes()

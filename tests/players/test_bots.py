@@ -137,7 +137,9 @@ def test_the_javascript_example_plays_as_its_python_twin():
     assert games[0] == games[1]
 
 
-@pytest.mark.parametrize("path", sorted((ROOT / "matches").iterdir()), ids=lambda path: path.name)
+@pytest.mark.parametrize(
+    "path", sorted((ROOT / "matches").glob("*.yaml")), ids=lambda path: path.name
+)
 def test_every_shipped_match_runs_without_a_fault(path):
     games = rows("match", path)
     assert games

@@ -11,7 +11,7 @@ from cardcli.match.run import Options, Run
 from cardcli.match.settings import Overrides
 from cardcli.referee import Outcome, judge
 from cardcli.stats.sequential import SequentialTest
-from cardcli.stats.standings import Tally
+from cardcli.stats.standings import Field, Tally
 from tests.support import ROOT
 
 KOLTSINA, SCHTOSS = games.find("koltsina")(), games.find("schtoss")()
@@ -30,7 +30,7 @@ def real_deals(players, deals, seed="simulation", **keys):
     rotations = keys.get("seats", 2) if keys.get("duplicate", True) else 1
     match = {"game": "koltsina", "players": players, "games": deals * rotations, "seed": seed}
     by_game = defaultdict(list)
-    for row in run_match(match | keys):
+    for row in run_match(match | keys, in_process=True):
         by_game[row["deal"], row["game"]].append((row["player"], row["score"]))
     by_deal = defaultdict(list)
     for (deal, _), seats in by_game.items():
@@ -89,14 +89,14 @@ def verdicts(margins, runs, most_deals, alpha=0.05, tolerance=0.2, shift=0.0):
 def martingale_called_winner(matches, games_each=20):
     """The share of short matches in which its interval lies wholly above 0."""
     match = {"game": "schtoss", "players": [str(ROOT / "strategies/martingale.py")], "seed": 1}
-    draft = settings.from_tree(
+    unchecked = settings.from_tree(
         Node.of(match | {"games": matches * games_each}, ""), Path(), Overrides()
     )
-    with Run(draft, Options()) as run:
+    with Run(unchecked, Options(in_process=True)) as run:
         played = [game for block in run.outcomes() for game in block]
     winners = 0
     for start in range(0, len(played), games_each):
-        tally = Tally(SCHTOSS, {"house"})
+        tally = Tally(SCHTOSS, Field({"house"}))
         tally.add(played[start : start + games_each])
         winners += tally.standings()[0][9] > 0
     return winners / matches

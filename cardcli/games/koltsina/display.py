@@ -6,7 +6,14 @@ from cardcli.cards import CARD, spell
 from cardcli.game import Display, Names, Question
 from cardcli.games.koltsina import typed_moves
 from cardcli.games.koltsina.greedy import WORTH, gain
-from cardcli.games.koltsina.rules import GOOD_TEN, HAND, POINTS, haul, side_hauls, takers
+from cardcli.games.koltsina.rules import (
+    GOOD_TEN,
+    HAND,
+    POINTS,
+    count_pile,
+    point_winners,
+    side_counts,
+)
 from cardcli.games.koltsina.state import State, View
 from cardcli.wording import counted
 
@@ -49,7 +56,7 @@ class KoltsinaDisplay(Display):
 
     def _label(self, seat: int) -> list[str]:
         rules, pile, name = self.state.rules, self.state.piles[seat], self.names[seat]
-        won = haul(pile, rules)
+        won = count_pile(pile, rules)
         counts = f"{counted(won.cards, 'card')}, {counted(won.suit_cards, rules.scoring_suit[:-1])}"
         good = [card for card in (CARD["2" + rules.suit], GOOD_TEN) if card in pile]
         name = name if len(name) <= 18 else name[:15] + "..."
@@ -82,13 +89,18 @@ class KoltsinaDisplay(Display):
                 lines.append(
                     fill(f"The table's {spell(left)} went to {last}, last to capture.", WIDTH)
                 )
-        hauls = side_hauls(state.piles, rules)
+        piles_by_side = side_counts(state.piles, rules)
         sides = [
-            " and ".join(dict.fromkeys(names[side :: len(hauls)])) for side in range(len(hauls))
+            " and ".join(dict.fromkeys(names[side :: len(piles_by_side)]))
+            for side in range(len(piles_by_side))
         ]
         prizes = ["Most cards", f"Most {rules.scoring_suit}", f"2{rules.suit}", "10D"]
-        for part, (prize, side) in enumerate(zip(prizes, takers(hauls), strict=True)):
-            counts = " to ".join(map(str, sorted((each[part] for each in hauls), reverse=True)))
+        for part, (prize, side) in enumerate(
+            zip(prizes, point_winners(piles_by_side), strict=True)
+        ):
+            counts = " to ".join(
+                map(str, sorted((each[part] for each in piles_by_side), reverse=True))
+            )
             to, counts = ("nobody", f"a tie, {counts}") if side is None else (sides[side], counts)
             why = f" ({counts})" if part < 2 else ""
             lines.append(f"  {prize + ':':13}{counted(POINTS[part], 'point'):9}for {to}{why}")

@@ -38,7 +38,7 @@ def changes(state: State, since: int) -> str:
     return line + " ".join(map(TEXT.__getitem__, hand)) if len(hand) == HAND else line
 
 
-def follower(first: View) -> Callable[[str], View]:
+def view_updater(first: View) -> Callable[[str], View]:
     """It does what `State.apply` does to all that the seat can see, but checks nothing."""
     seat, _, _, _, _, stock, last_capturer, history, rules, _ = first
     hand, table, piles = list(first.hand), list(first.table), list(first.piles)

@@ -12,7 +12,7 @@ from cardcli.games.koltsina.expert import advice
 from cardcli.games.koltsina.expert.search import expert
 from cardcli.games.koltsina.greedy import greedy
 from cardcli.games.koltsina.moves import Move
-from cardcli.games.koltsina.rules import POINTS, Haul, Rules
+from cardcli.games.koltsina.rules import POINTS, PileCounts, Rules
 from cardcli.games.koltsina.state import State, View
 
 
@@ -25,7 +25,7 @@ class Koltsina(Game):
     rules_type = Rules
     rules: Rules
     move_type = Move
-    columns = Haul._fields
+    columns = PileCounts._fields
     top_score = sum(POINTS)
 
     robots = {"random": random, "greedy": greedy, "expert": expert}  # noqa: RUF012
@@ -61,8 +61,8 @@ class Koltsina(Game):
         assert isinstance(state, State)
         return encoding.changes(state, since)
 
-    def follower(self, first_view_json: str) -> Callable[[str], View]:
-        return encoding.follower(self.view_from_json(first_view_json))
+    def view_updater(self, first_view_json: str) -> Callable[[str], View]:
+        return encoding.view_updater(self.view_from_json(first_view_json))
 
 
 GAME = Koltsina

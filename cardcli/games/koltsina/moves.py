@@ -74,7 +74,7 @@ def mismatch(rank: int, taken: Sequence[int], labels: Sequence[object] = ()) -> 
     return problem
 
 
-def objection(move: Move, hand: Sequence[Card], table: Sequence[Card]) -> str:
+def why_illegal(move: Move, hand: Sequence[Card], table: Sequence[Card]) -> str:
     """Why `move`, which is known not to be legal, is not."""
     if move.card not in hand:
         return f"{move.card} is not in your hand"

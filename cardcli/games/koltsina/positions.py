@@ -31,7 +31,7 @@ def position(
     if seats not in (2, 4) or (house.teams and seats != 4):
         raise BadInput(f"Koltsina has 2 or 4 seats, and 4 with teams; not {seats}")
     if len(won) > seats:
-        raise BadInput(f"there are {len(won)} piles for {seats} seats; give one a seat")
+        raise BadInput(f"there are {len(won)} piles for {seats} seats; give one for each seat")
     if not 1 <= len(mine) <= HAND:
         raise BadInput(f"a hand holds 1 to {HAND} cards, not {len(mine)}")
     named = sum(won, mine + face_up)

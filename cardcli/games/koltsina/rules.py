@@ -32,7 +32,7 @@ class Rules(HouseRules):
         return "S" if self.scoring_suit == "spades" else "C"
 
 
-class Haul(NamedTuple):
+class PileCounts(NamedTuple):
     """What counts in a pile (K8)."""
 
     cards: int
@@ -41,33 +41,33 @@ class Haul(NamedTuple):
     good_ten: int
 
 
-POINTS = Haul(cards=2, suit_cards=1, good_two=1, good_ten=1)
+POINTS = PileCounts(cards=2, suit_cards=1, good_two=1, good_ten=1)
 
 
-def haul(pile: Cards, rules: Rules) -> Haul:
+def count_pile(pile: Cards, rules: Rules) -> PileCounts:
     suit, good_two = _SCORING[rules.scoring_suit]
     held = set(pile)
-    return Haul(len(pile), len(held & suit), int(good_two in held), int(GOOD_TEN in held))
+    return PileCounts(len(pile), len(held & suit), int(good_two in held), int(GOOD_TEN in held))
 
 
-def side_hauls(piles: Sequence[Cards], rules: Rules) -> list[Haul]:
+def side_counts(piles: Sequence[Cards], rules: Rules) -> list[PileCounts]:
     if rules.teams:
         piles = piles[0] + piles[2], piles[1] + piles[3]
-    return [haul(pile, rules) for pile in piles]
+    return [count_pile(pile, rules) for pile in piles]
 
 
-def takers(hauls: Sequence[Haul]) -> list[int | None]:
-    """The side that wins each part of a haul: the one with most, and nobody in a tie."""
+def point_winners(piles_by_side: Sequence[PileCounts]) -> list[int | None]:
+    """The side that wins each of the counts: the one with most, and nobody in a tie."""
     return [
         counts.index(most) if counts.count(most := max(counts)) == 1 else None
-        for counts in zip(*hauls, strict=True)
+        for counts in zip(*piles_by_side, strict=True)
     ]
 
 
 @lru_cache(maxsize=4096)
-def side_scores(*hauls: Haul) -> tuple[int, ...]:
-    scores = [0] * len(hauls)
-    for side, points in zip(takers(hauls), POINTS, strict=True):
+def side_scores(*piles_by_side: PileCounts) -> tuple[int, ...]:
+    scores = [0] * len(piles_by_side)
+    for side, points in zip(point_winners(piles_by_side), POINTS, strict=True):
         if side is not None:
             scores[side] += points
     return tuple(scores)

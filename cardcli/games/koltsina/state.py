@@ -10,8 +10,8 @@ from typing import NamedTuple
 from cardcli.cards import PACK, Card, Cards
 from cardcli.errors import IllegalMove
 from cardcli.games.koltsina.captures import as_bits
-from cardcli.games.koltsina.moves import Move, legal_moves, objection, parse_move
-from cardcli.games.koltsina.rules import HAND, Haul, Rules, side_hauls, side_scores
+from cardcli.games.koltsina.moves import Move, legal_moves, parse_move, why_illegal
+from cardcli.games.koltsina.rules import HAND, PileCounts, Rules, side_counts, side_scores
 from cardcli.seeds import shuffled
 
 
@@ -55,7 +55,7 @@ class State:
             or (needs and self.bits & needs != needs)
             or (self.rules.must_capture and not needs and move not in self.moves())
         ):
-            raise IllegalMove(objection(move, hand, self.table))
+            raise IllegalMove(why_illegal(move, hand, self.table))
         hand.remove(card)
         self.bits ^= move._flips
         if needs:
@@ -112,14 +112,14 @@ class State:
 
     def scores(self) -> list[int]:
         """Points by seat; before the end, for the piles as they stand."""
-        scores = list(side_scores(*side_hauls(self.piles, self.rules)))
+        scores = list(side_scores(*side_counts(self.piles, self.rules)))
         for seat in self.forfeited:
             scores[seat % len(scores)] = 0
         return scores * 2 if self.rules.teams else scores
 
-    def details(self) -> Sequence[Haul]:
-        hauls = side_hauls(self.piles, self.rules)
-        return hauls * 2 if self.rules.teams else hauls
+    def details(self) -> Sequence[PileCounts]:
+        piles_by_side = side_counts(self.piles, self.rules)
+        return piles_by_side * 2 if self.rules.teams else piles_by_side
 
     def forfeit(self, seat: int) -> None:
         self.forfeited += (seat,)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from cardcli.cards import RANK_NAMES, Card, parse_card, parse_rank, repeated, spell, words
 from cardcli.errors import IllegalMove
 from cardcli.game import Question
-from cardcli.games.koltsina.moves import Move, mismatch, objection
+from cardcli.games.koltsina.moves import Move, mismatch, why_illegal
 from cardcli.games.koltsina.state import View
 
 _FILLER_WORDS = {"take", "takes", "play"}
@@ -76,7 +76,7 @@ def _drop(view: View, named: list[_Named]) -> Move:
         raise IllegalMove(f"name the one card to drop, as in `drop {view.hand[0]}`")
     move = Move(_one_held(view, named[0]))
     if move not in view.moves:
-        raise IllegalMove(objection(move, view.hand, view.table))
+        raise IllegalMove(why_illegal(move, view.hand, view.table))
     return move
 
 

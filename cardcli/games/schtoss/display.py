@@ -1,7 +1,7 @@
 """A game of Schtoss in words: the table, and the pairs as they are turned up."""
 
 from cardcli.game import Display, Names
-from cardcli.games.schtoss.rules import fate
+from cardcli.games.schtoss.rules import settlement
 from cardcli.games.schtoss.state import State
 from cardcli.games.schtoss.view import View, legal
 
@@ -49,13 +49,13 @@ class SchtossDisplay(Display):
     def _pairs(self) -> list[str]:
         state, names = self.state, self.names
         bets = [bet for bet in state.bets if bet.round == state.bets[-1].round]
-        fates = [fate(state.shown, bet.card.rank, state.rules) for bet in bets]
+        settlements = [settlement(state.shown, bet.card.rank, state.rules) for bet in bets]
         lines = [f"  {names[bet.seat]} turned up {bet.card}." for bet in bets]
         lines.append("  bank  punters")
-        for pair in range(max(fates).pair + 1):
+        for pair in range(max(settlements).pair + 1):
             settled = [
                 f"{names[bet.seat]}: {bet.card} {how}, {bet.net:+,}"
-                for bet, (when, how) in zip(bets, fates, strict=True)
+                for bet, (when, how) in zip(bets, settlements, strict=True)
                 if when == pair
             ]
             cards = f"  {state.shown[2 * pair]:>4}  {state.shown[2 * pair + 1]:7}  "

@@ -84,7 +84,7 @@ class Schtoss(BankingGame):
         latest = takewhile(lambda bet: bet.round >= oldest, reversed(view.history))
         return view._replace(history=tuple(latest)[::-1], moves=()).to_json()
 
-    def follower(self, first_view_json: str) -> Callable[[str], View]:
+    def view_updater(self, first_view_json: str) -> Callable[[str], View]:
         history = self.view_from_json(first_view_json).history
 
         def next_view(changes: str) -> View:

@@ -8,7 +8,7 @@ from cardcli.games.schtoss.rules import Rules
 
 
 class Odds(NamedTuple):
-    """The chances of one stake's three fates."""
+    """The chances of one stake's three endings."""
 
     win: Fraction
     lose: Fraction

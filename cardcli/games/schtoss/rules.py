@@ -43,24 +43,24 @@ class Rules(HouseRules):
                 raise BadInput(f"`{key}` is below `min_stake` ({self.min_stake:,}); raise it")
 
 
-class Fate(NamedTuple):
+class Settlement(NamedTuple):
     """When and how a stake is settled."""
 
     pair: int  # from 0
     how: str  # beaten, won or plié
 
 
-def fate(shown: Cards, rank: int, rules: Rules) -> Fate:
+def settlement(shown: Cards, rank: int, rules: Rules) -> Settlement:
     """Which pair of the cut pack settles a stake on `rank`, and how."""
     if rules.plie == "opening" and shown[0].rank == shown[1].rank:
-        return Fate(0, "plié")
+        return Settlement(0, "plié")
     place = next(place for place, card in enumerate(shown) if card.rank == rank)
     if place % 2:
-        return Fate(place // 2, "won")
-    return Fate(place // 2, "plié" if shown[place + 1].rank == rank else "beaten")
+        return Settlement(place // 2, "won")
+    return Settlement(place // 2, "plié" if shown[place + 1].rank == rank else "beaten")
 
 
-def gain(stake: int, how: str, rules: Rules) -> int:
+def net_chips(stake: int, how: str, rules: Rules) -> int:
     if how == "won":
         return stake
     return -stake // 2 if how == "plié" and rules.plie == "half" else -stake

@@ -8,7 +8,7 @@ from cardcli.cards import Card, Cards
 from cardcli.errors import IllegalMove
 from cardcli.game import Packs
 from cardcli.games.schtoss.moves import Move, listed_moves
-from cardcli.games.schtoss.rules import Rules, fate, gain
+from cardcli.games.schtoss.rules import Rules, net_chips, settlement
 from cardcli.games.schtoss.view import Bet, View, legal
 
 REMEMBERED_ROUNDS = 100
@@ -30,7 +30,7 @@ class State:
         self.turn: int | None = None
         self.phase = "stake"
         self.asking: int | None = None
-        self.refused = False
+        self.refused = self.bank_was_short = False
         self.stakes = [0] * len(purses)
         self.cards: dict[int, Card] = {}
         self._next_round()
@@ -116,11 +116,13 @@ class State:
 
     def _next_punter(self, after: int) -> None:
         self.asking, self.refused = None, False
-        if self.purses[0] - sum(self.stakes) >= self.rules.min_stake:
-            for seat in range(after + 1, len(self.purses)):
-                if seat not in self.gone:
-                    self.phase, self.turn = "stake", seat
-                    return
+        if waiting := [
+            seat for seat in range(after + 1, len(self.purses)) if seat not in self.gone
+        ]:
+            if self.purses[0] - sum(self.stakes) >= self.rules.min_stake:
+                self.phase, self.turn = "stake", waiting[0]
+                return
+            self.bank_was_short = True
         if self.cards:
             self.phase, self.turn = "cut", min(self.cards)
         else:
@@ -131,7 +133,7 @@ class State:
         self.shown = pack[depth:] + pack[:depth]
         for seat, card in self.cards.items():
             stake = self.stakes[seat]
-            net = gain(stake, fate(self.shown, card.rank, self.rules).how, self.rules)
+            net = net_chips(stake, settlement(self.shown, card.rank, self.rules).how, self.rules)
             self.purses[seat] += net
             self.purses[0] -= net
             self.bets.append(Bet(self.round, seat, card, stake, net))

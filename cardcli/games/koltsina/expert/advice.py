@@ -9,7 +9,7 @@ from cardcli.cards import Card, a_rank
 from cardcli.games.koltsina.captures import TAKEN_BY, as_bits, groups_on
 from cardcli.games.koltsina.expert.search import EFFORT, assess
 from cardcli.games.koltsina.moves import Move
-from cardcli.games.koltsina.rules import GOOD_TEN, haul
+from cardcli.games.koltsina.rules import GOOD_TEN, count_pile
 from cardcli.games.koltsina.state import View
 from cardcli.wording import counted
 
@@ -56,7 +56,7 @@ def reason(view: View, move: Move) -> str:
     unseen = Counter(card.rank for card in view.unseen)
     before = _ranks_that_capture(view.table)
     if won:
-        suited = haul(won, view.rules).suit_cards
+        suited = count_pile(won, view.rules).suit_cards
         gain = f"wins {len(won)} cards"
         if suited:
             return f"{gain}, {counted(suited, view.rules.scoring_suit[:-1])} among them"

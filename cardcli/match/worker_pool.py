@@ -3,10 +3,11 @@
 import pickle
 import threading
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterable, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
-from queue import SimpleQueue
+from itertools import islice
+from queue import Empty, SimpleQueue
 from typing import Any
 
 from cardcli.errors import Fault, RunFailed
@@ -22,24 +23,30 @@ from cardcli.process.launcher import Launcher, Module
 _LARGEST_BATCH = 500
 _MOST_DEATHS = 5  # of workers, over one request
 
-Submit = Callable[[range], Callable[[], Batch]]  # starts some games; returns the way to await them
+Submit = Callable[
+    [list[int]], Callable[[], Batch]
+]  # starts some games; returns the way to await them
 
 
 def in_order(
-    numbers: range, submit: Submit, workers: Callable[[], int], batch_seconds: float = 0.15
-) -> Iterator[Batch]:
-    """A few batches a worker are in flight, never more, so memory is flat behind a slow reader."""
-    flying: deque[tuple[range, Callable[[], Batch]]] = deque()
-    size = 1
-    while numbers or flying:
-        while numbers and len(flying) < 4 * workers():
-            count = min(size, len(numbers) // (2 * workers()) + 1)  # so that all finish together
-            flying.append((numbers[:count], submit(numbers[:count])))
-            numbers = numbers[count:]
+    numbers: Iterable[int], count: int, submit: Submit, workers: Callable[[], int], seconds: float
+) -> Generator[Batch, None, None]:
+    """Batches of about these `seconds`. Only a few are in flight, so memory stays flat."""
+    flying: deque[tuple[list[int], Callable[[], Batch]]] = deque()
+    size, waiting = 1, iter(numbers)
+    while True:
+        while len(flying) < 4 * workers():
+            share = count // (2 * workers()) + 1 if count > 0 else size  # to finish together
+            if not (games := list(islice(waiting, min(size, share)))):
+                break
+            flying.append((games, submit(games)))
+            count -= len(games)
+        if not flying:
+            return
         asked, result = flying.popleft()
         batch = result()
         played = len(batch.outcomes)
-        fitting = int(played * batch_seconds / max(batch.seconds, 1e-6))
+        fitting = int(played * seconds / max(batch.seconds, 1e-6))
         size = max(1, min(fitting, 8 * played, _LARGEST_BATCH))
         if rest := asked[played:]:
             step = -(-len(rest) // workers())
@@ -52,13 +59,13 @@ class _WorkerDied(Exception):
     """Says how it ended, and its last words."""
 
 
-class Workers(Backend):
+class WorkerPool(Backend):
     """Workers on this machine, started as they are needed. Threads may share them."""
 
     def __init__(self, setup: WorkerSetup, folder: str | None = None) -> None:
         self.setup, self.launcher = setup, Launcher(folder)
         self.idle: deque[tuple[Child, Match | None]] = deque()  # each with the match that it has
-        self.tasks: SimpleQueue[tuple[range, Match, bool, Future[Batch]] | None] = SimpleQueue()
+        self.tasks: SimpleQueue[tuple[list[int], Match, bool, Future[Batch]] | None] = SimpleQueue()
         self.threads: list[threading.Thread] = []
         self.closing = False
 
@@ -66,22 +73,29 @@ class Workers(Backend):
         verdict: tuple[Fault | None, list[Note]] = self._ask_any(None, "admit", entry)
         return verdict
 
-    def play_batch(self, match: Match, numbers: range, recorded: bool) -> Batch:
+    def play_batch(self, match: Match, numbers: Sequence[int], recorded: bool) -> Batch:
         """The first of these games, and as many more as a worker plays in one go."""
         batch: Batch = self._ask_any(match, "play", numbers, recorded)
         return batch
 
-    def play(self, match: Match, numbers: range, recorded: bool) -> Iterator[Batch]:
-        def submit(games: range) -> Callable[[], Batch]:
+    def play(
+        self, match: Match, numbers: Iterable[int], count: int, recorded: bool
+    ) -> Generator[Batch, None, None]:
+        def submit(games: list[int]) -> Callable[[], Batch]:
             future: Future[Batch] = Future()
             self.tasks.put((games, match, recorded, future))
             return future.result
 
         # Daemons, unlike an executor's threads, let a script that stops reading end at once.
-        while len(self.threads) < min(self.setup.jobs, len(numbers)):
+        while len(self.threads) < min(self.setup.jobs, count):
             self.threads.append(threading.Thread(target=self._do_tasks, daemon=True))
             self.threads[-1].start()
-        return in_order(numbers, submit, lambda: len(self.threads))
+        try:
+            yield from in_order(numbers, count, submit, lambda: len(self.threads), 0.15)
+        finally:  # games that have not begun are no longer wanted
+            with suppress(Empty):
+                while not self.closing:
+                    self.tasks.get_nowait()
 
     def _do_tasks(self) -> None:
         while (task := self.tasks.get()) and not self.closing:

@@ -1,0 +1,66 @@
+"""Before a run: starting each bot once, and leaving out those that cannot start."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import NamedTuple
+
+from cardcli import terminal
+from cardcli.errors import Problems, at
+from cardcli.match.backend import Backend
+from cardcli.match.batch import Note
+from cardcli.match.schedule import Match
+from cardcli.match.settings import UncheckedMatch
+from cardcli.players.entry import BROKEN, HUMAN, Entry
+
+
+class Admitted(NamedTuple):
+    """The match without its broken entries, and those."""
+
+    match: Match
+    left_out: list[Entry]
+
+
+def admit(
+    unchecked: UncheckedMatch,
+    backend: Backend,
+    skip_broken: bool,
+    tell: Callable[[list[Note]], None],
+) -> Admitted:
+    """Raises BadInput unless the match can be played. `tell` is given what the bots print."""
+
+    def started(entry: Entry) -> Entry:
+        if entry.kind in (HUMAN, BROKEN):
+            return entry
+        fault, notes = backend.admit(entry)
+        tell(notes)
+        if fault is None:
+            return entry
+        last_words = "" if fault.has_line else fault.trace[-2000:]
+        said = "".join(f"\n    {line}" for line in last_words.splitlines()[-12:])
+        return replace(entry, problem=f"{entry.name} cannot start: {fault.cause}{said}")
+
+    match = unchecked.match
+    if not skip_broken:
+        with at(unchecked.where):
+            match.check_size()  # before starting hundreds of bots in vain
+    entries, references = list(map(started, match.entries)), list(map(started, match.references))
+    croupier = match.croupier and started(match.croupier)
+    left_out = [each for each in (*entries, *references, croupier) if each and each.problem]
+    match = replace(
+        match,
+        entries=tuple(entry for entry in entries if not entry.problem),
+        references=tuple(entry for entry in references if not entry.problem),
+    )
+    can_play = (
+        match.entries and bool(match.references) == bool(references) and croupier not in left_out
+    )
+    if left_out and not (can_play and skip_broken):
+        advice = (
+            ["    To play without them, add --skip-broken."] if can_play and unchecked.where else []
+        )
+        Problems([*(entry.complaint for entry in left_out), *advice]).check()
+    for entry in left_out:
+        terminal.warn(f"left out {entry.name}: {entry.complaint}")
+    with at(unchecked.where):
+        match.check_size()
+    return Admitted(match, left_out)

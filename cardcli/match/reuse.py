@@ -1,0 +1,128 @@
+"""`--reuse`: taking from an old record the games that need not be played again."""
+
+import os
+import pickle
+from collections.abc import Iterator
+from itertools import groupby
+from tempfile import SpooledTemporaryFile
+
+from cardcli import terminal
+from cardcli.cards import TEXT
+from cardcli.errors import RETIRED, BadInput, RunFailed
+from cardcli.files.record import RecordedGame, game_line
+from cardcli.files.record_file import Reader
+from cardcli.files.replay import Replay
+from cardcli.match.batch import Batch
+from cardcli.match.schedule import Match
+
+
+class Reuse:
+    """Reads the old record twice, a deal at a time: to see what it has, and then to copy that."""
+
+    def __init__(self, old: Reader, match: Match) -> None:
+        self.old, self.match, self.count = old, match, 0
+        if not os.path.isfile(old.path):
+            raise BadInput(f"--reuse reads {old.path} twice, so it must be a file")
+        if old.header.game.name != match.game.name:
+            raise BadInput(f"--reuse: {old.path} is a record of {old.header.game.name}; drop it")
+        self.names = self._unchanged_players()
+        self._has = bytearray()  # by game number
+        for number, _ in self._games():
+            self._has += bytes(number - len(self._has)) + b"\1"
+        self._waiting = self._games()
+        self._warn()
+
+    def _warn(self) -> None:
+        header, match = self.old.header, self.match
+        if header.game.rules != match.game.rules:
+            terminal.warn(f"{self.old.path} has other house rules, so no game can be reused")
+        elif header.seed != match.seed and not self._has:
+            terminal.warn(f"{self.old.path} has another seed; leave `seed` out to take its cards")
+        elif match.schedule == "shuffle":
+            before = [self.names.get(each.name, each.name) for each in header.players]
+            if before != [entry.name for entry in match.everyone]:
+                terminal.warn(
+                    "with other entries, `shuffle` reseats everybody; few games are reused"
+                )
+
+    def _unchanged_players(self) -> dict[str, str]:
+        """From old names to today's, for the bots whose code and params are the same."""
+        header, names = self.old.header, dict[str, str]()
+        if header.game.rules != self.match.game.rules:
+            return {}
+        for player in header.players:
+            same = [each for each in self.match.everyone if player.is_same_bot(each.for_record())]
+            named = [entry for entry in same if entry.name == player.name]
+            # A version 1 record may call it `bot-2`, and a late entry shifts such numbers.
+            renamed = [
+                entry
+                for entry in same
+                if not player.fingerprint_v1
+                and entry.name != entry.name_v1
+                and entry.name not in [*names.values(), *(each.name for each in header.players)]
+                and player.name.startswith(entry.name_v1.rstrip("0123456789").rstrip("-"))
+            ]
+            if found := named or renamed:
+                names[player.name] = found[0].name
+        return names
+
+    def _games(self) -> Iterator[tuple[int, RecordedGame]]:
+        """The games that can be reused, each after its new number, in that order."""
+        match, last_deal = self.match, 0
+        size = match.table_count * match.rotations
+        for deal, games in groupby(self.old, lambda game: game.deal):
+            if deal <= last_deal or (deal - 1) * size >= match.total:
+                continue
+            last_deal, places = deal, {}
+            with SpooledTemporaryFile(1 << 23) as spool:  # one deal can have 200,000 games
+                for game in filter(self._is_usable, games):
+                    players = tuple(self.names[name] for name in game.players)
+                    places[players] = spool.tell()
+                    pickle.dump(game._replace(players=players), spool)
+                numbers = range((deal - 1) * size + 1, min(deal * size, match.total) + 1)
+                for number in numbers if places else ():
+                    lineup = tuple(entry.name for entry in match.seating(number)[1])
+                    if lineup in places:
+                        spool.seek(places.pop(lineup))
+                        yield number, pickle.load(spool)
+
+    def _is_usable(self, game: RecordedGame) -> bool:
+        if "timeout" in game.faults or RETIRED in game.faults or game.purses is not None:
+            return False
+        match = self.match
+        dealt = (
+            [TEXT[card] for card in match.pack(game.deal, place)]
+            for place in range(match.game.packs_per_game())
+        )
+        # Each search goes on where the last one stopped: a round with no cut leaves no pack.
+        return all(name in self.names for name in game.players) and (
+            isinstance(game.packs, list) and all(pack in dealt for pack in game.packs)
+        )
+
+    def has(self, number: int, match: Match) -> bool:
+        """Not if one of its players has been retired since."""
+        if number >= len(self._has) or not self._has[number]:
+            return False
+        return not match.retired or not any(
+            e.name in match.retired for e in match.seating(number)[1]
+        )
+
+    def missing(self, numbers: range, match: Match) -> tuple[Iterator[int], int]:
+        """Those that must be played, and about how many they are."""
+        count = len(numbers) - self._has[numbers.start : numbers.stop].count(1)
+        return (number for number in numbers if not self.has(number, match)), max(count, 1)
+
+    def batches(self, numbers: range) -> Iterator[Batch]:
+        """Games that it has. Ask for them in rising order."""
+        batch = Batch(is_old=True)
+        for wanted in numbers:
+            number, game = next((pair for pair in self._waiting if pair[0] >= wanted), (0, None))
+            if number != wanted or game is None:
+                raise RunFailed(f"--reuse: {self.old.path} has changed during the run")
+            referee = Replay(self.match.game, game).verify()
+            batch.outcomes.append(referee.outcome(number, game.deal))
+            batch.lines.append(game_line(referee, number, game.deal))
+            # A fault may retire an entry, which changes what is wanted after it.
+            if referee.forfeits or len(batch.lines) == 200 or wanted == numbers[-1]:
+                yield batch
+                batch = Batch(is_old=True)

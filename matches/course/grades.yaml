@@ -1,0 +1,8 @@
+# Each student meets the same three references, on the same deals.
+name: Grades
+game: koltsina
+games: 40
+seed: 7
+max_faults: 5
+players: [class/*/]
+against: [random, greedy, ../../strategies/counter.py]

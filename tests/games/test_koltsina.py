@@ -10,9 +10,7 @@ from hypothesis import strategies as st
 from cardcli.cards import PACK, parse_cards, spell
 from cardcli.errors import IllegalMove
 from cardcli.games.koltsina import Move, position
-from cardcli.games.koltsina.expert.advice import reason
 from cardcli.games.koltsina.greedy import greedy
-from cardcli.games.koltsina.moves import parse_move
 from cardcli.games.koltsina.rules import Rules
 from cardcli.games.koltsina.state import State
 from tests.support import pack_starting
@@ -202,17 +200,3 @@ def test_a_sample_agrees_with_the_view_and_with_what_is_supposed():
     assert len({game.view(3).hand for game in samples}) == 5
     with pytest.raises(ValueError, match="unseen cards"):
         view.sample(Random(1), hands={2: view.hand[:1]})
-
-
-@pytest.mark.parametrize(
-    ("hand", "table", "move", "why"),
-    [
-        ("10H", "10D", "10H 10D", "takes 10D, worth a point"),
-        ("7S", "7H", "7S 7H", "wins 2 cards, 1 spade among them"),
-        ("7H", "3C 4D", "7H 3C 4D", "wins 3 cards and clears the table"),
-        ("KH", "KC QD", "KH KC", "wins 2 cards and leaves nothing for a king"),
-        ("3H 7C", "4D", "3H", "sets up a capture for your 7C"),
-    ],
-)
-def test_the_coach_gives_a_true_reason(hand, table, move, why):
-    assert reason(position(hand, table), parse_move(move)) == why

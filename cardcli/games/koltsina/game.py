@@ -11,6 +11,7 @@ from cardcli.games.koltsina.display import KoltsinaDisplay
 from cardcli.games.koltsina.expert import advice
 from cardcli.games.koltsina.expert.search import expert
 from cardcli.games.koltsina.greedy import greedy
+from cardcli.games.koltsina.levels import easy, medium
 from cardcli.games.koltsina.moves import Move
 from cardcli.games.koltsina.rules import POINTS, PileCounts, Rules
 from cardcli.games.koltsina.state import State, View
@@ -28,7 +29,13 @@ class Koltsina(Game):
     columns = PileCounts._fields
     top_score = sum(POINTS)
 
-    robots = {"random": random, "greedy": greedy, "expert": expert}  # noqa: RUF012
+    robots = {  # noqa: RUF012
+        "random": random,
+        "greedy": greedy,
+        "easy": easy,
+        "medium": medium,
+        "expert": expert,
+    }
     filler = "greedy"
     opponent = "expert"
 

@@ -24,6 +24,7 @@ SOLVER_WORK = 1_000_000
 
 Effort = Annotated[int, range(1, MOST_EFFORT + 1)]
 Worth = Mapping[Card, float]
+Kind = tuple[tuple[int, float], ...]
 Ending = tuple[int, int]  # the final lead over the opponent, and the final points
 
 
@@ -31,7 +32,7 @@ def expert(view: View, rng: Random, effort: Effort = EFFORT) -> Move:
     """Infers the hidden hands, looks ahead, and plays for the best chance to win."""
     if len(view.moves) == 1:
         return view.moves[0]
-    return _choose(view, rng, effort, _solve(view, rng))
+    return _choose(view, rng, effort, solve(view, rng))
 
 
 def assess(view: View, rng: Random, effort: Effort = EFFORT) -> list[tuple[Move, float]]:
@@ -42,7 +43,7 @@ def assess(view: View, rng: Random, effort: Effort = EFFORT) -> list[tuple[Move,
     """
     if not view.moves:
         return []
-    solved = _solve(view, rng)
+    solved = solve(view, rng)
     choice = _choose(view, rng, effort, solved)
     if solved:
         points = {move: float(ending[1]) for move, ending in solved.items()}
@@ -62,14 +63,7 @@ def _choose(view: View, rng: Random, effort: int, solved: dict[Move, Ending]) ->
         moves = [move for move, ending in solved.items() if ending[0] == lead]
     win = 0 if layout(view) == "four" else WIN
     search = Search(view, rng, effort, win, foresight=bool(solved))
-    candidates = [Candidate(move) for move in _shortlist(moves, search.worth, CANDIDATES)]
-    stages = (len(candidates) - 1).bit_length()
-    for _ in range(stages):  # each stage drops the worse half
-        search.test(candidates, search.samples // stages)
-        candidates = sorted(candidates, key=Candidate.value, reverse=True)[
-            : (len(candidates) + 1) // 2
-        ]
-    return candidates[0].move
+    return search.best_of(moves)
 
 
 class Candidate:
@@ -107,6 +101,16 @@ class Search:
         hidden = min(self.left - len(view.hand), HAND)
         self.samples = 0 if foresight else effort * hidden // (self.seats - 1)
         self.work = effort * SEARCH_WORK
+
+    def best_of(self, moves: Sequence[Move]) -> Move:
+        candidates = [Candidate(move) for move in _shortlist(moves, self.worth, CANDIDATES)]
+        stages = (len(candidates) - 1).bit_length()
+        for _ in range(stages):  # each stage drops the worse half
+            self.test(candidates, self.samples // stages)
+            candidates = sorted(candidates, key=Candidate.value, reverse=True)[
+                : (len(candidates) + 1) // 2
+            ]
+        return candidates[0].move
 
     def test(self, candidates: list[Candidate], samples: int) -> None:
         """Try every candidate against the same guesses: one at least, more while the work lasts."""
@@ -164,7 +168,7 @@ class _TooBig(Exception):
     """The solver has run out of work."""
 
 
-def _solve(view: View, rng: Random) -> dict[Move, Ending]:
+def solve(view: View, rng: Random) -> dict[Move, Ending]:
     """Each move's ending under perfect play, if nothing is hidden and the table is not huge."""
     if len(view.piles) > 2 or view.stock:
         return {}
@@ -208,12 +212,17 @@ def _greedy(moves: Sequence[Move], worth: Worth) -> Move:
     return moves[0] if len(moves) == 1 else max(moves, key=lambda move: gain(move, worth))
 
 
+def kind(move: Move, worth: Worth) -> Kind:
+    """The same for moves that differ only in suits that do not score."""
+    taken = sorted([(card.rank, worth[card]) for card in move.take])
+    return (move.card.rank, worth[move.card]), *taken
+
+
 def _distinct(moves: Sequence[Move], worth: Worth) -> list[Move]:
-    """The moves, richest first, without those that differ only in suits that do not score."""
-    kinds: dict[tuple[tuple[int, float], ...], Move] = {}
+    """One move of each kind, richest first."""
+    kinds: dict[Kind, Move] = {}
     for move in moves:
-        taken = sorted([(card.rank, worth[card]) for card in move.take])
-        kinds.setdefault(((move.card.rank, worth[move.card]), *taken), move)
+        kinds.setdefault(kind(move, worth), move)
     return sorted(kinds.values(), key=lambda move: -gain(move, worth))
 
 

@@ -1,0 +1,65 @@
+"""What a move cost, judged by what its player could see."""
+
+from random import Random
+from typing import NamedTuple
+
+from cardcli.games.koltsina.expert.reasons import contrast
+from cardcli.games.koltsina.expert.search import EFFORT, Candidate, Ending, Search, kind, solve
+from cardcli.games.koltsina.greedy import WORTH
+from cardcli.games.koltsina.moves import Move
+from cardcli.games.koltsina.state import View
+
+MISTAKE = 0.3  # points
+_WORTH_CONFIRMING = 0.2  # less than a mistake, since the first measure may be too low
+
+
+class Judgement(NamedTuple):
+    """A move, the best one found, and the expected points between them."""
+
+    played: Move
+    best: Move
+    loss: float
+    is_mistake: bool
+    reason: str
+
+
+def judge_move(view: View, move: Move, effort: int = EFFORT) -> Judgement:
+    """The seed is fixed, so the same view and move are always judged alike."""
+    rng, worth = Random(0), WORTH[view.rules.suit]
+    if len({kind(each, worth) for each in view.moves}) == 1:
+        return _sound(move)
+    if endings := solve(view, rng):
+        return _exactly(view, move, endings)
+    best = Search(view, rng, effort).best_of(view.moves)
+    if kind(best, worth) == kind(move, worth):
+        return _sound(move)
+    # The best of several noisy values is too high, so each measure takes fresh guesses.
+    loss = _gap(view, rng, effort, best, move)
+    if loss >= _WORTH_CONFIRMING:
+        loss = _gap(view, rng, 2 * effort, best, move)
+    if (loss := round(loss, 2)) <= 0:
+        return _sound(move)
+    return Judgement(move, best, loss, loss >= MISTAKE, contrast(view, best, move))
+
+
+def _sound(move: Move) -> Judgement:
+    return Judgement(move, move, 0.0, False, "no better move was found")
+
+
+def _gap(view: View, rng: Random, effort: int, best: Move, played: Move) -> float:
+    """Both moves meet the same guesses."""
+    search, pair = Search(view, rng, effort), [Candidate(best), Candidate(played)]
+    search.test(pair, search.samples)
+    return pair[0].value() - pair[1].value()
+
+
+def _exactly(view: View, move: Move, endings: dict[Move, Ending]) -> Judgement:
+    worth = WORTH[view.rules.suit]
+    best = max(endings, key=endings.__getitem__)
+    reached = next(end for each, end in endings.items() if kind(each, worth) == kind(move, worth))
+    if reached == endings[best]:
+        return _sound(move)
+    loss = float(max(endings[best][1] - reached[1], 0))
+    scores = [f"{points}-{points - lead}" for lead, points in (endings[best], reached)]
+    reason = f"{contrast(view, best, move)}; best play then ends {scores[0]}, not {scores[1]}"
+    return Judgement(move, best, loss, loss >= MISTAKE, reason)

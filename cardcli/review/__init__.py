@@ -1,0 +1,1 @@
+"""Reviewing recorded games of Koltsina. See docs/review.md."""

@@ -7,6 +7,7 @@ from cardcli.cards import spell
 from cardcli.files.record import RecordedGame
 from cardcli.game import Game
 from cardcli.games.koltsina.expert.evaluation import total
+from cardcli.games.koltsina.expert.review import NOTICEABLE
 from cardcli.games.koltsina.expert.search import EFFORT
 from cardcli.games.koltsina.moves import Move
 from cardcli.referee import judge
@@ -14,7 +15,6 @@ from cardcli.review.decisions import Decision, decisions
 from cardcli.wording import counted
 
 _MOST_SHOWN = 3
-_LEAST_SHOWN = 0.1  # points; a smaller loss is within the noise of the search
 _LEAST_BLAMED = 0.5  # points in a game; the noise alone can add up to less
 
 
@@ -51,7 +51,7 @@ def _lines(
         f"{label}: {counted(mistakes, 'mistake')} in {counted(len(own), 'decision')}, "
         f"and about {cost:.1f} points given away."
     ]
-    costly = [each for each in own if each.judgement.loss >= _LEAST_SHOWN]
+    costly = [each for each in own if each.judgement.loss >= NOTICEABLE]
     for each in sorted(costly, key=lambda each: -each.judgement.loss)[:_MOST_SHOWN]:
         played, best, loss, _, reason = each.judgement
         lines += [

@@ -10,7 +10,7 @@ from cardcli.games.koltsina.moves import Move
 from cardcli.games.koltsina.state import View
 
 MISTAKE = 0.3  # points
-_WORTH_CONFIRMING = 0.2  # less than a mistake, since the first measure may be too low
+NOTICEABLE = 0.1  # a smaller loss is within the noise of the search, so it is not confirmed
 
 
 class Judgement(NamedTuple):
@@ -30,14 +30,15 @@ def judge_move(view: View, move: Move, effort: int = EFFORT) -> Judgement:
         return _sound(move)
     if endings := solve(view, rng):
         return _exactly(view, move, endings)
-    best = Search(view, rng, effort).best_of(view.moves)
+    # Most moves are sound, so the first two steps are quick and the effort goes into confirming.
+    best = Search(view, rng, max(2 * effort // 3, 1)).best_of(view.moves)
     if kind(best, worth) == kind(move, worth):
         return _sound(move)
     # The best of several noisy values is too high, so each measure takes fresh guesses.
-    loss = _gap(view, rng, effort, best, move)
-    if loss >= _WORTH_CONFIRMING:
+    loss = _gap(view, rng, max(effort // 2, 1), best, move)
+    if loss >= NOTICEABLE:
         loss = _gap(view, rng, 2 * effort, best, move)
-    if (loss := round(loss, 2)) <= 0:
+    if loss <= 0:
         return _sound(move)
     return Judgement(move, best, loss, loss >= MISTAKE, contrast(view, best, move))
 
@@ -50,7 +51,7 @@ def _gap(view: View, rng: Random, effort: int, best: Move, played: Move) -> floa
     """Both moves meet the same guesses."""
     search, pair = Search(view, rng, effort), [Candidate(best), Candidate(played)]
     search.test(pair, search.samples)
-    return pair[0].value() - pair[1].value()
+    return round(pair[0].value() - pair[1].value(), 2)
 
 
 def _exactly(view: View, move: Move, endings: dict[Move, Ending]) -> Judgement:

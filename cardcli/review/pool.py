@@ -1,0 +1,104 @@
+"""Reviewing many games on several processes, and handing them on in order."""
+
+import pickle
+from collections import deque
+from collections.abc import Generator, Iterable
+from contextlib import ExitStack, suppress
+from typing import IO, NamedTuple
+
+from cardcli.errors import BadInput
+from cardcli.files.record import RecordedGame
+from cardcli.game import Game
+from cardcli.match.worker import framed
+from cardcli.process.child import Child
+from cardcli.process.launcher import Launcher, Module
+from cardcli.review.decisions import Decision, decisions
+
+
+class Task(NamedTuple):
+    """One game to review: the arguments of `decisions`."""
+
+    game: Game
+    recorded: RecordedGame
+    players: tuple[str, ...]
+    effort: int
+
+
+Reviewed = tuple[Task, list[Decision]]
+
+
+def reviewed(tasks: Iterable[Task], jobs: int) -> Generator[Reviewed, None, None]:
+    """Only a few games are in flight, so memory stays flat. Close it to end the processes."""
+    if jobs == 1:
+        yield from ((task, decisions(*task)) for task in tasks)
+        return
+    with ExitStack() as stack:
+        stack.callback((launcher := Launcher()).close)
+        workers: list[_Worker] = []
+        flying: deque[tuple[_Worker, Task]] = deque()
+        unreadable = None
+        waiting = enumerate(tasks)
+        while True:
+            try:
+                place, task = next(waiting)
+            except StopIteration:
+                break
+            except BadInput as error:  # the games before it come first, as on one job
+                unreadable = error
+                break
+            if place < jobs:
+                workers.append(_Worker(launcher))
+                stack.callback(workers[-1].end)
+            (worker := workers[place % jobs]).send(task)
+            flying.append((worker, task))
+            if len(flying) == 3 * jobs:
+                worker, task = flying.popleft()
+                yield task, worker.result(task)
+        for worker, task in flying:
+            yield task, worker.result(task)
+        if unreadable:
+            raise unreadable
+
+
+class _Worker:
+    """A process that answers tasks in order. If it dies or cannot start, they are done here."""
+
+    def __init__(self, launcher: Launcher) -> None:
+        self.child: Child | None = None
+        self.received = b""
+        with suppress(OSError):
+            self.child = Child(launcher, Module(__name__, __name__))
+
+    def send(self, task: Task) -> None:
+        if self.child:
+            self.child.send(framed(task))
+
+    def result(self, task: Task) -> list[Decision]:
+        while self.child:
+            end = 8 + int.from_bytes(self.received[:8])
+            if len(self.received) >= end:
+                reply: list[Decision] | BadInput = pickle.loads(self.received[8:end])
+                self.received = self.received[end:]
+                if isinstance(reply, BadInput):
+                    raise reply
+                return reply
+            self.received += (output := self.child.receive(0.05))
+            if not output and self.child.closed:
+                self.end()
+        return decisions(*task)
+
+    def end(self) -> None:
+        child, self.child = self.child, None
+        if child:
+            child.end()
+
+
+def main(requests: IO[bytes], replies: IO[bytes]) -> None:
+    """The worker's side."""
+    while message := requests.read(int.from_bytes(requests.read(8))):
+        try:
+            data = framed(decisions(*pickle.loads(message)))
+        except BadInput as error:
+            data = framed(error)
+        while data:
+            data = data[replies.write(data) :]

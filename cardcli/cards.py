@@ -65,7 +65,9 @@ def parse_card(word: str) -> Card:
         return CARD[word]
     plain = word.upper().translate(_TWINS)
     if plain[:-1] not in _RANK or plain[-1] not in SUITS:
-        raise IllegalMove(f"`{brief(word)}` is not a card; write rank then suit, as in 10D or QS")
+        raise IllegalMove(
+            f"`{brief(word)}` is not a card; write rank then suit, as in `10D` or `QS`"
+        )
     return CARD[RANKS[_RANK[plain[:-1]]] + plain[-1]]
 
 

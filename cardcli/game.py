@@ -64,6 +64,8 @@ class Question(NamedTuple):
 class Display(ABC):
     """One game in words, for people. A subclass holds the game's state and the players' names."""
 
+    width = 78  # of a line
+
     @abstractmethod
     def table(self, seat: int | None) -> str:
         """The table as `seat` sees it; for None, as an observer does."""
@@ -78,7 +80,10 @@ class Display(ABC):
 
     @abstractmethod
     def read(self, line: str, about: str) -> str | Question:
-        """The legal move that the person to move has typed. Raises IllegalMove."""
+        """The legal move that the person to move has typed. Raises IllegalMove.
+
+        The line is empty if they pressed only Enter at a terminal.
+        """
 
     def face_up(self) -> str:
         """For a replay: the table with every hand shown."""
@@ -227,6 +232,10 @@ class BankingGame(Game):
     @abstractmethod
     def one_round(self) -> Self:
         """The variant for a shared table, where people come and go between rounds (T10)."""
+
+    @abstractmethod
+    def how_to_bank(self) -> str:
+        """Enough for a person to be the croupier."""
 
     def with_purses(self, purses: Sequence[int]) -> Self:
         game = type(self)(self.rules)

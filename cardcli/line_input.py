@@ -8,7 +8,7 @@ from types import ModuleType
 from typing import cast
 
 from cardcli import signals, terminal
-from cardcli.errors import RunFailed
+from cardcli.errors import Quit, RunFailed
 from cardcli.files.text import encoding_of
 
 
@@ -51,8 +51,13 @@ def ask(question: str) -> str:
         _prepare_stdin()
         if not (line := sys.stdin.readline(1 << 16) if sys.stdin else ""):
             raise EOFError
+    except KeyboardInterrupt:
+        terminal.say()
+        raise
     except EOFError:
         terminal.say()
+        if typed:
+            raise Quit from None
         raise RunFailed(
             "input ended in the middle of a game. Type `quit` to stop early; "
             "for a game among robots, use `cardcli play GAME --humans 0`"

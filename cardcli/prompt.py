@@ -1,19 +1,22 @@
 """One person's turn, as lines in and lines out, so that a keyboard and a socket share it."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+from textwrap import fill
 
 from cardcli.errors import IllegalMove, Quit
 from cardcli.game import Question
 from cardcli.referee import Referee
 from cardcli.wording import brief, closest
 
-WIDTH = 78
+_INVITATION = "Type a move, or # and a number from this list:"
 FIRST_PAGE, PAGE = 12, 48
 COMMANDS = {
     "help": "this text",
     "rules": "how to play",
     "moves": "your choices; `more` goes on when there are many",
     "hint": "advice on this move",
+    "undo": "take back your last move, when you play built-ins",
     "history": "the game so far",
     "look": "the table again",
     "quit": "stop playing",
@@ -38,9 +41,9 @@ class Prompt:
         if not self.numbered:
             return table
         moves = self._list(self.numbered, FIRST_PAGE)
-        return f"{table}\n\nType a move, or a number from this list with its #:\n{moves}"
+        return f"{table}\n\n{fill(_INVITATION, self.display.width)}\n{moves}"
 
-    def feed(self, line: str) -> str:
+    def feed(self, line: str, enter_is_a_move: bool = False) -> str:
         word = line.strip().lower()
         if word in ("quit", "exit"):
             raise Quit
@@ -61,13 +64,20 @@ class Prompt:
             return self._list(self.numbered, PAGE) if self.numbered else self.display.other_moves()
         if word == "more":
             return self._list(self.unlisted, PAGE) if self.unlisted else "There are no more."
+        if word == "undo":
+            return "Here a move cannot be taken back."
         if not word:
+            with suppress(IllegalMove):
+                if enter_is_a_move:
+                    return self._read("")
             return "Type a move, or `help`."
         try:
             return self._read(word)
         except IllegalMove as error:
             if word.isalpha() and len(word) > 2 and (command := closest(word, COMMANDS)):
-                return f"`{brief(word)}` is not a move; did you mean `{command}`?"
+                return f"`{brief(word)}` is not a move; did you mean `{command}`? Or try `help`."
+            if any(each.isalpha() and len(each) > 2 for each in word.split()):
+                return f"No: {error}. `help` lists what you can type."
             return f"No: {error}."
 
     def _read(self, line: str) -> str:
@@ -93,11 +103,11 @@ class Prompt:
         shown, self.unlisted = moves[:most], moves[most:]
         cells = [f"#{self.numbered.index(move) + 1} {move}" for move in shown]
         width = max(map(len, cells), default=0) + 4
-        across = max(WIDTH // width, 1)
+        across = max(self.display.width // width, 1)
         lines = [
             "  " + "".join(cell.ljust(width) for cell in cells[row : row + across]).rstrip()
             for row in range(0, len(cells), across)
         ]
         if self.unlisted:
-            lines.append(f"  and {len(self.unlisted):,} more: type `more`, or just name the cards")
+            lines.append(f"  and {len(self.unlisted):,} more: type `more`")
         return "\n".join(lines)

@@ -73,8 +73,11 @@ class Audience(Protocol):
 class Referee:
     """Says whose turn it is, takes a move or a forfeit, and tells the audience if there is one."""
 
-    def __init__(self, game: Game, names: Names, packs: Packs, seeds: Sequence[str] = ()) -> None:
-        """`seeds` are for the players' own chance, by seat."""
+    def __init__(
+        self, game: Game, names: Names, packs: Packs, seeds: Sequence[str] = (), labels: Names = ()
+    ) -> None:
+        """`seeds` are for the players' own chance. People read the `labels`, if there are any."""
+        self.labels = labels or names
         self.game, self.names, self.seeds = game, tuple(names), seeds
         self.faults: list[str | None] = [None] * len(names)
         self.forfeits: list[Forfeit] = []
@@ -88,7 +91,7 @@ class Referee:
             used.append(packs(number))
             return used[-1]
 
-        self.state, self.display = game.start(names, draw)
+        self.state, self.display = game.start(self.labels, draw)
 
     def move(self, answer: object) -> None:
         """Take a move or its text, or raise an `illegal` Fault."""
@@ -109,7 +112,7 @@ class Referee:
         self.state.forfeit(seat)
         self.seat_stand_in(seat)
         if self.audience:  # not the cause, which may name its cards
-            self._tell(self.audience, f"{self.names[seat]} forfeited ({kind}).")
+            self._tell(self.audience, f"{self.labels[seat]} forfeited ({kind}).")
 
     def _tell(self, audience: Audience, text: str) -> None:
         self.story.append(text)

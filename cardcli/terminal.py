@@ -7,13 +7,18 @@ import shlex
 import subprocess
 import sys
 import threading
+from contextlib import suppress
+from textwrap import fill
 from typing import TextIO
 
 from cardcli.wording import printable
 
-_RED_CARD = re.compile(r"(?<![\w#])(?:10|[2-9AJQK])[HD]\b")
+_CARD = re.compile(r"`[^`\n]*`|(?<![\w#/.-])(10|[2-9AJQK])([SHDC])(?![\w/-])")
+_SIGNS = dict(zip("SHDC", "♠♥♦♣", strict=True))
+_WIDEST = 78
 _STYLE = re.compile(r"\x1b\[[0-9;]*m")
 CLEAR_LINE = "\r\x1b[K"
+names: set[str] = set()  # the words in players' names, which are never drawn as cards
 progress_showing = threading.Event()  # on a line that must be wiped before anything is said
 
 
@@ -25,21 +30,46 @@ def takes_escapes(stream: TextIO | None) -> bool:
     return is_terminal(stream) and os.environ.get("TERM") != "dumb"
 
 
-def fit(text: str) -> str:
-    """Lines that any terminal can show. cardcli's only word beyond ASCII is plié."""
-    if not (locale.getencoding().lower().startswith("utf") and _stderr_is_unicode()):
-        text = text.replace("plié", "plie")
+def width() -> int:
+    """How long a line on stderr may be."""
+    with suppress(OSError, ValueError, AttributeError):
+        return max(min((os.get_terminal_size(sys.stderr.fileno()).columns or 80) - 2, _WIDEST), 30)
+    return _WIDEST
+
+
+def filled(text: str) -> str:
+    return fill(text, width(), break_on_hyphens=False)
+
+
+def is_unicode(stream: TextIO | None) -> bool:
+    # In the C locale Python writes UTF-8 all the same, which a terminal there may not show.
+    ascii_locale = os.name != "nt" and not locale.getencoding().lower().startswith("utf")
+    own = stream is sys.stderr or is_terminal(stream)
+    return (getattr(stream, "encoding", None) or "utf").lower().startswith("utf") and not (
+        own and ascii_locale
+    )
+
+
+def fit(text: str, stream: TextIO | None = None) -> str:
+    """Lines that are safe on any terminal. cardcli's own text beyond ASCII gets plain letters."""
+    if not is_unicode(stream or sys.stderr):
+        text = text.replace("plié", "plie").replace("–", "-")
     return "\n".join(map(printable, text.split("\n")))
 
 
-def _stderr_is_unicode() -> bool:
-    return (getattr(sys.stderr, "encoding", None) or "utf-8").lower().startswith("utf")
-
-
-def coloured(text: str, stream: TextIO) -> str:
-    if os.environ.get("NO_COLOR") or not takes_escapes(stream):
+def with_cards(text: str, stream: TextIO, signs: bool = True) -> str:
+    """On a terminal: hearts and diamonds in red, and suits as `signs` if it can show them."""
+    if not takes_escapes(stream):
         return text
-    return _RED_CARD.sub("\x1b[31m\\g<0>\x1b[0m", text)
+    signs = signs and is_unicode(stream)
+
+    def drawn(card: re.Match[str]) -> str:
+        if not card[1] or card[0] in names:
+            return card[0]
+        shown = card[1] + _SIGNS[card[2]] if signs else card[0]
+        return f"\x1b[31m{shown}\x1b[0m" if card[2] in "HD" and not os.getenv("NO_COLOR") else shown
+
+    return _CARD.sub(drawn, text)
 
 
 def say(text: str = "") -> None:
@@ -47,9 +77,16 @@ def say(text: str = "") -> None:
     emit(wipe + fit(text) + "\n")
 
 
-def show(text: str) -> None:
-    """Say something about a game, with hearts and diamonds in red."""
-    emit(coloured(fit(text), sys.stderr) + "\n")
+def show(text: str, signs: bool = True) -> None:
+    """Say something about a game."""
+    if is_terminal(sys.stderr):
+        most = width() + 1
+        lines = text.split("\n")
+        text = "\n".join(
+            each if len(each) <= most else fill(each, most, subsequent_indent="  ")
+            for each in lines
+        )
+    emit(with_cards(fit(text), sys.stderr, signs) + "\n")
 
 
 def quote(name: str, text: str) -> None:

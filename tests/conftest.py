@@ -4,6 +4,8 @@ import pytest
 from hypothesis import settings
 
 pytest.register_assert_rewrite("tests.support")
+from tests.support import ENV  # noqa: E402
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 # After `&` in a script SIGINT is ignored, and every command that we start would inherit that.
@@ -13,3 +15,4 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 @pytest.fixture(autouse=True)
 def in_a_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setitem(ENV, "CARDCLI_HOME", str(tmp_path / "home"))

@@ -40,7 +40,7 @@ def started(*words, **more):
     return subprocess.Popen([*CARDCLI, *map(str, words)], text=True, **pipes | {"env": ENV} | more)
 
 
-def in_terminal(*words, env=()):
+def in_terminal(*words, env=(), columns=80):
     arguments = [*CARDCLI[1:], *map(str, words)]
     return pexpect.spawn(
         CARDCLI[0],
@@ -48,7 +48,7 @@ def in_terminal(*words, env=()):
         env=ENV | dict(env),
         encoding="utf-8",
         timeout=30,
-        dimensions=(40, 80),
+        dimensions=(40, columns),
     )
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from cardcli import games
 from cardcli.cards import PACK, spell
-from cardcli.errors import Quit
+from cardcli.errors import Fault, Quit
 from cardcli.games.koltsina import position
 from cardcli.prompt import Prompt
 from cardcli.referee import Referee
@@ -29,6 +29,12 @@ def prompt_at(hand, table, seats=2, **rules):
         (["7 3 4"], "7H 3C 4D"),
         (["7♥ takes 4 + 3"], "7H 3C 4D"),
         (["k"], "KD"),
+        (["take 3 and 4 with 7"], "7H 3C 4D"),
+        (["7 = 3 + 4"], "7H 3C 4D"),
+        (["3 4 7"], "7H 3C 4D"),
+        (["king"], "KD"),
+        (["the queen takes the queen of hearts"], "QC QH"),
+        (["drop 7 of hearts"], "7H"),
         (["drop 7"], "7H"),
         (["7H", "drop"], "7H"),
         (["7H", "3 4"], "7H 3C 4D"),
@@ -61,6 +67,9 @@ def test_ways_to_move(lines, move):
         ("9", "you hold no nine"),
         ("drop 2", "2H or 2D"),
         ("7x", "not a card"),
+        ("save", "`help`"),
+        ("score", "`help`"),
+        ("y", "Which one?"),
         ("histroy", "did you mean `history`?"),
         ("history", "the story"),
         ("rules", "2 for most cards"),
@@ -81,6 +90,43 @@ def test_half_an_answer_never_drops_another_card():
     prompt.feed("9H")
     assert "4 alone is not a nine" in prompt.feed("4")
     assert prompt.move is None
+
+
+@pytest.mark.parametrize("lines", [["y"], ["9", "yes"]])
+def test_yes_takes_the_only_capture(lines):
+    prompt = prompt_at("9H KS", "4D 5D")
+    for line in lines:
+        prompt.feed(line)
+    assert prompt.move == "9H 4D 5D"
+
+
+@pytest.mark.parametrize(
+    ("lines", "move"),
+    [
+        (["50 on 7"], "7S 50"),
+        (["Д 50"], "QS 50"),
+        (["queen of hearts 1,000"], "QH 1000"),
+        (["7 all"], "7S 1000"),
+        (["all", "ace"], "AS 1000"),
+    ],
+)
+def test_ways_to_stake(lines, move):
+    prompt = Prompt(Referee(SCHTOSS(), "ab", lambda _: PACK), 1)
+    for line in lines:
+        prompt.feed(line)
+    assert prompt.move == move
+
+
+def test_a_bots_answer_is_read_as_before():
+    with pytest.raises(Fault):
+        Referee(SCHTOSS(), "ab", lambda _: PACK).move("Д 50")
+
+
+@pytest.mark.parametrize("width", [38, 48, 64, 78])
+def test_four_seats_fit_a_narrow_screen(width):
+    prompt = prompt_at("7H 2S", PACK[8:24], seats=4)
+    prompt.display.width = width
+    assert max(map(len, prompt.table().splitlines())) <= width
 
 
 def test_quit():

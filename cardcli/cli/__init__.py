@@ -15,6 +15,7 @@ from cardcli.wording import suggest
 
 COMMANDS = {
     "play": "Play at the prompt, or watch robots play.",
+    "review": "Find the moves that cost a game.",
     "rules": "How to play a game.",
     "list": "The games, their built-in players and their house rules.",
     "ask": "What would a player do in this position?",
@@ -76,6 +77,8 @@ class _Commands(click.Group):
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         with _exit_codes():
+            if not args and not ctx.resilient_parsing and all(map(os.isatty, (0, 1, 2))):
+                args = import_module(f"{__name__}.menu").chosen_command()
             return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:

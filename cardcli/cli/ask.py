@@ -7,6 +7,8 @@ import click
 from cardcli import terminal
 from cardcli.cli import options as shared
 from cardcli.errors import BadInput, Fault, IllegalMove, RunFailed, at
+from cardcli.files.record_file import Reader
+from cardcli.files.replay import Replay
 from cardcli.game import Game
 from cardcli.games.koltsina.expert.advice import advice, in_lines
 from cardcli.games.koltsina.expert.search import EFFORT
@@ -33,6 +35,12 @@ from cardcli.table_setup import TableSetup
 @click.option(
     "--pile", metavar="CARDS", multiple=True, help="Cards won: yours, then each next seat's."
 )
+@click.option("--seat", metavar="N", type=int, help="Your seat; those before you have played (0).")
+@click.option(
+    "--record", metavar="FILE", type=click.Path(), help="Take the position from a record."
+)
+@click.option("--game", "number", metavar="N", type=click.IntRange(1), help="Its game (1).")
+@click.option("--move", metavar="M", type=click.IntRange(1), help="The position before this move.")
 @shared.options("players", "seed", "move_time")
 @shared.one_table
 def command(
@@ -41,6 +49,10 @@ def command(
     hand: str,
     table: str,
     pile: tuple[str, ...],
+    seat: int | None,
+    record: str | None,
+    number: int | None,
+    move: int | None,
     players: int | None,
     seed: str | None,
     move_time: float | None,
@@ -52,12 +64,21 @@ def command(
     Examples:
       cardcli ask koltsina --hand "7H 2S" --table "3C 4D 2H"
       cardcli ask koltsina greedy --hand "7H 2S" --table "3C 4D 2H"
+      cardcli ask koltsina --record league.jsonl --game 7 --move 12
     """
     if not isinstance(game, Koltsina):
         raise BadInput(f"{game.name} has no hands to ask about; try `cardcli odds {game.name}`")
     with at("--players"):
         setup = TableSetup.of(game, players).timed(move_time)
-    view = position(hand, table, pile or None, setup.seats, game.rules)
+    if record:
+        if hand or table or pile or players or seat is not None or game.rules != Koltsina().rules:
+            raise BadInput("--record gives the position and the rules; drop the options for those")
+        view = _recorded_view(record, number or 1, move)
+        game = Koltsina(view.rules)
+    elif number or move:
+        raise BadInput("--game and --move pick a position in a record; add --record FILE")
+    else:
+        view = position(hand, table, pile or None, setup.seats, game.rules, seat or 0)
     (entry,) = with_names([parse_player(player or game.opponent, game)])
     if entry.kind == HUMAN:
         raise BadInput("`ask` is for bots; name a built-in, a strategy file or a command")
@@ -72,8 +93,8 @@ def command(
         if fault := bots.admit(entry):
             raise BadInput(f"{entry.name} cannot start: {fault.cause}")
         if entry.kind != BUILT_IN or entry.stem != game.opponent:
-            move = _move_of(bots.seat([entry])[0], view, seed)
-            rows, text = [(move, None, None)], move
+            chosen = _move_of(bots.seat([entry])[0], view, seed)
+            rows, text = [(chosen, None, None)], chosen
         else:
             best = advice(
                 view, Random(int(seed, 16)), cast(int, entry.params.get("effort", EFFORT))
@@ -83,6 +104,17 @@ def command(
         print_text(text)
     else:
         print_table(style, ("move", "points", "reason"), rows)
+
+
+def _recorded_view(path: str, number: int, move: int | None) -> View:
+    reader = Reader(path)
+    if not isinstance(reader.header.game, Koltsina):
+        raise BadInput(f"{path} is a record of {reader.header.game.name}; try `cardcli odds`")
+    replay = Replay(reader.header.game, reader.game(number))
+    for made, seat in enumerate(replay.turns(), start=1):
+        if made == move:
+            return cast(View, replay.referee.state.view(seat))
+    raise BadInput(f"add --move with a number from 1 to {made}; `cardcli replay` numbers the moves")
 
 
 def _move_of(bot: Bot, view: View, seed: str) -> str:

@@ -28,7 +28,7 @@ def command(record: str, number: int | None, verify: bool) -> None:
     game = reader.header.game
     if not verify:
         for each in [reader.game(number)] if number else reader:
-            print_text(_ReplayText(Replay(game, each)).told())
+            print_text(_ReplayText(Replay(game, each)).told(), signs=True)
         return
     count = 0
     try:

@@ -58,6 +58,7 @@ class Header(NamedTuple):
     table: int | None = None  # in the lobby, instead of the first three above
     in_process: bool = False
     max_faults: int | None = None
+    helped: bool = False  # a person's one game, with a hint, an undo or a retry
 
     def line(self) -> str:
         """In version 1, which older programs read too, unless that cannot hold it."""
@@ -76,7 +77,7 @@ class Header(NamedTuple):
             "players": players,
         }
         keys = ["table", "deck"] if self.table else ["entrants", "schedule", "duplicate", "deck"]
-        keys += [key for key in ("in_process", "max_faults") if getattr(self, key)]
+        keys += [key for key in ("in_process", "max_faults", "helped") if getattr(self, key)]
         return _as_line(fields | {key: getattr(self, key) for key in keys})
 
     def differences(self, now: "Header") -> Iterator[str]:

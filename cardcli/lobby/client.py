@@ -11,7 +11,7 @@ from getpass import getpass
 from textwrap import wrap
 
 from cardcli import signals, terminal
-from cardcli.errors import BadInput, RunFailed
+from cardcli.errors import BadInput, Quit, RunFailed
 from cardcli.line_input import ask, edited_line, line_editor
 from cardcli.lobby.protocol import (
     ASK_NAME,
@@ -60,7 +60,7 @@ class Client:
         else:
             threading.Thread(target=self._pass_on_stdin, daemon=True).start()
             for line in self.lines:
-                terminal.show(line)
+                terminal.show(line, signs=False)
         if not self.quitting and self.last != goodbye(CLOSING):
             raise RunFailed("the server ended the connection; `cardcli join` again to go back")
 
@@ -123,14 +123,20 @@ def _above_the_prompt(line: str) -> str:
     columns = shutil.get_terminal_size().columns
     text = terminal.fit(line)
     rows = [text] if len(text) < columns else wrap(text, columns - 1, subsequent_indent="    ")
+    chat, signs = line.startswith("<"), not line.startswith("Your move")
     make_room, save, insert, restore = "\x1bD\x1b[A", "\x1b7", "\x1b[L\r", "\x1b8\x1b[B"
     return "".join(
-        make_room + save + insert + terminal.coloured(row, sys.stderr) + restore for row in rows
+        make_room
+        + save
+        + insert
+        + (row if chat else terminal.with_cards(row, sys.stderr, signs))
+        + restore
+        for row in rows
     )
 
 
 def _answer(question: str, fix: str) -> str:
     try:
         return ask(question)
-    except RunFailed:
+    except (RunFailed, Quit):
         raise BadInput(f"the server needs a name or a password; {fix}") from None

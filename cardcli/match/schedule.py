@@ -1,5 +1,6 @@
 """A match, and who plays which cards in each of its games."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import combinations, permutations
@@ -163,9 +164,12 @@ class Match:
             return self.setup.deck[number]
         return _shuffled_pack(self.game, self.seed, number + 1)
 
-    def referee(self, number: int, deal: int, lineup: Lineup) -> Referee:
+    def referee(
+        self, number: int, deal: int, lineup: Lineup, labels: Mapping[str, str] | None = None
+    ) -> Referee:
         names, seeds = [entry.name for entry in lineup], seat_seeds(self.seed, number, len(lineup))
-        return Referee(self.game, names, lambda place: self.pack(deal, place), seeds)
+        shown = [labels.get(name, name) for name in names] if labels else ()
+        return Referee(self.game, names, lambda place: self.pack(deal, place), seeds, shown)
 
     def header(self) -> Header:
         return Header(

@@ -12,7 +12,7 @@ from cardcli.match.batch import Batch, Note
 from cardcli.match.schedule import Match
 from cardcli.players.bot_cache import BotCache
 from cardcli.players.entry import BUILT_IN, FILE, Entry
-from cardcli.players.player import Player
+from cardcli.players.player import Delegate, Player
 from cardcli.process.launcher import Launcher
 
 _LONGEST_BATCH = 0.5  # seconds; games not begun by then are handed back
@@ -72,14 +72,11 @@ class _Worker:
         return self.batch.notes
 
 
-class _Timed:
+class _Timed(Delegate):
     """A player whose moves are timed."""
 
     def __init__(self, player: Player, name: str, batch: Batch) -> None:
         self.player, self.name, self.times = player, name, batch.move_times
-
-    def start(self, seat: int, seats: int, seed: str) -> None:
-        self.player.start(seat, seats, seed)
 
     def choose(self, state: State, seat: int) -> object:
         started = monotonic()
@@ -87,12 +84,6 @@ class _Timed:
             return self.player.choose(state, seat)
         finally:
             self.times.append((self.name, monotonic() - started))
-
-    def end(self, scores: Sequence[int]) -> None:
-        self.player.end(scores)
-
-    def close(self) -> None:
-        self.player.close()
 
 
 def main(requests: IO[bytes], replies: IO[bytes]) -> None:

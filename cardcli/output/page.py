@@ -14,6 +14,7 @@ from cardcli.stats.standings import HeadToHead, Tally
 from cardcli.wording import counted, printable
 
 _MOST_FAULTS = 50  # listed for each player
+_DETAILS = ("games", "W-D-L", "W-D-L-F", "points", "95%")  # left out on a narrow screen
 _STYLE = """
 body { font: 15px/1.45 system-ui, sans-serif; color: #1b1b1b; background: #fff;
   margin: 0 auto; padding: 1rem; max-width: 100rem }
@@ -23,7 +24,7 @@ p { max-width: 48rem; margin: .4rem 0; color: #444; overflow-wrap: anywhere }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums }
 th, td { padding: .2rem .6rem; text-align: left;
   white-space: nowrap; border-bottom: 1px solid #ddd }
-.figure { text-align: right }
+.figure, .detail { text-align: right }
 .name { position: sticky; left: 0; background: #fff; max-width: min(16rem, 38vw);
   overflow: hidden; text-overflow: ellipsis }
 .cause { white-space: normal; min-width: 18rem; overflow-wrap: anywhere }
@@ -31,6 +32,8 @@ th, td { padding: .2rem .6rem; text-align: left;
 .grid thead th { vertical-align: bottom; padding: .2rem 0; text-align: center; font-size: .85rem }
 .grid thead div { display: inline-block; writing-mode: vertical-rl; transform: rotate(180deg);
   max-height: 9rem; overflow: hidden; text-overflow: ellipsis }
+.grid .name { max-width: min(10rem, 30vw) }
+@media (max-width: 40rem) { .detail { display: none } }
 summary { cursor: pointer; padding: .2rem 0; overflow-wrap: anywhere }
 img { width: 100%; min-width: 50rem; max-width: 80rem }
 """
@@ -104,7 +107,9 @@ def _text(value: object) -> str:
 
 def _table(columns: Sequence[str], cells: Sequence[Row]) -> str:
     kinds = [
-        {"player": "name", "cause": "cause", "fault": "text", "elo": "text"}.get(column, "figure")
+        {"player": "name", "cause": "cause", "fault": "text", "elo": "text"}.get(
+            column, "detail" if column in _DETAILS else "figure"
+        )
         for column in columns
     ]
 

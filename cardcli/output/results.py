@@ -45,10 +45,10 @@ def is_on_screen(style: Style) -> bool:
     return style.format == "table" and results_stream().isatty()
 
 
-def print_text(text: str) -> None:
-    """A result that is prose."""
+def print_text(text: str, signs: bool = False) -> None:
+    """A result that is prose. With `signs`, a terminal shows suits as signs."""
     out = results_stream()
-    print(terminal.coloured(terminal.fit(text), out), file=out, flush=True)
+    print(terminal.with_cards(terminal.fit(text, out), out, signs), file=out, flush=True)
 
 
 def print_table(style: Style, columns: Sequence[str], table: Sequence[Row]) -> None:

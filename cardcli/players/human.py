@@ -1,7 +1,8 @@
 """The people at this terminal, who may be several."""
 
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from typing import Protocol
 
 from cardcli import signals, terminal
 from cardcli.errors import Fault, Quit
@@ -13,6 +14,23 @@ from cardcli.referee import Referee
 _WIPE = "\x1b[H\x1b[2J\x1b[3J"  # the screen, and what has scrolled off it
 
 
+class Helper(Protocol):
+    """What `play` adds to a person's turn, and a match does not."""
+
+    def turn_begins(self) -> None: ...
+
+    def hinted(self) -> None: ...
+
+    def undo(self, seat: int) -> str:
+        """Raises to start the game again, or says why it cannot."""
+
+    def warning(self, seat: int, move: str) -> str:
+        """Why the person may not want to make this move, if there is a reason."""
+
+    def timed_out(self, seat: int) -> None:
+        """Raises to start the game again."""
+
+
 class Keyboard:
     """The one Player for every seat that a person holds."""
 
@@ -21,7 +39,7 @@ class Keyboard:
         self.referee: Referee
         self.last_move: dict[int, int] = {}  # by seat, its place in the story
         self.holder: int | None = None  # the seat whose cards are on the screen
-        self.on_timeout: Callable[[int], None] | None = None  # may raise, to end the game
+        self.helper: Helper | None = None
 
     def sit(self, referee: Referee) -> None:
         self.referee, self.last_move, self.holder = referee, {}, None
@@ -36,7 +54,9 @@ class Keyboard:
         pass
 
     def choose(self, state: State, seat: int) -> str:
-        name = self.referee.names[seat]
+        name, self.referee.display.width = self.referee.names[seat], terminal.width()
+        if self.helper:
+            self.helper.turn_begins()
         if self.shared and self.holder != seat and terminal.is_terminal(sys.stdin):
             self._hand_over(seat, name)
         prompt = Prompt(self.referee, seat)
@@ -44,15 +64,35 @@ class Keyboard:
         question = prompt.display.question() + (f", {name}: " if self.shared else ": ")
         try:
             with signals.alarm(self.move_time):
-                while prompt.move is None:
-                    terminal.show(prompt.feed(ask(question)))
+                while prompt.move is None or self._takes_back(seat, prompt.move):
+                    prompt.move = None
+                    self._hear(prompt, seat, ask(question))
         except signals.TimeUp:
             terminal.say()
-            if self.on_timeout:
-                self.on_timeout(seat)
+            if self.helper:
+                self.helper.timed_out(seat)
             raise Fault("timeout", f"no move came within {self.move_time:g} s") from None
         self.last_move[seat] = len(self.referee.story)
         return prompt.move
+
+    def _hear(self, prompt: Prompt, seat: int, line: str) -> None:
+        word = line.strip().lower()
+        if self.helper and word == "undo":
+            return terminal.say(self.helper.undo(seat))
+        if self.helper and word == "hint":
+            self.helper.hinted()
+        reply = prompt.feed(line, enter_is_a_move=terminal.is_terminal(sys.stdin))
+        terminal.show(reply, signs=word not in ("help", "?", "rules"))
+
+    def _takes_back(self, seat: int, move: str) -> bool:
+        if not (warning := self.helper.warning(seat, move) if self.helper else ""):
+            return False
+        terminal.show(terminal.filled(warning))
+        if not terminal.is_terminal(sys.stdin):  # its lines are moves, not answers
+            return False
+        if (answer := ask(f"Play {move} anyway? [y/N] ").strip().lower()) in ("quit", "exit"):
+            raise Quit
+        return answer not in ("y", "yes")
 
     def _hand_over(self, seat: int, name: str) -> None:
         if self.holder is not None:

@@ -36,3 +36,18 @@ class Retired:
 
     def close(self) -> None:
         pass
+
+
+class Delegate:
+    """The base of a Player that changes only how another one chooses."""
+
+    player: Player
+
+    def start(self, seat: int, seats: int, seed: str) -> None:
+        self.player.start(seat, seats, seed)
+
+    def end(self, scores: Sequence[int]) -> None:
+        self.player.end(scores)
+
+    def close(self) -> None:
+        self.player.close()

@@ -62,6 +62,13 @@ def split_params(text: str) -> tuple[str, dict[str, object], str]:
     return found[1], params, found[2]
 
 
+def levels(game: Game) -> dict[str, str]:
+    """The built-in for each level, if the game has levels."""
+    return (
+        {"easy": "easy", "medium": "medium", "hard": game.opponent} if "easy" in game.robots else {}
+    )
+
+
 def names_a_folder(target: str) -> bool:
     return target.endswith(("/", "\\"))
 
@@ -76,7 +83,7 @@ def _from_text(text: str, game: Game, folder: Path, croupier: bool) -> Entry:
 
 
 def _located(target: str, game: Game, folder: Path, croupier: bool) -> Entry:
-    word = target.lower()
+    word = levels(game).get(target.lower(), target.lower())
     robots, others = built_ins(game, croupier), built_ins(game, not croupier)
     if word == HUMAN:
         return Entry(HUMAN, HUMAN, fingerprint_v1=HUMAN)

@@ -42,8 +42,11 @@ def test_a_newcomer_finishes_a_game_in_a_terminal_and_is_offered_another():
     assert "\x1b[31m" in seen
     assert "eed" not in seen
     assert max(map(len, re.sub(r"\x1b\[[\d?]*\w", "", seen + screen.before).splitlines())) <= 80
+    assert re.search("You against 3 x expert: [01]–[01]", screen.before)
+    assert "North " in seen and "expert-2" not in seen
     screen.sendline("n")
-    screen.expect("rank.*Seed: ")
+    screen.expect("Seed: ")
+    assert "95%" not in screen.before
     assert screen.wait() == 0
 
 
@@ -52,7 +55,7 @@ def test_line_editing_without_colour():
     screen.expect(HAND)
     assert "\x1b[31m" not in screen.before
     screen.sendline(" 3 4\x017")  # Ctrl-A goes to the start of the line
-    screen.expect("You took 3C 4D with 7H")
+    screen.expect("You took 3♣ 4♦ with 7♥")
     screen.expect(HAND)
     screen.sendintr()
     screen.expect(pexpect.EOF)
@@ -64,17 +67,17 @@ def test_people_at_one_keyboard_do_not_see_each_others_hands():
         "play", "koltsina", *DECK, "--name", "Ada", "--name", "Ben", env={"NO_COLOR": "1"}
     )
     screen.expect("Pass the keyboard to Ada")
-    assert "QS" not in screen.before
+    assert "Q♠" not in screen.before
     screen.sendline()
     screen.expect(HAND)
     screen.sendline("7 3 4")
     screen.expect("Pass the keyboard to Ben")
     _, wiped, left = screen.before.rpartition("\x1b[3J")
-    assert (wiped, left.strip()) == ("\x1b[3J", "Ada took 3C 4D with 7H.")
+    assert (wiped, left.strip()) == ("\x1b[3J", "Ada took 3♣ 4♦ with 7♥.")
     screen.sendline()
     screen.expect(HAND)
-    assert "AS  5C  9H  JD" in screen.before
-    assert "QS" not in screen.before
+    assert "A♠  5♣  9♥  J♦" in screen.before
+    assert "Q♠" not in screen.before
     screen.sendline("quit")
     screen.expect(pexpect.EOF)
     assert screen.wait() == 0
@@ -144,10 +147,10 @@ def test_a_punter_and_a_croupier_see_the_pairs():
         env={"LC_ALL": "C"},
     )
     assert "after a refusal" in done.stderr
-    assert re.findall(r"(beaten|won|plie), ([-+]\d+)", done.stderr) == [
+    assert re.findall(r"(beaten|given|plie), ([-+]\d+)", done.stderr) == [
         ("beaten", "-50"),
-        ("won", "+10"),
-        ("won", "+10"),
+        ("given", "+10"),
+        ("given", "+10"),
     ]
     done = cardcli("play", "schtoss", *words[:4], stdin="2\n4\n", env={"LC_ALL": "C"})
     assert "2S plie, -10" in done.stderr

@@ -134,9 +134,9 @@ def test_history_is_the_last_100_rounds():
 def test_germanns_three_nights():
     cardcli("match", ROOT / "matches/germann.yaml", "--record", "nights.jsonl")
     story = " ".join(cardcli("replay", "nights.jsonl").stdout.split())
-    assert "9D 3H Germann: 3S won, +47,000" in story
-    assert "JC 7D Germann: 7S won, +94,000" in story
-    assert "QH AC Germann: QS beaten, -188,000" in story
+    assert "9D 3H Germann turned up 3S. Germann: 3S given, +47,000" in story
+    assert "JC 7D Germann turned up 7S. Germann: 7S given, +94,000" in story
+    assert "QH AC Germann turned up QS. Germann: QS beaten, -188,000" in story
     assert record_lines("nights.jsonl")[1]["scores"] == [47000, -47000]
 
 
@@ -161,7 +161,9 @@ def test_odds_for_a_pack_partly_dealt_agree_with_counting(left, copies):
         settlement([seven if place in places else other for place in range(left)], 7, Rules()).how
         for places in combinations(range(left), copies)
     )
-    counted = [Fraction(settlements[how], settlements.total()) for how in ("won", "beaten", "plié")]
+    counted = [
+        Fraction(settlements[how], settlements.total()) for how in ("given", "beaten", "plié")
+    ]
     assert list(odds(Rules(plie="opening"), left, copies)[:3]) == counted
 
 

@@ -17,8 +17,6 @@ from cardcli.games.koltsina.rules import (
 from cardcli.games.koltsina.state import State, View
 from cardcli.wording import counted
 
-WIDTH = 78
-
 
 class KoltsinaDisplay(Display):
     """Shows one game of Koltsina to people, and reads their moves."""
@@ -30,16 +28,27 @@ class KoltsinaDisplay(Display):
         """T8: the viewer at the bottom, and play going round by left, top and right."""
         state, seats, bottom = self.state, len(self.names), seat or 0
         own, left, *others = (self._label((bottom + step) % seats) for step in range(seats))
-        lines = [self._heading()]
-        if others:
-            lines += [" " * 26 + line for line in others[0]]
-        for near, far in zip(left, others[1] if others else ["", ""], strict=True):
-            lines.append(f"{near:46}{far}".rstrip())
-        table = wrap("  ".join(map(str, state.table)), WIDTH - 26) or ["(empty)"]
-        lines += ["", f"{'Table:':>24}  {table[0]}", *(" " * 26 + row for row in table[1:]), ""]
-        lines += [" " * 26 + line for line in own]
+        lines, width = [self._heading()], self.width
+        middle, right = max(width // 3, 12), min(width - 32, 46)
+        if others and width < 64:  # no room for two side by side
+            lines += [
+                f"{name}: {pile}" if len(name + pile) < width - 2 else f"{name}\n  {pile}"
+                for name, pile in (left, *others)
+            ]
+        else:
+            lines += [" " * middle + line for line in others[0]] if others else []
+            for near, far in zip(left, others[1] if others else ["", ""], strict=True):
+                lines.append(f"{near:{right}}{far}".rstrip())
+        table = wrap("  ".join(map(str, state.table)), width - middle) or ["(empty)"]
+        lines += ["", f"{'Table:':>{middle - 2}}  {table[0]}"]
+        lines += [
+            *(" " * middle + row for row in table[1:]),
+            "",
+            *(" " * middle + row for row in own),
+        ]
         if seat is not None:
-            lines.append(f"{'Your hand:':>24}  {'  '.join(map(str, state.hands[seat]))}".rstrip())
+            hand = "  ".join(map(str, state.hands[seat]))
+            lines.append(f"{'Your hand:':>{middle - 2}}  {hand}".rstrip())
         return "\n".join(lines)
 
     def face_up(self) -> str:
@@ -51,7 +60,7 @@ class KoltsinaDisplay(Display):
         deal, stock = HAND * len(self.names), len(self.state.stock)
         rounds = 48 // deal
         return f" Round {rounds - stock // deal} of {rounds}, {stock} in the stock ".center(
-            WIDTH, "-"
+            self.width, "-"
         )
 
     def _label(self, seat: int) -> list[str]:
@@ -87,7 +96,7 @@ class KoltsinaDisplay(Display):
             if left := [card for card in state.piles[state.last_capturer] if card not in captured]:
                 last = names[state.last_capturer]
                 lines.append(
-                    fill(f"The table's {spell(left)} went to {last}, last to capture.", WIDTH)
+                    fill(f"The table's {spell(left)} went to {last}, last to capture.", self.width)
                 )
         piles_by_side = side_counts(state.piles, rules)
         sides = [

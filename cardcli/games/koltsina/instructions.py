@@ -19,6 +19,7 @@ Name a card from your hand, then the table cards that it takes. S H D C are
 spades, hearts, diamonds and clubs; capitals do not matter.
   7H 3C 4D   the seven of hearts takes a three and a four
   7 3 4      the same, if only one move matches
+  take 3 and 4 with the seven of hearts   words work too
   #2         the second capture in the list
   7H         drop it on the table; if it could capture, you are asked first
   drop 7H    drop it without being asked"""

@@ -17,11 +17,13 @@ def position(
     piles: Sequence[Written] | None = None,
     seats: int | None = None,
     rules: Mapping[str, object] | None = None,
+    seat: int = 0,
+    last_capturer: int | None = None,
 ) -> View:
-    """Seat 0's view when it is to move. Every other seat holds as many cards as it does.
+    """The view of `seat` when it is to move. The seats before it have played one card more.
 
-    Without `piles`, the game is as young as it can be: the piles get the few plain cards that it
-    takes to leave whole deals in the stock.
+    `piles` starts with its own. Without `piles`, the game is as young as it can be: the piles get
+    the few plain cards that it takes to leave whole deals in the stock.
     """
     house = Rules.of(rules or {})
     mine, face_up = _cards(hand), _cards(table)
@@ -30,6 +32,8 @@ def position(
         seats = 4 if house.teams or len(won) > 2 else 2
     if seats not in (2, 4) or (house.teams and seats != 4):
         raise BadInput(f"Koltsina has 2 or 4 seats, and 4 with teams; not {seats}")
+    if seat not in range(seats) or last_capturer not in (None, *range(seats)):
+        raise BadInput(f"with {seats} seats, a seat is a number from 0 to {seats - 1}")
     if len(won) > seats:
         raise BadInput(f"there are {len(won)} piles for {seats} seats; give one for each seat")
     if not 1 <= len(mine) <= HAND:
@@ -38,7 +42,7 @@ def position(
     if twice := repeated(named):
         raise BadInput(f"{twice} is named twice; a card can be in only one place")
     rest = [card for card in PACK if card not in named]
-    stock = len(rest) - len(mine) * (seats - 1)
+    stock = len(rest) - len(mine) * (seats - 1) + seat
     if stock < 0:
         raise BadInput("too few cards are left for the other hands; name fewer")
 
@@ -49,12 +53,17 @@ def position(
             key=lambda c: (c.suit == house.suit or c == GOOD_TEN, c.rank in ranks, c.suit, -c)
         )
         odd = stock % (HAND * seats)
-        won = [tuple(rest[seat:odd:seats]) for seat in range(seats)]
+        won = [tuple(rest[each:odd:seats]) for each in range(seats)]
         rest, stock = rest[odd:], stock - odd
+    # Dealt round from the next seat, the last cards do not reach the seats before this one.
     hands = [sorted(mine)] + [rest[stock + other :: seats - 1] for other in range(seats - 1)]
-    last = max((seat for seat in range(seats) if won[seat]), default=None)
-    bits = as_bits(face_up)
-    return State(house, 0, hands, list(face_up), bits, won, tuple(rest[:stock]), [], last).view(0)
+    if last_capturer is None:
+        with_piles = [(seat + step) % seats for step in range(seats) if won[step]]
+        last_capturer = with_piles[-1] if with_piles else None
+    hands, won = hands[-seat:] + hands[:-seat], won[-seat:] + won[:-seat]
+    table_now, bits = list(face_up), as_bits(face_up)
+    state = State(house, seat, hands, table_now, bits, won, tuple(rest[:stock]), [], last_capturer)
+    return state.view(seat)
 
 
 def _cards(written: Written) -> Cards:

@@ -2,15 +2,17 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
+from cardcli.card_words import plain_words
 from cardcli.cards import RANK_NAMES, Card, parse_card, parse_rank, repeated, spell, words
 from cardcli.errors import IllegalMove
 from cardcli.game import Question
 from cardcli.games.koltsina.moves import Move, mismatch, why_illegal
 from cardcli.games.koltsina.state import View
 
-_FILLER_WORDS = {"take", "takes", "play"}
+_FILLER_WORDS = {"take", "takes", "play", "capture", "captures", "and", "plus", "my", "&"}
 
 
 class _Named(NamedTuple):
@@ -25,7 +27,11 @@ class _Named(NamedTuple):
 
 def read(view: View, line: str, about: str) -> Move | Question:
     """`about` is the card that the last question was about, so `drop` or `3 4` can answer it."""
-    said = [word for word in words(line.lower().replace("+", " ")) if word not in _FILLER_WORDS]
+    said = [word for word in plain_words(line) if word not in _FILLER_WORDS]
+    if said in (["y"], ["yes"]):
+        return _only_capture(view, about)
+    if "with" in said:  # `3 6 with 9`
+        said, about = said[said.index("with") + 1 :] + said[: said.index("with")], ""
     named = [_name(word) for word in said if word != "drop"]
     if "drop" in said:
         return _drop(view, named or [_name(word) for word in words(about)])
@@ -38,7 +44,7 @@ def read(view: View, line: str, about: str) -> Move | Question:
             if len(named) == 1 or not named[0].among(view.hand):
                 raise
     if len(named) > 1:
-        return _capture(view, named[0], named[1:])
+        return _in_any_order(view, named)
     card = _one_held(view, named[0])
     captures = [move for move in view.moves if move.card == card and move.take]
     if not captures:
@@ -47,6 +53,28 @@ def read(view: View, line: str, about: str) -> Move | Question:
     return Question(
         f"{card} can capture. Say what it takes{other}:", list(map(str, captures)), str(card)
     )
+
+
+def _only_capture(view: View, about: str) -> Move | Question:
+    captures = [move for move in view.moves if move.take and about in ("", str(move.card))]
+    if not captures:
+        raise IllegalMove("nothing can be captured; name a card to drop")
+    return (
+        captures[0]
+        if len(captures) == 1
+        else Question("Which one?", list(map(str, captures)), about)
+    )
+
+
+def _in_any_order(view: View, named: list[_Named]) -> Move | Question:
+    """The first card is the one played, unless only another reading is legal."""
+    try:
+        return _capture(view, named[0], named[1:])
+    except IllegalMove:
+        for place in range(1, len(named)):
+            with suppress(IllegalMove):  # the played card has the highest rank, so all agree
+                return _capture(view, named[place], named[:place] + named[place + 1 :])
+        raise
 
 
 def _name(word: str) -> _Named:

@@ -1,11 +1,10 @@
 """A game of Schtoss in words: the table, and the pairs as they are turned up."""
 
-from cardcli.game import Display, Names
+from cardcli.game import Display, Names, Question
+from cardcli.games.schtoss import typed_moves
 from cardcli.games.schtoss.rules import settlement
 from cardcli.games.schtoss.state import State
-from cardcli.games.schtoss.view import View, legal
-
-_SHORT = {"y": "accept", "yes": "accept", "n": "refuse", "no": "refuse"}
+from cardcli.games.schtoss.view import View
 
 
 class SchtossDisplay(Display):
@@ -17,7 +16,7 @@ class SchtossDisplay(Display):
     def table(self, seat: int | None) -> str:
         state = self.state
         heading = f" Round {state.round} of {state.rules.rounds} " if state.rules.rounds > 1 else ""
-        lines = [heading.center(78, "-")]
+        lines = [heading.center(self.width, "-")]
         width = max(map(len, self.names))
         for place, name in enumerate(self.names):
             line = f"  {name:{width}}  {'purse' if place else 'bank '} {state.purses[place]:>9,}"
@@ -50,8 +49,7 @@ class SchtossDisplay(Display):
         state, names = self.state, self.names
         bets = [bet for bet in state.bets if bet.round == state.bets[-1].round]
         settlements = [settlement(state.shown, bet.card.rank, state.rules) for bet in bets]
-        lines = [f"  {names[bet.seat]} turned up {bet.card}." for bet in bets]
-        lines.append("  bank  punters")
+        lines = ["  bank  punters"]
         for pair in range(max(settlements).pair + 1):
             settled = [
                 f"{names[bet.seat]}: {bet.card} {how}, {bet.net:+,}"
@@ -59,6 +57,10 @@ class SchtossDisplay(Display):
                 if when == pair
             ]
             cards = f"  {state.shown[2 * pair]:>4}  {state.shown[2 * pair + 1]:7}  "
+            if not pair:  # the punters' cards are turned up only after the first pair (S7)
+                turned = [f"  {names[bet.seat]} turned up {bet.card}." for bet in bets]
+                lines += [cards.rstrip(), *turned, *(" " * len(cards) + each for each in settled)]
+                continue
             lines.append((cards + ("\n" + " " * len(cards)).join(settled)).rstrip())
         return lines
 
@@ -87,8 +89,8 @@ class SchtossDisplay(Display):
     def other_moves(self) -> str:
         return f"You can type {self._choices()}."
 
-    def read(self, line: str, about: str) -> str:
-        view = self._view
-        if view.phase == "cut" and line.isdecimal():
-            line = f"cut {line}"
-        return str(legal(view, _SHORT.get(line, line) if view.phase == "accept" else line))
+    def read(self, line: str, about: str) -> str | Question:
+        own = (move for seat, move in reversed(self.state.log) if seat == self.state.turn)
+        last_stake = next((move for move in own if move.action == "stake"), None)
+        answer = typed_moves.read(self._view, line, about, last_stake)
+        return answer if isinstance(answer, Question) else str(answer)

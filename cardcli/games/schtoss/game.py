@@ -63,6 +63,9 @@ class Schtoss(BankingGame):
     def how_to_play(self, short: bool = False) -> str:
         return instructions.in_short(self.rules) if short else instructions.in_full(self.rules)
 
+    def how_to_bank(self) -> str:
+        return instructions.for_the_croupier(self.rules)
+
     def hint(self, view_json: str) -> str:
         return instructions.hint(self.rules)
 

@@ -19,8 +19,10 @@ def choose(view: View, rng: Random) -> Move | str:
 '''
 TYPING_HELP = """\
 Stake on any card you like; only its rank counts.
-  7D 50      fifty on the seven (`7 50` does the same)
+  7D 50      fifty on the seven (so do `7 50` and `50 on 7`)
   7D         the minimum on the seven
+  7 all      your whole purse on the seven
+  Enter      at a terminal: repeat your last stake, or cut at random
   leave      leave the table with your purse
   cut 17     move the pack's top 17 cards underneath
   accept, refuse   the croupier's answer to a stake above the limit"""
@@ -36,6 +38,13 @@ def in_short(rules: Rules) -> str:
         "Stake on a rank (`7 50` is fifty on the seven). The pack is shown in pairs: "
         "if your rank comes first in a pair you lose, and if it comes second you win. "
         f"The croupier may refuse a stake above {rules.limit:,}."
+    )
+
+
+def for_the_croupier(rules: Rules) -> str:
+    return (
+        f"You hold the bank. When a punter stakes more than {rules.limit:,}, you `accept` or "
+        "`refuse` without seeing the card. Smaller stakes stand, so you are not asked about those."
     )
 
 

@@ -47,7 +47,7 @@ class Settlement(NamedTuple):
     """When and how a stake is settled."""
 
     pair: int  # from 0
-    how: str  # beaten, won or plié
+    how: str  # beaten, given or plié
 
 
 def settlement(shown: Cards, rank: int, rules: Rules) -> Settlement:
@@ -56,11 +56,11 @@ def settlement(shown: Cards, rank: int, rules: Rules) -> Settlement:
         return Settlement(0, "plié")
     place = next(place for place, card in enumerate(shown) if card.rank == rank)
     if place % 2:
-        return Settlement(place // 2, "won")
+        return Settlement(place // 2, "given")
     return Settlement(place // 2, "plié" if shown[place + 1].rank == rank else "beaten")
 
 
 def net_chips(stake: int, how: str, rules: Rules) -> int:
-    if how == "won":
+    if how == "given":
         return stake
     return -stake // 2 if how == "plié" and rules.plie == "half" else -stake

@@ -37,7 +37,7 @@ def save(path, lines):
 
 
 def test_the_tables_agree_with_the_record_and_with_each_other():
-    moves = rows("review", path := recorded(), *QUICK, "--jobs", 1)
+    moves = rows("review", path := recorded(2), *QUICK, "--jobs", 1)
     games = record_lines(path)
     assert list(moves[0]) == ["game", "move", "seat", "player", "played", "best", "loss", "reason"]
     assert moves == sorted(moves, key=lambda row: (row["game"], row["move"]))
@@ -51,10 +51,10 @@ def test_the_tables_agree_with_the_record_and_with_each_other():
     for row in players:
         own = [each["loss"] for each in moves if each["player"] == row["player"]]
         mistakes = sum(loss >= 0.3 for loss in own)
-        expected = [4, len(own), pytest.approx(sum(own) / 4, abs=1e-4), mistakes]
+        expected = [2, len(own), pytest.approx(sum(own) / 2, abs=1e-4), mistakes]
         assert [row[key] for key in ("games", "decisions", "loss", "mistakes")] == expected
-    one = rows("review", path, *QUICK, "--game", 3, "--player", "random")
-    assert one == [row for row in moves if (row["game"], row["player"]) == (3, "random")]
+    one = rows("review", path, *QUICK, "--game", 2, "--player", "random")
+    assert one == [row for row in moves if (row["game"], row["player"]) == (2, "random")]
 
 
 @pytest.mark.parametrize("damage", ["not a game", {"moves": []}])

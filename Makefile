@@ -24,5 +24,5 @@ benchmark: .venv/installed-peers
 	touch $@
 
 .venv/installed-%: .venv/installed
-	$(BIN)/pip install --quiet --editable ".[plot,cluster,$*]"
+	$(BIN)/pip install --quiet --editable ".[plot,cluster,rl,$*]"
 	touch $@

@@ -1,25 +1,23 @@
-"""Koltsina and Schtoss, for people and bots.
+"""Koltsina and Schtoss, for people and bots. docs/python.md describes the public API."""
 
-Public: `run_match` here, `View` and `Move` in each game's package, and `koltsina.position`.
-"""
-
-import os
-from collections.abc import Iterator, Mapping
-from typing import Any
+from importlib import import_module
+from typing import TYPE_CHECKING
 
 __version__ = "0.1.0"
-__all__ = ["run_match"]
+__all__ = ["GameRecord", "compare", "read_record", "robot", "run_match", "standings"]
 
+if TYPE_CHECKING:
+    from cardcli import pettingzoo as pettingzoo
+    from cardcli.api import GameRecord, compare, read_record, robot, run_match, standings
+else:
 
-def run_match(
-    path_or_mapping: str | os.PathLike[str] | Mapping[str, Any], /, **overrides: Any
-) -> Iterator[dict[str, Any]]:
-    """Play a match and yield the rows of its `games` table as they finish.
+    def __getattr__(name: str) -> object:
+        """Imports wait until a name is used, so that `cardcli --help` stays quick."""
+        if name in __all__:
+            return getattr(import_module("cardcli.api"), name)
+        if name == "pettingzoo":
+            return import_module("cardcli.pettingzoo")
+        raise AttributeError(f"module 'cardcli' has no attribute {name!r}")
 
-    `overrides` are keys of a match file, or `jobs`, `in_process`, `record`, `resume`, `reuse`,
-    `logs`, `strict`, `skip_broken` and `cluster`. Bad input raises ValueError, and a run that
-    fails raises RuntimeError.
-    """
-    from cardcli.api import game_rows  # late, so that `cardcli --help` stays quick
-
-    return game_rows(path_or_mapping, overrides)
+    def __dir__() -> list[str]:
+        return [*globals(), *__all__]

@@ -6,6 +6,7 @@ from typing import NoReturn
 from cardcli.errors import IllegalMove
 from cardcli.wording import brief
 
+BARE_NUMBER = "numpy turns a card into a bare number, so let it choose a place in a list instead"
 SUITS = "SHDC"
 RANKS = dict(enumerate(["A", *map(str, range(2, 11)), "J", "Q", "K"], start=1))
 RANK_NAMES = dict(
@@ -77,6 +78,26 @@ def words(text: str) -> list[str]:
 
 def parse_cards(text: str) -> Cards:
     return tuple(map(parse_card, words(text)))
+
+
+Written = str | Iterable[Card | str]  # some cards, or their text
+
+
+def as_card(card: Card | str) -> Card:
+    if isinstance(card, Card):
+        return card
+    if not isinstance(card, str):
+        raise IllegalMove(f"`{brief(str(card))}` is not a card or its text; {BARE_NUMBER}")
+    return parse_card(card.strip())
+
+
+def as_cards(cards: Written) -> Cards:
+    if isinstance(cards, str):
+        return parse_cards(cards)
+    found: list[Card] = []
+    for each in cards:
+        found += parse_cards(each) if isinstance(each, str) else [as_card(each)]
+    return tuple(found)
 
 
 def spell(cards: Iterable[Card]) -> str:

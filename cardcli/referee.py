@@ -3,10 +3,11 @@
 import reprlib
 from collections.abc import Sequence
 from functools import lru_cache
+from numbers import Integral
 from random import Random
 from typing import NamedTuple, Protocol, cast
 
-from cardcli.cards import Cards
+from cardcli.cards import BARE_NUMBER, Card, Cards
 from cardcli.errors import Fault, IllegalMove
 from cardcli.game import BankingGame, BankingState, Game, Names, Packs
 from cardcli.seeds import derive
@@ -56,6 +57,8 @@ def judge(game: Game, scores: tuple[int, ...], faults: tuple[str | None, ...]) -
 def not_a_move(answer: object) -> Fault:
     what = "None" if answer is None else f"the {type(answer).__name__} {reprlib.repr(answer)}"
     cause = f"it returned {brief(what)}, not a move or its text"
+    if isinstance(answer, Integral) and not isinstance(answer, bool | Card):
+        cause += f"; {BARE_NUMBER}"
     plain = answer is None or type(answer) in (bool, int, float)  # others may show an address
     recorded = cause if plain else f"it returned a {brief(type(answer).__name__)}, not a move"
     return Fault("illegal", cause, recorded=recorded)

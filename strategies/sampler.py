@@ -6,11 +6,9 @@ hides nothing, so it is solved exactly.
 
 from functools import cache
 from random import Random
-from typing import Any
 
-from cardcli.games.koltsina import Move, View
+from cardcli.games.koltsina import Move, State, View
 
-Game = Any  # the playable game that `view.sample` returns
 MOST_MOVES = 20  # a crowded table can offer over a thousand
 
 
@@ -39,13 +37,13 @@ def shortlist(view: View) -> list[Move]:
     return sorted(view.moves, key=lambda move: -gain(move, view.rules.suit))[:MOST_MOVES]
 
 
-def after(game: Game, move: Move) -> Game:
+def after(game: State, move: Move) -> State:
     game = game.copy()
     game.apply(move)
     return game
 
 
-def play_out(game: Game, move: Move, view: View) -> float:
+def play_out(game: State, move: Move, view: View) -> float:
     """Our side's haul at the end of the round, less that of the average rival."""
     suit, seats = view.rules.suit, len(view.piles)
     game = after(game, move)
@@ -58,10 +56,10 @@ def play_out(game: Game, move: Move, view: View) -> float:
     return ours - (sum(hauls) - ours) / (seats - 1)
 
 
-def solve(game: Game, seat: int, low: int = -5, high: int = 5) -> int:
+def solve(game: State, seat: int, low: int = -5, high: int = 5) -> int:
     """The final lead of `seat` in points when both play perfectly, by alpha-beta."""
     if game.turn is None:
-        scores: list[int] = game.scores()
+        scores = game.scores()
         return scores[seat] - scores[1 - seat]
     for move in reversed(game.moves()):  # captures first, for early cut-offs
         lead = solve(after(game, move), seat, low, high)

@@ -97,7 +97,8 @@ def cli() -> None:
     \b
     Examples:
       cardcli play koltsina --players 4
-      cardcli match matches/league.yaml
+      cardcli new koltsina my-bots
+      cardcli match my-bots/match.yaml
     """
 
 

@@ -35,9 +35,10 @@ def command(file: str, overrides: Overrides, dry_run: bool, options: Options, st
 
     \b
     Examples:
-      cardcli match matches/league.yaml
-      cardcli match matches/league.yaml --games 1000 --format csv > games.csv
-      cardcli match matches/league.yaml --record league.jsonl --resume
+      cardcli new koltsina my-bots
+      cardcli match my-bots/match.yaml
+      cardcli match my-bots/match.yaml --games 1000 --format csv > games.csv
+      cardcli match my-bots/match.yaml --record league.jsonl --resume
     """
     results_stream()
     with Run(settings.from_file(file, overrides), options) as run:

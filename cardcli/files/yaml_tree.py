@@ -3,9 +3,10 @@
 import math
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import nullcontext
 from dataclasses import dataclass
+from numbers import Real
 
 from cardcli import parse
 from cardcli.errors import BadInput, Problems
@@ -23,6 +24,7 @@ class Node:
     value: "str | list[Node] | dict[str, Node]"
     where: str  # `file:line`
     plain: bool = True  # not in quotes
+    function: Callable[..., object] | None = None  # a player from Python; `value` is its name
 
     @classmethod
     def of(cls, value: object, where: str, depth: int = 1) -> "Node":
@@ -35,11 +37,14 @@ class Node:
             return cls([cls.of(item, where, depth + 1) for item in value], where)
         if isinstance(value, str | os.PathLike):
             return cls(os.fspath(value), where, plain=False)
-        if value is None or isinstance(value, int | float):
+        if callable(value):
+            named = getattr(value, "func", value)  # a `partial` has no name of its own
+            return cls(getattr(named, "__name__", type(named).__name__), where, False, value)
+        if value is None or isinstance(value, Real):
             return cls("" if value is None else str(value), where)
         raise BadInput(
             f"{where}: a {type(value).__name__} cannot be a setting; "
-            "give text, a number, a list or a mapping, and name a player by its file"
+            "give text, a number, a list or a mapping"
         )
 
     @property
@@ -49,6 +54,8 @@ class Node:
     def text(self, what: str) -> str:
         if not isinstance(self.value, str):
             raise BadInput(f"{what} must be a single value, not {self._kind()}")
+        if self.function:
+            raise BadInput(f"{what} cannot be a function; only a player can")
         if UNREADABLE in self.value:
             raise BadInput("this line is not UTF-8; save the file as UTF-8")
         if "\0" in self.value:

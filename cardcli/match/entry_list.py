@@ -84,7 +84,9 @@ def _broken(node: Node, folder: Path, error: BadInput) -> Entry:
 def _pair(node: Node, key: str) -> str:
     """The text of one of an entry's keys, or nothing."""
     pairs = node.value if isinstance(node.value, dict) else {"strategy": node}
-    texts = [each.value for typed, each in pairs.items() if parse.keyword(typed) == key]
+    texts = [
+        n.value for typed, n in pairs.items() if parse.keyword(typed) == key and not n.function
+    ]
     return texts[0] if texts and isinstance(texts[0], str) and "\0" not in texts[0] else ""
 
 

@@ -1,4 +1,4 @@
-"""Games refereed in this process: with people, for someone to watch, or to debug a bot."""
+"""Games refereed in this process: with people or functions, to be watched, or to debug."""
 
 import math
 import sys
@@ -12,7 +12,7 @@ from cardcli.match.backend import Backend
 from cardcli.match.batch import Batch, Note
 from cardcli.match.schedule import Lineup, Match
 from cardcli.players.bot_cache import BotCache
-from cardcli.players.entry import HUMAN, Entry
+from cardcli.players.entry import BUILT_IN, FUNCTION, HUMAN, Entry
 from cardcli.players.human import Keyboard
 from cardcli.players.player import Delegate, Player
 from cardcli.process.launcher import Launcher
@@ -35,7 +35,10 @@ class Interactive(Backend):
         terminal.names.update(word for entry in match.everyone for word in entry.name.split())
         self.tell_all, self.launcher, setup = tell_all, Launcher(), match.setup
         bot_time, people_time = (math.inf,) * 2 if debug else (setup.bot_time, setup.people_time)
-        self.bots = BotCache(match.game, bot_time, terminal.quote, self.launcher, debug=debug)
+        here, time_here = (BUILT_IN, FUNCTION), bot_time if match.functions else math.inf
+        self.bots = BotCache(
+            match.game, bot_time, terminal.quote, self.launcher, here, time_here, debug=debug
+        )
         self.keyboard = Keyboard(people_time, match.people)
 
     def admit(self, entry: Entry) -> tuple[Fault | None, list[Note]]:

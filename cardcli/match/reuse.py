@@ -14,6 +14,7 @@ from cardcli.files.record_file import Reader
 from cardcli.files.replay import Replay
 from cardcli.match.batch import Batch
 from cardcli.match.schedule import Match
+from cardcli.players.entry import FUNCTION
 
 
 class Reuse:
@@ -52,6 +53,7 @@ class Reuse:
             return {}
         for player in header.players:
             same = [each for each in self.match.everyone if player.is_same_bot(each.for_record())]
+            same = [each for each in same if each.kind != FUNCTION]  # it may have changed
             named = [entry for entry in same if entry.name == player.name]
             # A version 1 record may call it `bot-2`, and a late entry shifts such numbers.
             renamed = [

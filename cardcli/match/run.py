@@ -74,14 +74,19 @@ class Run:
         self.old = Reader(options.reuse) if options.reuse else None
         self.reuse: Reuse | None = None
         self.early_notes: list[Note] = []  # for the logs, once they are open
-        self.writer = Writer(options.record, options.resume) if options.record else None
         self.backend = backend or self._backend()
+        self.writer = Writer(options.record, options.resume) if options.record else None
 
     def _backend(self) -> Backend:
         match, options = self.match, self.options
         if options.cluster and match.people:
             raise BadInput("a person cannot play on a cluster; drop --cluster")
-        if options.debug or match.people:
+        if match.functions and (options.cluster or options.resume):
+            option = "cluster" if options.cluster else "resume"
+            raise BadInput(
+                f"`{option}` cannot take a function as a player; put it in a strategy file"
+            )
+        if options.debug or match.people or match.functions:
             return Interactive(match, options.debug)
         cores = system.usable_cores()
         setup = WorkerSetup(

@@ -11,7 +11,7 @@ from cardcli.cards import Cards
 from cardcli.errors import BadInput
 from cardcli.files.record import Header
 from cardcli.game import Game
-from cardcli.players.entry import HUMAN, Entry
+from cardcli.players.entry import FUNCTION, HUMAN, Entry
 from cardcli.players.names import with_names
 from cardcli.players.spec import parse_player
 from cardcli.referee import Referee
@@ -62,6 +62,10 @@ class Match:
         robot = replace(parse_player(self.game.filler, self.game, Path()), filler=True)
         taken = [entry.name for entry in (*self.entries, self.croupier) if entry]
         return tuple(with_names([robot] * (self.setup.players - fewest), taken))
+
+    @property
+    def functions(self) -> int:
+        return sum(entry.kind == FUNCTION for entry in self.everyone)
 
     @property
     def people(self) -> int:

@@ -100,7 +100,11 @@ class Results:
     def _rows(self, outcomes: Sequence[Outcome]) -> Sequence[Row]:
         if self.first == "faults":
             return rows.fault_rows(outcomes)
-        return rows.game_rows(outcomes) if self.details else rows.score_rows(outcomes, self.seats)
+        return (
+            rows.game_rows(outcomes, self.tally.unranked)
+            if self.details
+            else rows.score_rows(outcomes, self.seats)
+        )
 
     def close(self, quiet: bool = False, cut_short: bool = False) -> None:
         """A run that was `cut_short` says its standings on stderr, whatever else it shows."""
@@ -158,9 +162,6 @@ class Results:
         elif self.on_screen:
             print(screen.head_to_head(tally.head_to_head(), header), file=self.out, flush=True)
         elif ranks:
-            table = [
-                [getattr(row, column) for column in tally.columns] for row in tally.standings()
-            ]
-            _whole(self.out, self.style, tally.columns, table)
+            _whole(self.out, self.style, tally.columns, tally.table())
         else:
             _whole(self.out, self.style, HeadToHead._fields, tally.head_to_head())

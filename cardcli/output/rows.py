@@ -1,9 +1,9 @@
 """The `scores`, `games` and `faults` tables."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from cardcli.game import Game
+from cardcli.game import BankingGame, Game
 from cardcli.output.formats import Row
 from cardcli.referee import Outcome
 
@@ -30,25 +30,20 @@ def score_rows(outcomes: Sequence[Outcome], seats: int) -> list[Row]:
 
 
 def game_columns(game: Game) -> list[str]:
-    return ["game", "deal", "seat", "side", "player", "score", "result", "fault", *game.columns]
+    first = ["game", "deal", "seat", "side", "player", "score", "result", "fault"]
+    return [*first, *game.columns, "ranked", *(["risk"] if isinstance(game, BankingGame) else [])]
 
 
-def game_rows(outcomes: Sequence[Outcome]) -> list[Row]:
-    return [
-        (
-            number,
-            deal,
-            seat,
-            sides[seat],
-            name,
-            scores[seat],
-            results[seat],
-            faults[seat],
-            *own[seat],
-        )
-        for number, deal, players, sides, scores, results, faults, own, *_ in outcomes
-        for seat, name in enumerate(players)
-    ]
+def game_rows(outcomes: Sequence[Outcome], unranked: Collection[str]) -> list[Row]:
+    rows: list[Row] = []
+    for number, deal, players, sides, scores, results, faults, details, risks, _, _ in outcomes:
+        for seat, name in enumerate(players):
+            row = number, deal, seat, sides[seat], name, scores[seat], results[seat], faults[seat]
+            last = (
+                (name not in unranked, round(risks[seat], 4)) if risks else (name not in unranked,)
+            )
+            rows.append(row + details[seat] + last)
+    return rows
 
 
 class FaultRow(NamedTuple):

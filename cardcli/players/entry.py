@@ -1,10 +1,12 @@
 """A player as it was entered."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from cardcli.files.record import RecordedPlayer
 
 HUMAN, BUILT_IN, FILE, COMMAND = "human", "built-in", "file", "command"
+FUNCTION = "function"  # from Python; it plays in the caller's process
 BROKEN = "broken"  # cannot play, but keeps its name so that nobody else gets it
 HINT = "hint"  # answers with the game's advice instead of a move
 
@@ -25,6 +27,7 @@ class Entry:
     words: tuple[str, ...] = ()
     params: dict[str, object] = field(default_factory=dict)
     code: dict[str, str] = field(default_factory=dict)  # by path; edits during a run are not seen
+    function: Callable[..., object] | None = None
     ignore: tuple[str, ...] = ()  # patterns of files that the fingerprint leaves out
     fingerprint: str = ""
     fingerprint_v1: str = ""

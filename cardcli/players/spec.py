@@ -15,7 +15,7 @@ from cardcli.files.text import relative_to
 from cardcli.files.yaml_tree import Node, scalar
 from cardcli.game import Game, built_ins
 from cardcli.players import command_line, sources
-from cardcli.players.entry import BUILT_IN, COMMAND, FILE, HUMAN, Entry
+from cardcli.players.entry import BUILT_IN, COMMAND, FILE, FUNCTION, HUMAN, Entry
 from cardcli.players.fingerprint import (
     files_among,
     files_under,
@@ -157,8 +157,7 @@ def _from_node(
     node: Node, keys: Collection[str], game: Game, folder: Path, croupier: bool
 ) -> Entry:
     if not isinstance(node.value, dict):
-        text = node.text("a player")
-        if not text.strip():
+        if not node.function and not node.text("a player").strip():
             raise BadInput("this entry is empty; name a player, or take it out")
         node = replace(node, value={"strategy": replace(node, plain=False)})
     for key, inner in node.pairs("a player").items() if len(node.value) == 1 else ():
@@ -173,6 +172,10 @@ def _from_node(
         entry = _strategy(own if own.is_file() else _only_strategy(folder))
     elif ("strategy" in given) == ("command" in given):
         raise BadInput("a player needs either `strategy` or `command`; give one of them")
+    elif "strategy" in given and (function := given["strategy"].function):
+        entry = Entry(
+            FUNCTION, str(given["strategy"].value), function=function, fingerprint_v1=FUNCTION
+        )
     elif "strategy" in given:
         text = given["strategy"].text("`strategy`")
         if in_folder and names_a_folder(split_params(text)[0]):

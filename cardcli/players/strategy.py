@@ -25,7 +25,7 @@ _PRINTED = Printed()  # by the strategy files in this process
 
 
 class Strategy(Bot):
-    """A built-in, or under --in-process a strategy file. A late one is judged when it returns."""
+    """A built-in, a function, or under --in-process a file. It is timed, but never stopped."""
 
     function: Robot | None = None
     rng: Random
@@ -91,6 +91,8 @@ def load(entry: Entry, game: Game, shared: bool = False) -> Robot:
     _start_folder()
     if entry.kind == FILE:
         return _bound(getattr(import_strategy(entry.code, shared), "choose", None), entry)
+    if entry.function:
+        return _bound(entry.function, entry)
     if entry.kind == HINT:
         return lambda view, rng: game.hint(view.to_json())
     return _bound(built_ins(game, entry.croupier)[entry.stem], entry)

@@ -11,6 +11,7 @@ import sys
 from bdb import BdbQuit
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from random import Random
 from typing import IO
 
@@ -25,6 +26,8 @@ from cardcli.process.launcher import Module
 from cardcli.referee import not_a_move
 from cardcli.wording import brief
 
+_QUICK = 1  # milliseconds to wait for an answer before starting its clock
+
 
 class StrategyProcess(ProcessBot):
     """A strategy file or a built-in, in a process that knows only what its seat may know."""
@@ -37,7 +40,7 @@ class StrategyProcess(ProcessBot):
     def greet(self) -> None:
         try:
             hello = [self.game.name, dict(self.game.rules), vars(self.entry), self.debug]
-            self._exchange(json.dumps(hello), math.inf if self.debug else START_TIME)
+            self._exchange(json.dumps(hello) + "\n", math.inf if self.debug else START_TIME)
         except NoAnswer as fault:
             late = f"it took more than {START_TIME:g} s to load"
             cause = late if fault.kind == "timeout" else fault.cause
@@ -48,16 +51,20 @@ class StrategyProcess(ProcessBot):
 
     def ask(self, state: State, seat: int) -> str:
         if self.has_answered:
-            request = "+" + self.game.changes(state, self.moves_seen)
+            request = f"+{self.game.changes(state, self.moves_seen)}\n"
         else:
-            request = f"{self.seed} {state.view(seat).to_json()}"
+            request = f"{self.seed} {state.view(seat).to_json()}\n"
         self.moves_seen = len(state.log)
         return self._exchange(request, self.limit)
 
     def _exchange(self, request: str, limit: float) -> str:
         assert self.child
-        self.child.send(f"{request}\n".encode())
         try:
+            # Most answers come within a millisecond, whole and with nothing printed.
+            self.unread += self.child.exchange(request.encode(), 0 if limit < 0.05 else _QUICK)
+            if self.unread[:1] == b"=" and self.unread[-1:] == b"\n":
+                text, self.unread = self.unread[1:-1].decode("utf-8", "replace"), b""
+                return text
             line = self.read_line(limit).decode("utf-8", "replace")
         except KeyboardInterrupt as error:
             if self.debug:  # this is how to find an endless loop
@@ -80,20 +87,17 @@ class StrategyProcess(ProcessBot):
 
 def main(requests: IO[bytes], replies: IO[bytes]) -> None:
     name, rules, fields, debug = json.loads(requests.readline() or sys.exit())
-    game_type, entry, rng, pid = games.find(name), Entry(**fields), Random(0), os.getpid()
-    game = game_type(game_type.rules_type(**rules))
-    if debug and sys.platform == "win32":
+    game_type, entry, rng = games.find(name), Entry(**fields), Random(0)
+    game, reply = game_type(game_type.rules_type(**rules)), replies.write
+    if sys.platform != "win32":  # if the bot forks, its copy of us must not answer too
+        os.register_at_fork(after_in_child=partial(_disconnect, requests, replies))
+    elif debug:
         sys.stdin = open("CONIN$")  # noqa: SIM115
-
-    def reply(line: str) -> None:
-        if os.getpid() != pid:  # the bot forked, and its copy of us came back
-            os._exit(0)
-        replies.write(f"{line}\n".encode("utf-8", "replace"))
 
     try:
         choose = load(entry, game)
         next_view: Callable[[str], View] = game.view_from_json
-        reply("=")
+        reply(b"=\n")
         for line in map(bytes.decode, requests):
             if line[0] == "+":
                 view = next_view(line[1:-1])
@@ -103,13 +107,23 @@ def main(requests: IO[bytes], replies: IO[bytes]) -> None:
                 view, next_view = game.view_from_json(first), game.view_updater(first)
             answer = choose(view, rng)
             if isinstance(answer, game.move_type):
-                reply(f"={answer!s}")
+                reply(f"={answer!s}\n".encode())
             elif isinstance(answer, str):
-                reply(json.dumps(answer))
+                reply(_as_line(answer))
             else:
                 raise not_a_move(answer)
     except BaseException as error:
         fault = crash(error, entry)
         report = [fault.kind, fault.cause, fault.trace[-4000:], fault.recorded, fault.has_line]
-        reply(json.dumps(["quit"] if debug and isinstance(error, BdbQuit) else report))
+        reply(_as_line(["quit"] if debug and isinstance(error, BdbQuit) else report))
         requests.read()  # until it is stopped
+
+
+def _as_line(value: object) -> bytes:
+    return f"{json.dumps(value)}\n".encode()
+
+
+def _disconnect(*pipes: IO[bytes]) -> None:
+    with open(os.devnull, "r+b") as nothing:
+        for pipe in pipes:
+            os.dup2(nothing.fileno(), pipe.fileno(), inheritable=False)

@@ -73,6 +73,14 @@ class Child:
             full = error.errno in (errno.EAGAIN, errno.ENOSPC)
             self.unsent, self.closed = (data, self.closed) if full else (b"", "input")
 
+    def exchange(self, data: bytes, milliseconds: int) -> bytes:
+        """`send` and then `receive`, in fewer steps. Empty if it has printed or not answered."""
+        self.send(data)
+        ready = self._poll.poll(milliseconds)
+        return (
+            os.read(self._output, 400) if len(ready) == 1 and ready[0][0] == self._output else b""
+        )
+
     def receive(self, timeout: float) -> bytes:
         """What has come on its output, waiting at most `timeout` for that or for errors."""
         if self.unsent:

@@ -203,6 +203,10 @@ class Tally:
             rows.append(Standing._make((*row, *interval, elo, *elo_interval)))
         return rows
 
+    def table(self) -> list[list[object]]:
+        """The standings, with this game's columns."""
+        return [[getattr(row, column) for column in self.columns] for row in self.standings()]
+
     def opponents(self) -> list[str]:
         """The columns of a head-to-head grid: the ranked players who met, then the references."""
         names = [row.player for row in self.standings()]

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from time import perf_counter
 
-from cardcli import run_match
+from cardcli.api import run_match
 
 FLAKY = """
 import os, time

@@ -1,6 +1,6 @@
 """Speed and memory, each as a ratio within one run. Linux only, and best on an idle machine.
 
-python -m tests.benchmarks.speed [peers] [process] [jobs] [scale] [help] [cluster]
+python -m tests.benchmarks.speed [peers] [engine] [environment] [process] [jobs] [scale] [help] [cluster]
 """
 
 import json
@@ -15,6 +15,7 @@ from time import perf_counter
 
 from cardcli import games
 from cardcli.cards import PACK
+from cardcli.games.koltsina import State, new_game
 from cardcli.seeds import shuffled
 
 CARDCLI = str(Path(sys.executable).with_name("cardcli"))
@@ -83,7 +84,7 @@ def uno():
 def peers():
     os.sched_setaffinity(0, CORES[:1])
     ours, spiel, card = medians(
-        lambda: 48 * 30_000 / match(["any.py"] * 2, 30_000, "--in-process")[0], spades, uno
+        lambda: 48 * 15_000 / match(["any.py"] * 2, 15_000, "--in-process")[0], spades, uno
     )
     report(
         "decisions against OpenSpiel's spades",
@@ -91,6 +92,61 @@ def peers():
         f"{ours:,.0f} / {spiel:,.0f} a second",
     )
     report("decisions against RLCard's uno", ours / card, f"{ours:,.0f} / {card:,.0f} a second")
+
+
+def playouts(start, moves, apply, is_over):
+    """Moves a second, in random games from copies of one position."""
+    draw, made, started = Random(1).random, 0, perf_counter()
+    for _ in range(4000):
+        game = start()
+        while not is_over(game):
+            legal = moves(game)
+            apply(game, legal[int(draw() * len(legal))])
+            made += 1
+    return made / (perf_counter() - started)
+
+
+def engine():
+    import pyspiel
+
+    os.sched_setaffinity(0, CORES[:1])
+    theirs, kind, rng = pyspiel.load_game("spades").new_initial_state(), pyspiel.State, Random(1)
+    while theirs.is_chance_node():
+        theirs.apply_action(rng.choice(theirs.legal_actions()))
+    ours, spiel = medians(
+        lambda: playouts(
+            new_game(1).copy, State.moves, State.apply, lambda game: game.turn is None
+        ),
+        lambda: playouts(theirs.clone, kind.legal_actions, kind.apply_action, kind.is_terminal),
+        rounds=9,
+    )
+    report(
+        "playouts against OpenSpiel's spades", ours / spiel, f"{ours:,.0f} / {spiel:,.0f} a second"
+    )
+
+
+def steps(table):
+    import numpy
+
+    rng, made, started = Random(1), 0, perf_counter()
+    table.reset(seed=1)
+    while made < 15_000:
+        for _ in table.agent_iter():
+            seen, _, over, _, _ = table.last()
+            table.step(None if over else rng.choice(numpy.flatnonzero(seen["action_mask"] == 1)))
+            made += not over
+        table.reset()
+    return made / (perf_counter() - started)
+
+
+def environment():
+    from pettingzoo.classic import texas_holdem_v4
+
+    from cardcli.pettingzoo import env
+
+    os.sched_setaffinity(0, CORES[:1])
+    ours, poker = medians(lambda: steps(env("koltsina")), lambda: steps(texas_holdem_v4.env()))
+    report("steps against texas_holdem_v4", ours / poker, f"{ours:,.0f} / {poker:,.0f} a second")
 
 
 def round_trips():
@@ -223,7 +279,10 @@ def cluster():
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (peers, process, jobs, help, cluster, scale)}
+    parts = {
+        part.__name__: part
+        for part in (peers, engine, environment, process, jobs, help, cluster, scale)
+    }
     for unusual in "PYTHONDONTWRITEBYTECODE", "PYTHONUNBUFFERED":
         os.environ.pop(unusual, None)
     with tempfile.TemporaryDirectory() as scratch:

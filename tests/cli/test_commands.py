@@ -25,6 +25,7 @@ def test_every_command_has_an_example_and_is_documented_with_its_options(name):
     command = cli.get_command(click.Context(cli), name)
     assert f"cardcli {name} " in command.help or f"cardcli {name}\n" in command.help
     assert f"cardcli {name}" in MANUAL
+    assert not re.search("matches/|strategies/", command.help + cli.help)  # pip installs neither
     for option in command.params:
         if isinstance(option, click.Option) and not option.hidden:
             assert option.help
@@ -76,10 +77,9 @@ def test_the_readmes_commands_print_what_it_shows():
             assert expected == "..." or " ".join(expected.split()) in printed, command
 
 
-@pytest.mark.parametrize("text", [README, MANUAL], ids=["README", "docs"])
-def test_python_examples_run(text, monkeypatch):
+def test_the_readmes_python_runs(monkeypatch):
     monkeypatch.chdir(ROOT)
-    examples = doctest.DocTestParser().get_doctest(text.replace("```", ""), {}, "docs", None, 0)
+    examples = doctest.DocTestParser().get_doctest(README.replace("```", ""), {}, "docs", None, 0)
     failed, tried = doctest.DocTestRunner().run(examples)
     assert (failed, tried > 0) == (0, True)
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from cardcli import run_match
+from cardcli.api import run_match
 from cardcli.cards import PACK
 from tests.support import SAMPLES, cardcli, match_file, record_lines, write
 

@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from cardcli import run_match
+from cardcli.api import run_match
 from cardcli.cards import PACK
 from cardcli.games.koltsina import position
 from tests.support import pack_starting, write

@@ -6,7 +6,7 @@ from itertools import combinations
 
 import pytest
 
-from cardcli import run_match
+from cardcli.api import run_match
 from cardcli.cards import parse_card
 from cardcli.errors import BadInput, IllegalMove
 from cardcli.games.schtoss.game import GAME

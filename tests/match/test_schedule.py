@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from cardcli import run_match
+from cardcli.api import run_match
 from cardcli.files.yaml_tree import Node
 from cardcli.match.settings import Overrides, from_tree
 from tests.support import cardcli, match_file, record_lines, rows, write
@@ -109,7 +109,7 @@ def test_run_match():
     assert list(run_match(path, games=2, seed=9, jobs=1)) == rows(
         "match", path, "--games", 2, "--seed", 9
     )
-    with pytest.raises(ValueError, match="name a player by its file"):
-        run_match({"game": "koltsina", "players": [lambda view, rng: None]})
+    with pytest.raises(ValueError, match="cannot be a setting"):
+        run_match({"game": "koltsina", "players": [object()]})
     with pytest.raises(ValueError, match="did you mean `games`"):
         run_match(path, gams=2)

@@ -1,6 +1,6 @@
 """Which games share their cards and their luck, and which must not."""
 
-from cardcli import run_match
+from cardcli.api import run_match
 from cardcli.cards import PACK
 from tests.support import record_lines, write
 

@@ -25,12 +25,16 @@ def test_the_columns():
     shown = ["scores", "games", "standings", "head-to-head"]
     assert [table("--format", "csv", "--show", each).splitlines()[0] for each in shown] == [
         "game,deal,player_0,score_0,player_1,score_1,winner,fault",
-        "game,deal,seat,side,player,score,result,fault,cards,suit_cards,good_two,good_ten",
+        "game,deal,seat,side,player,score,result,fault,cards,suit_cards,good_two,good_ten,ranked",
         "rank,player,games,wins,draws,losses,forfeits,points,mean,mean_low,mean_high,elo,elo_low,elo_high",
         "player,opponent,games,margin,margin_low,margin_high",
     ]
     match_file(["flat"], game="schtoss")
-    assert table("--format", "csv").splitlines()[0].endswith("fault,role,bets,staked,purse")
+    assert (
+        table("--format", "csv")
+        .splitlines()[0]
+        .endswith("fault,role,bets,staked,purse,ranked,risk")
+    )
     assert table("--format", "csv", "--show", "standings").splitlines()[0].endswith("mean_high")
 
 

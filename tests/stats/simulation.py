@@ -4,7 +4,8 @@ from collections import defaultdict
 from pathlib import Path
 from random import Random
 
-from cardcli import games, run_match
+from cardcli import games
+from cardcli.api import run_match
 from cardcli.files.yaml_tree import Node
 from cardcli.match import settings
 from cardcli.match.run import Options, Run

@@ -52,10 +52,10 @@ def view_updater(first: View) -> Callable[[str], View]:
             move = parse_move(text)
             history += ((mover, move),)
             bits ^= move._flips
-            if move.take:
+            if move._won:
                 for card in move.take:
                     table.remove(card)
-                piles[mover] += (move.card, *move.take)
+                piles[mover] += move._won
                 last_capturer = mover
             else:
                 table.append(move.card)

@@ -4,7 +4,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from cardcli.cards import PACK, RANK_NAMES, Card, Cards, a_rank, parse_cards, repeated, spell
+from cardcli.cards import (
+    PACK,
+    RANK_NAMES,
+    Card,
+    Cards,
+    Written,
+    a_rank,
+    as_card,
+    as_cards,
+    parse_cards,
+    repeated,
+    spell,
+)
 from cardcli.errors import IllegalMove
 from cardcli.games.koltsina.captures import BIT, GROUPS, TAKEN_BY, as_bits, groups_on
 from cardcli.games.koltsina.rules import Rules
@@ -12,26 +24,29 @@ from cardcli.games.koltsina.rules import Rules
 NEVER = -1  # cards that no table holds
 
 
-@dataclass(frozen=True, slots=True, order=True, repr=False)
+@dataclass(frozen=True, slots=True, order=True, repr=False, init=False)
 class Move:
     """Play `card` and capture `take`, which is empty for a drop."""
 
     _order: tuple[bool, int, int, Cards] = field(init=False)
     card: Card
-    take: Cards = ()
+    take: Cards
     _needs: int = field(init=False, compare=False)  # the table's bits
     _flips: int = field(init=False, compare=False)
+    _won: Cards = field(init=False, compare=False)
     _text: str = field(init=False, compare=False)
 
-    def __post_init__(self) -> None:
-        take = tuple(sorted(self.take))
-        sound = not repeated(take) and not mismatch(self.card.rank, [card.rank for card in take])
+    def __init__(self, card: Card | str, take: Written = ()) -> None:
+        card, take = as_card(card), tuple(sorted(as_cards(take)))
+        sound = not repeated(take) and not mismatch(card.rank, [each.rank for each in take])
         settle = object.__setattr__  # the way to fill in a frozen dataclass
+        settle(self, "card", card)
         settle(self, "take", take)
-        settle(self, "_order", (bool(take), self.card, -len(take), take))
+        settle(self, "_order", (bool(take), card, -len(take), take))
         settle(self, "_needs", as_bits(take) if sound else NEVER)
-        settle(self, "_flips", as_bits(take or [self.card]))
-        settle(self, "_text", spell((self.card, *take)))
+        settle(self, "_flips", as_bits(take or [card]))
+        settle(self, "_won", (card, *take) if take else ())
+        settle(self, "_text", spell((card, *take)))
 
     def __repr__(self) -> str:
         return self._text
@@ -90,7 +105,7 @@ def why_illegal(move: Move, hand: Sequence[Card], table: Sequence[Card]) -> str:
 
 
 # For each card: its drop, the groups that it takes, and its captures.
-PLAYS = {card: (Move(card), TAKEN_BY[card.rank], _Captures(card)) for card in PACK}
+_PLAYS = {card: (Move(card), TAKEN_BY[card.rank], _Captures(card)) for card in PACK}
 
 
 def legal_moves(hand: Sequence[Card], table_bits: int, rules: Rules) -> tuple[Move, ...]:
@@ -98,12 +113,13 @@ def legal_moves(hand: Sequence[Card], table_bits: int, rules: Rules) -> tuple[Mo
     on_table = groups_on(table_bits)
     moves, captures = [], []
     for card in hand:
-        drop, takes, capture_of = PLAYS[card]
-        groups = on_table & takes
-        if not (groups and rules.must_capture):
-            moves.append(drop)
-        while groups:
-            number = groups.bit_length() - 1
-            captures.append(capture_of[number])
-            groups ^= BIT[number]
-    return tuple(moves + captures)
+        drop, takes, capture_of = _PLAYS[card]
+        if groups := on_table & takes:
+            while groups:
+                number = groups.bit_length() - 1
+                captures.append(capture_of[number])
+                groups ^= BIT[number]
+            if rules.must_capture:
+                continue
+        moves.append(drop)
+    return tuple(moves + captures if captures else moves)

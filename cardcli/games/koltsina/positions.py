@@ -1,14 +1,25 @@
-"""Positions made by hand, for testing a strategy and for `ask`."""
+"""Games and positions made from Python, or for `ask`."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
-from cardcli.cards import PACK, Card, Cards, parse_cards, repeated
+from cardcli.cards import PACK, Written, as_cards, repeated
 from cardcli.errors import BadInput
 from cardcli.games.koltsina.captures import as_bits
 from cardcli.games.koltsina.rules import GOOD_TEN, HAND, Rules
 from cardcli.games.koltsina.state import State, View
+from cardcli.seeds import seeded_shuffle
 
-Written = str | Iterable[Card | str]
+
+def new_game(seed: int | str, seats: int = 2, rules: Mapping[str, object] | None = None) -> State:
+    """A playable game, with the cards of deal 1 of a match with that seed. Teams get 4 seats."""
+    if seats not in (2, 4):
+        raise BadInput(f"Koltsina has 2 or 4 seats, not {seats}")
+    house = Rules.of(rules or {})
+    return dealt(str(seed), 1, 4 if house.teams else seats, house)
+
+
+def dealt(seed: str, deal: int, seats: int, rules: Rules) -> State:
+    return State.dealt(seeded_shuffle(PACK, seed, "pack", deal), seats, rules)
 
 
 def position(
@@ -26,8 +37,8 @@ def position(
     the few plain cards that it takes to leave whole deals in the stock.
     """
     house = Rules.of(rules or {})
-    mine, face_up = _cards(hand), _cards(table)
-    won = [_cards(pile) for pile in piles or ()]
+    mine, face_up = as_cards(hand), as_cards(table)
+    won = [as_cards(pile) for pile in piles or ()]
     if seats is None:
         seats = 4 if house.teams or len(won) > 2 else 2
     if seats not in (2, 4) or (house.teams and seats != 4):
@@ -64,7 +75,3 @@ def position(
     table_now, bits = list(face_up), as_bits(face_up)
     state = State(house, seat, hands, table_now, bits, won, tuple(rest[:stock]), [], last_capturer)
     return state.view(seat)
-
-
-def _cards(written: Written) -> Cards:
-    return parse_cards(written if isinstance(written, str) else " ".join(map(str, written)))

@@ -1,13 +1,13 @@
 """A game in progress (K2 to K10), and the part of it that one seat may know."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from random import Random
 from typing import NamedTuple
 
-from cardcli.cards import PACK, Card, Cards
+from cardcli.cards import PACK, Card, Cards, Written, as_cards
 from cardcli.errors import IllegalMove
 from cardcli.games.koltsina.captures import as_bits
 from cardcli.games.koltsina.moves import Move, legal_moves, parse_move, why_illegal
@@ -17,7 +17,7 @@ from cardcli.seeds import shuffled
 
 @dataclass(slots=True)
 class State:
-    """The whole game. A strategy meets one only as a guess, from `View.sample`."""
+    """A playable game, with nothing hidden. A strategy gets one only from `View.sample`."""
 
     rules: Rules
     turn: int | None
@@ -44,24 +44,25 @@ class State:
 
     def apply(self, move: Move | str) -> None:
         """Make a move for the seat whose turn it is. An illegal one changes nothing."""
-        if not isinstance(move, Move):
-            move = parse_move(move)
+        if type(move) is not Move:
+            move = parse_move(str(move))
         seat, hands, card, needs = self.turn, self.hands, move.card, move._needs
         if seat is None:
             raise IllegalMove("the game is over")
         hand = hands[seat]
-        if (
-            card not in hand
-            or (needs and self.bits & needs != needs)
-            or (self.rules.must_capture and not needs and move not in self.moves())
-        ):
+        if needs:
+            allowed = self.bits & needs == needs
+        else:
+            allowed = not self.rules.must_capture or move in self.moves()
+        if not allowed or card not in hand:
             raise IllegalMove(why_illegal(move, hand, self.table))
         hand.remove(card)
         self.bits ^= move._flips
         if needs:
+            table = self.table
             for taken in move.take:
-                self.table.remove(taken)
-            self.piles[seat] += (card, *move.take)
+                table.remove(taken)
+            self.piles[seat] += move._won
             self.last_capturer = seat
         else:
             self.table.append(card)
@@ -164,12 +165,12 @@ class View(NamedTuple):
             f'"moves":[{moves}],"rules":{_rules_json(self.rules)}}}'
         )
 
-    def sample(self, rng: Random, hands: Mapping[int, Iterable[Card]] | None = None) -> State:
+    def sample(self, rng: Random, hands: Mapping[int, Written] | None = None) -> State:
         """A playable game that agrees with this view, with the unseen cards dealt at random.
 
         `hands` gives other seats the unseen cards that you suppose they hold, some or all.
         """
-        held = {seat: list(cards) for seat, cards in (hands or {}).items()}
+        held = {seat: list(as_cards(cards)) for seat, cards in (hands or {}).items()}
         supposed = [card for cards in held.values() for card in cards]
         unseen = _WHOLE_PACK.difference(self.hand, self.table, supposed, *self.piles)
         pool = shuffled(sorted(unseen), rng)

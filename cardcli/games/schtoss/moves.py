@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cache, total_ordering
 
-from cardcli.cards import CARD, RANKS, Card, parse_card, parse_rank
+from cardcli.cards import CARD, RANKS, Card, as_card, parse_rank
 from cardcli.errors import BadInput, IllegalMove
 from cardcli.games.schtoss.rules import PACKS
 from cardcli.parse import whole
@@ -13,13 +13,19 @@ ACTIONS = ("leave", "refuse", "accept", "cut", "stake")
 
 
 @total_ordering
-@dataclass(frozen=True, slots=True, repr=False)
+@dataclass(frozen=True, slots=True, repr=False, init=False)
 class Move:
     """`stake` has a card and an amount, `cut` an amount, and the rest neither."""
 
     action: str
-    card: Card | None = None
-    amount: int | None = None
+    card: Card | None
+    amount: int | None
+
+    def __init__(self, action: str, card: Card | str | None = None, amount: int | None = None):
+        settle = object.__setattr__  # the way to fill in a frozen dataclass
+        settle(self, "action", action)
+        settle(self, "card", None if card is None else _card(card))
+        settle(self, "amount", amount)
 
     def _key(self) -> tuple[int, int, int]:
         return ACTIONS.index(self.action), self.card or 0, self.amount or 0
@@ -33,6 +39,12 @@ class Move:
     def __repr__(self) -> str:
         head = self.card if self.action == "stake" else self.action
         return str(head) if self.amount is None else f"{head} {self.amount}"
+
+
+def _card(card: Card | str) -> Card:
+    """A rank alone stands for its spade."""
+    rank = parse_rank(card) if isinstance(card, str) else None
+    return CARD[RANKS[rank] + "S"] if rank else as_card(card)
 
 
 LEAVE, REFUSE, ACCEPT = Move("leave"), Move("refuse"), Move("accept")
@@ -54,7 +66,7 @@ def parse_move(text: str, min_stake: int) -> Move:
     if head == "cut" and len(rest) == 1:
         return Move("cut", None, _number(rest[0], "the cut"))
     try:
-        card = CARD[RANKS[rank] + "S"] if (rank := parse_rank(head)) else parse_card(head)
+        card = _card(head)
     except IllegalMove:
         raise IllegalMove(f"`{brief(head)}` is not a card") from None
     if len(rest) > 1:

@@ -66,6 +66,9 @@ class Problems(list[str]):
 
 
 def missing_extra(option: str, extra: str) -> BadInput:
+    source = f'".[{extra}]"'
     return BadInput(
-        f'{option} needs the `{extra}` extra; in cardcli\'s folder, run: pip install ".[{extra}]"'
+        f"{option} needs the `{extra}` extra. In cardcli's folder, run the installer that you "
+        f"used: pip install {source}, pipx install --force {source} "
+        f"or uv tool install --force {source}"
     )

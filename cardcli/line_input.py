@@ -1,7 +1,10 @@
 """Reading a line that a person types, with line editing where the system has it."""
 
 import io
+import os
 import sys
+import threading
+from concurrent.futures import Future
 from contextlib import suppress
 from functools import cache
 from types import ModuleType
@@ -41,15 +44,45 @@ def edited_line(question: str) -> str:
         return input(question)
 
 
+def _line() -> str:
+    _prepare_stdin()
+    return sys.stdin.readline(1 << 16) if sys.stdin else ""
+
+
+_awaited: list["Future[str]"] = []  # a line that did not come in time serves the next question
+
+
+@cache
+def _own_stdin() -> None:
+    """At exit Python closes its own stdin, and would wait for ever for a thread that reads it."""
+    if sys.stdin:
+        sys.stdin = open(os.dup(0), encoding=sys.stdin.encoding, closefd=False)  # noqa: SIM115
+
+
+def _line_in_time() -> str:
+    """Where no signal can end a read, a thread does the reading."""
+    if not _awaited:
+        _own_stdin()
+        _awaited.append(line := Future[str]())
+        threading.Thread(target=lambda: line.set_result(_line()), daemon=True).start()
+    text = signals.result_of(_awaited[0])
+    _awaited.clear()
+    return text
+
+
 def ask(question: str) -> str:
     question, typed = terminal.fit(question), terminal.is_terminal(sys.stdin)
     try:
-        if typed and terminal.is_terminal(sys.stdout):
+        if signals.has_deadline() or _awaited:
+            terminal.emit(question)
+            line = _line_in_time()
+        elif typed and terminal.is_terminal(sys.stdout):
             _prepare_stdin()
             return edited_line(question)
-        terminal.emit(question)
-        _prepare_stdin()
-        if not (line := sys.stdin.readline(1 << 16) if sys.stdin else ""):
+        else:
+            terminal.emit(question)
+            line = _line()
+        if not line:
             raise EOFError
     except KeyboardInterrupt:
         terminal.say()

@@ -6,12 +6,16 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import Future, wait
 from contextlib import contextmanager
+from typing import TypeVar
 
 if sys.platform != "win32":
     import termios
 
 _resumed = [0.0]
+_deadline = [math.inf]  # of an `alarm` that has no signal
+T = TypeVar("T")
 
 
 def interrupt_typing() -> None:
@@ -42,39 +46,52 @@ def exit_when_asked() -> None:
 @contextmanager
 def surviving_ctrl_z(redraw: Callable[[], None]) -> Iterator[None]:
     """Python's readline does not set the terminal up again after `fg`, so this does."""
-    if sys.platform == "win32" or threading.current_thread() is not threading.main_thread():
-        yield
-        return
+    if sys.platform != "win32" and threading.current_thread() is threading.main_thread():
 
-    def suspend(*_: object) -> None:
-        editing = termios.tcgetattr(0)
-        signal.signal(signal.SIGTSTP, signal.SIG_DFL)
-        signal.raise_signal(signal.SIGTSTP)
-        signal.signal(signal.SIGTSTP, suspend)
-        termios.tcsetattr(0, termios.TCSANOW, editing)
-        redraw()
+        def suspend(*_: object) -> None:
+            editing = termios.tcgetattr(0)
+            signal.signal(signal.SIGTSTP, signal.SIG_DFL)
+            signal.raise_signal(signal.SIGTSTP)
+            signal.signal(signal.SIGTSTP, suspend)
+            termios.tcsetattr(0, termios.TCSANOW, editing)
+            redraw()
 
-    before = signal.signal(signal.SIGTSTP, suspend)
-    try:
+        before = signal.signal(signal.SIGTSTP, suspend)
+        try:
+            yield
+        finally:
+            signal.signal(signal.SIGTSTP, before)
+    else:
         yield
-    finally:
-        signal.signal(signal.SIGTSTP, before)
 
 
 class TimeUp(BaseException):
     """Not a TimeoutError, which any handler of OSError in the block would swallow."""
 
 
+def has_deadline() -> bool:
+    return _deadline[0] < math.inf
+
+
+def result_of(future: "Future[T]") -> T:
+    """Waits in short steps, since on Windows one long wait is deaf to Ctrl-C and to `alarm`."""
+    while not wait([future], timeout=0.1).done:
+        if time.monotonic() > _deadline[0]:
+            raise TimeUp
+    return future.result()
+
+
 @contextmanager
 def alarm(seconds: float) -> Iterator[None]:
-    """Raise TimeUp in a block that takes too long: on Windows, only when it is over."""
+    """Raise TimeUp in a block that takes too long. On Windows, only in `result_of`."""
     if seconds == math.inf:
         yield
     elif sys.platform == "win32" or threading.current_thread() is not threading.main_thread():
-        started = time.monotonic()
-        yield
-        if time.monotonic() - started > seconds:
-            raise TimeUp
+        _deadline[0] = time.monotonic() + seconds
+        try:
+            yield
+        finally:
+            _deadline[0] = math.inf
     else:
         ticks = iter(range(round(seconds / 0.05)))
 

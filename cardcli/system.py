@@ -1,4 +1,4 @@
-"""What the operating system allows: cores, open files and locks."""
+"""What the operating system allows: cores, open files, locks and terminals."""
 
 import errno
 import os
@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 if sys.platform == "win32":
+    import ctypes
     import msvcrt
 else:
     import fcntl
@@ -38,10 +39,31 @@ def lock(fd: int) -> bool:
 
 def allow_open_files(wanted: int) -> int:
     """Raise this process's limit towards `wanted`, and return how many of those it may have."""
-    if sys.platform == "win32":
-        return wanted
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    wanted = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
-    if 0 <= soft < wanted:
-        resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+    if sys.platform != "win32":
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+        if 0 <= soft < wanted:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
     return wanted
+
+
+def is_terminal(fd: int) -> bool:
+    """On Windows the null device passes for one, unless it is asked for its console mode."""
+    return os.isatty(fd) and (sys.platform != "win32" or _console_mode(fd) is not None)
+
+
+def switch_escapes_on(fd: int) -> bool:
+    """Whether this terminal now obeys escape codes. Windows' classic console must be asked to."""
+    if sys.platform == "win32":
+        handle = ctypes.c_void_p(msvcrt.get_osfhandle(fd))
+        return bool(ctypes.windll.kernel32.SetConsoleMode(handle, (_console_mode(fd) or 0) | 0x5))
+    return True
+
+
+def _console_mode(fd: int) -> int | None:
+    mode = None
+    if sys.platform == "win32":
+        handle, found = ctypes.c_void_p(msvcrt.get_osfhandle(fd)), ctypes.c_ulong()
+        if ctypes.windll.kernel32.GetConsoleMode(handle, ctypes.byref(found)):
+            mode = found.value
+    return mode

@@ -11,6 +11,7 @@ from contextlib import suppress
 from textwrap import fill
 from typing import TextIO
 
+from cardcli import system
 from cardcli.wording import printable
 
 _CARD = re.compile(r"`[^`\n]*`|(?<![\w#/.-])(10|[2-9AJQK])([SHDC])(?![\w/-])")
@@ -23,11 +24,13 @@ progress_showing = threading.Event()  # on a line that must be wiped before anyt
 
 
 def is_terminal(stream: TextIO | None) -> bool:
-    return stream is not None and stream.isatty()
+    return stream is not None and stream.isatty() and system.is_terminal(stream.fileno())
 
 
 def takes_escapes(stream: TextIO | None) -> bool:
-    return is_terminal(stream) and os.environ.get("TERM") != "dumb"
+    if stream is None or not is_terminal(stream) or os.environ.get("TERM") == "dumb":
+        return False
+    return system.switch_escapes_on(stream.fileno())
 
 
 def width() -> int:

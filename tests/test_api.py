@@ -27,7 +27,7 @@ def test_the_manuals_code_runs():
     blocks = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
     write("policy.py", *[block for block in blocks if block.startswith("# policy.py")])
     script = "".join(block for block in blocks if not block.startswith("# policy.py"))
-    script = script.replace("GAMES = 20_000", "GAMES = 100").replace(
+    script = script.replace("GAMES = 5_000", "GAMES = 100").replace(
         '"greedy", seed=1', '"random", seed=1'
     )
     # On stdin, as in a notebook, no other process can import its functions.

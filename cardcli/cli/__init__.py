@@ -1,5 +1,6 @@
 """The `cardcli` command. A subcommand's module is imported only when it is used."""
 
+import errno
 import os
 import sys
 from collections.abc import Iterator
@@ -13,22 +14,29 @@ from cardcli import __version__
 from cardcli.errors import BadInput, IllegalMove, RunFailed
 from cardcli.wording import suggest
 
-COMMANDS = {
-    "play": "Play at the prompt, or watch robots play.",
-    "review": "Find the moves that cost a game.",
-    "rules": "How to play a game.",
-    "list": "The games, their built-in players and their house rules.",
-    "ask": "What would a player do in this position?",
-    "odds": "The exact odds of Schtoss.",
-    "match": "Run a match file.",
-    "compare": "Play until it is clear which of two players is stronger.",
-    "new": "Write a starter strategy and match file.",
-    "check": "Test bots before a match.",
-    "report": "Tables and plots from records.",
-    "replay": "Show or audit recorded games.",
-    "serve": "Host shared tables.",
-    "join": "Sit at a shared table.",
+_GROUPS = {
+    "For players": {
+        "play": "Play at the prompt, or watch robots play.",
+        "review": "Find the moves that cost a game.",
+        "rules": "How to play a game.",
+        "list": "The games, their built-in players and their house rules.",
+        "ask": "What would a player do in this position?",
+        "odds": "The exact odds of Schtoss.",
+        "serve": "Open a lobby of shared tables.",
+        "join": "Sit at a shared table.",
+    },
+    "For bot authors": {
+        "new": "Write a starter strategy and match file.",
+        "check": "Test bots before a match.",
+        "compare": "Play until it is clear which of two players is stronger.",
+    },
+    "For instructors and researchers": {
+        "match": "Run a match file.",
+        "report": "Tables, plots and a web page from records.",
+        "replay": "Show or verify recorded games.",
+    },
 }
+COMMANDS = [name for group in _GROUPS.values() for name in group]
 FAILED, BAD_INPUT, SAID_NO, INTERRUPTED, STDOUT_CLOSED = 1, 2, 3, 130, 141
 
 
@@ -46,6 +54,8 @@ def _exit_codes() -> Iterator[None]:
     except BrokenPipeError:
         os._exit(STDOUT_CLOSED)  # an ordinary exit would try to flush stdout, and complain
     except OSError as error:
+        if os.name == "nt" and error.errno == errno.EINVAL and not error.filename:
+            os._exit(STDOUT_CLOSED)  # which is how Windows reports a closed pipe
         _complain(error, f"{error.filename or 'the run failed'}: {error.strerror or error}")
         os._exit(FAILED)
 
@@ -57,6 +67,12 @@ def _complain(error: BaseException, message: str) -> None:
         say(line if line.startswith(" ") else f"Error: {line}")
     for note in getattr(error, "__notes__", ()):
         say(note)
+
+
+def _is_at_a_terminal() -> bool:
+    from cardcli.system import is_terminal
+
+    return all(map(is_terminal, (0, 1, 2)))
 
 
 class _Commands(click.Group):
@@ -72,12 +88,13 @@ class _Commands(click.Group):
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        with formatter.section("Commands"):
-            formatter.write_dl(list(COMMANDS.items()))
+        for title, commands in _GROUPS.items():
+            with formatter.section(title):
+                formatter.write_dl([(name.ljust(7), about) for name, about in commands.items()])
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         with _exit_codes():
-            if not args and not ctx.resilient_parsing and all(map(os.isatty, (0, 1, 2))):
+            if not args and not ctx.resilient_parsing and _is_at_a_terminal():
                 args = import_module(f"{__name__}.menu").chosen_command()
             return super().parse_args(ctx, args)
 
@@ -96,6 +113,7 @@ def cli() -> None:
 
     \b
     Examples:
+      cardcli
       cardcli play koltsina --players 4
       cardcli new koltsina my-bots
       cardcli match my-bots/match.yaml

@@ -53,7 +53,7 @@ def running(run: Run, repeatable: bool = True) -> Iterator[None]:
 def print_results(run: Run, style: Style, bar: bool = True) -> None:
     match, options = run.match, run.options
     results = Results(style, [match.header()])
-    in_the_way = results.streaming and results.out.isatty()
+    in_the_way = results.streaming and terminal.is_terminal(results.out)
     bar = bar and not (options.quiet or options.debug or match.people or in_the_way)
     try:
         with progress(1 if options.only else match.total, bar) as advance:

@@ -33,7 +33,7 @@ from cardcli.seeds import new_seed
     "--record", metavar="FOLDER", type=click.Path(path_type=Path), help="Keep each table's games."
 )
 @click.option("--password", is_flag=True, help=f"Ask for one now; or set {PASSWORD_VARIABLE}.")
-@shared.gathered("overrides", Overrides, "seed", "deck", "move_time")
+@shared.gathered("overrides", Overrides, "seed", "rule", "deck", "move_time")
 def command(
     host: str,
     port: int,

@@ -9,10 +9,13 @@ from cardcli.lobby.guest import Guest
 from cardcli.lobby.table import Table
 from cardcli.wording import printable
 
+_MOST_NAMES = 20
 HELP = """\
   tables     the tables, and who is at them
   join N     go to table N, to play or to watch
   sit, watch change your mind about playing
+  wait       stop the game until your friends have come
+  deal       start again with the friends who have come
   say TEXT   talk to everyone at your table
   who        who is here
   leave      leave the table
@@ -34,12 +37,19 @@ def _about(table: Table) -> str:
     groups = {
         "playing": [guest.name for guest in seating.playing if guest]
         + [f"{r.name} (robot)" for r in robots],
-        "next game": [guest.name for guest in seating.seated if guest not in seating.playing],
-        "queue": [guest.name for guest in seating.queue],
-        "watching": [guest.name for guest in seating.observers],
+        "waiting for friends" if table.is_waiting else "next game": [
+            guest.name for guest in seating.seated if guest not in seating.playing
+        ],
+        "queue": _some(seating.queue),
+        "watching": _some(seating.observers),
     }
     who = "; ".join(f"{what}: {', '.join(names)}" for what, names in groups.items() if names)
     return f"  {table.number}  {printable(title)} - {who or 'empty'}"
+
+
+def _some(guests: Sequence[Guest]) -> list[str]:
+    names = [guest.name for guest in guests[:_MOST_NAMES]]
+    return [*names, f"and {len(guests) - len(names)} more"] if len(guests) > len(names) else names
 
 
 class Commands:
@@ -83,8 +93,13 @@ class Commands:
             guest.send(f"You left table {table.number}.\n{listing(self.tables)}")
         elif word in ("sit", "watch"):
             self._change_mind(table, word == "sit")
+        elif word in ("wait", "deal"):
+            if guest.within_chat_limit():
+                table.vote(guest, word)
         elif table.live:
             table.live.hear(guest, line)
+        elif table.is_waiting:
+            guest.send("This table is waiting for friends. `deal` starts the game.")
         else:
             guest.send("No game is being played here. `sit` starts one.")
 
@@ -127,7 +142,7 @@ class Commands:
         if not text:
             self.guest.send("Type `say` and then your words.")
         elif self.guest.within_chat_limit():
-            table.tell(f"<{self.guest.name}> {printable(text)}")  # no other line starts with `<`
+            table.say(self.guest, text)
 
     def leave(self) -> None:
         if self.table:

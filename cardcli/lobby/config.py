@@ -1,10 +1,11 @@
 """The tables that a server offers: the usual three, or those of a --tables file."""
 
+from collections.abc import Mapping
 from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from cardcli import games, terminal
+from cardcli import games, parse, terminal
 from cardcli.errors import BadInput, Problems, at
 from cardcli.files.yaml_reader import read_yaml
 from cardcli.files.yaml_tree import Node
@@ -16,8 +17,9 @@ from cardcli.players.names import with_names
 from cardcli.players.spec import parse_player, read_entry
 from cardcli.process.launcher import Launcher
 from cardcli.table_setup import BOT_TIME, TableSetup
+from cardcli.wording import brief, suggest
 
-KEYS = ("name", "game", "seats", "rules", "robot", "move_time", "deck")
+KEYS = ("name", "game", "seats", "rules", "robot", "move_time", "deck", "loser_leaves")
 MOST_TABLES = 1000
 MOVE_TIME = 60.0
 
@@ -29,6 +31,7 @@ class TableConfig:
     name: str
     setup: TableSetup
     robots: tuple[Entry, ...]  # enough for every seat that one may have to fill
+    loser_leaves: bool  # a loser passes their seat to the queue
 
     @property
     def capacity(self) -> int:
@@ -43,7 +46,7 @@ def read_tables(path: str | None, overrides: Overrides, robot: str | None) -> li
         usual = [
             {"game": name, "seats": seats}
             for name in games.names()
-            for seats in _usual_sizes(games.find(name)())
+            for seats in _usual_sizes(games.find(name), overrides.rule)
         ]
         root = Node.of(usual, "")
     else:
@@ -55,17 +58,34 @@ def read_tables(path: str | None, overrides: Overrides, robot: str | None) -> li
         nodes = root.items("`tables`")
         if not 1 <= len(nodes) <= MOST_TABLES:
             raise BadInput(f"list from 1 to {MOST_TABLES:,} tables, such as `- {{game: koltsina}}`")
-    configs = []
+    configs, unused = [], dict(overrides.rule)
     for node in nodes:
         with problems.at(""):
-            configs.append(_table(Settings(node, KEYS, Path(path or "").parent, overrides), robot))
+            given = Settings(node, KEYS, Path(path or "").parent, overrides)
+            if game_type := Settings(node, KEYS, Path(), overrides).get("game", None, games.find):
+                own = _rules_of(game_type, overrides.rule)
+                given.overrides = replace(overrides, rule=own)
+                unused = {key: value for key, value in unused.items() if key not in own}
+            configs.append(_table(given, robot))
+    for key in unused if not problems else ():
+        known = dict.fromkeys(name for each in configs for name in each.setup.game.rules)
+        problems.append(
+            f"--rule: no table has the house rule `{brief(key)}`; {suggest(key, known)}"
+        )
     Problems(dict.fromkeys(problems)).check()
     return configs
 
 
-def _usual_sizes(game: Game) -> list[int]:
+def _rules_of(game_type: type[Game], rules: Mapping[str, str]) -> dict[str, str]:
+    """Those of --rule that this game has."""
+    return {key: value for key, value in rules.items() if parse.keyword(key) in game_type().rules}
+
+
+def _usual_sizes(game_type: type[Game], rules: Mapping[str, str]) -> list[int]:
     """Largest first. Where people come and go, the largest will do for all."""
-    sizes = game.table_sizes()[::-1]
+    with at("--rule"):
+        game = game_type(game_type.rules_type.of(_rules_of(game_type, rules)))
+    sizes = [game.seats_for(size) for size in game_type().table_sizes()[::-1]]
     return sizes[:1] if isinstance(game, BankingGame) else sizes
 
 
@@ -88,7 +108,10 @@ def _table(given: Settings, chosen_robot: str | None) -> TableConfig:
             raise BadInput(f"{game.name} seats no robots at a shared table; take that out")
     if "move_time" not in given.nodes and not given.overrides.move_time:
         setup = replace(setup, people_time=MOVE_TIME)
-    config = TableConfig(given.title(), setup, tuple(robots))
+    loser_leaves = given.get("loser_leaves", False, lambda text: parse.flag(text, "`loser_leaves`"))
+    if loser_leaves and isinstance(game, BankingGame):
+        given.problems.append(f"{given.where('loser_leaves')}: a round has no loser; take that out")
+    config = TableConfig(given.title(), setup, tuple(robots), loser_leaves)
     given.problems.check()
     return config
 

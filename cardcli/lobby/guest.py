@@ -9,6 +9,7 @@ from cardcli.lobby.protocol import goodbye
 
 LONGEST_LINE = 1024
 MOST_UNREAD = 1 << 18  # bytes, besides what the system holds
+_BEHIND = 1 << 12  # unread bytes, past which chat and notices are skipped
 LINES = 200, 50.0  # at once, and then a second
 PUBLIC_LINES = 20, 2.0  # the same for lines that others see: chat, joining, sitting
 MOST_OVER = 100  # lines in a row that had to wait
@@ -30,6 +31,13 @@ class RateLimit:
         now = monotonic()
         self.tokens, self.then = min(self.burst, self.tokens + (now - self.then) * self.rate), now
         return max(0.0, (1 - self.tokens) / self.rate)
+
+    def take(self) -> bool:
+        """Use a token, if there is one."""
+        if self.wait():
+            return False
+        self.tokens -= 1
+        return True
 
 
 class Guest:
@@ -55,6 +63,11 @@ class Guest:
             if not self.unsent:
                 asyncio.get_running_loop().call_soon(self._flush)
             self.unsent.append(text)
+
+    def send_unless_behind(self, text: str) -> None:
+        """For what others cause, which must never cost a slow reader their seat."""
+        if self.writer.transport.get_write_buffer_size() < _BEHIND:
+            self.send(text)
 
     def _flush(self) -> None:
         lines, self.unsent = self.unsent, []
@@ -88,10 +101,9 @@ class Guest:
                 self.send("That line was not UTF-8, so it was ignored.")
 
     def within_chat_limit(self) -> bool:
-        if self.public_lines.wait():
+        if not self.public_lines.take():
             self.send(f"That line was ignored. The limit is {PUBLIC_LINES[1]:g} lines a second.")
             return False
-        self.public_lines.tokens -= 1
         return True
 
     async def hang_up(self, reason: str) -> None:

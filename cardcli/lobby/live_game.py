@@ -14,6 +14,7 @@ from cardcli.prompt import Prompt
 from cardcli.referee import Referee
 
 _WARNING_SECONDS = 15
+_Awaited = asyncio.Handle | asyncio.Future[object] | asyncio.Future[str]
 
 
 class LiveTable(Protocol):
@@ -44,9 +45,7 @@ class LiveGame:
             referee.seat_stand_in(0)  # the house
         self.prompt: Prompt | None = None  # of the person to move
         self.hinted: asyncio.Future[str] | None = None
-        self.awaited: list[
-            asyncio.Handle | asyncio.Future[object] | asyncio.Future[str]
-        ] = []  # for this turn
+        self.awaited: list[_Awaited] = []  # for this turn
 
     def begin(self) -> None:
         self.new_round()
@@ -63,12 +62,20 @@ class LiveGame:
 
     def show(self, guest: Guest) -> None:
         guest.send(self.referee.display.table(self.seats.get(guest)))
+        self._tell_turn([guest])
+
+    def _tell_turn(self, guests: list[Guest]) -> None:
+        if (seat := self.state.turn) is not None:
+            for guest in guests:
+                if self.seats.get(guest) != seat:
+                    guest.send(f"It is {self.referee.names[seat]}'s turn.")
 
     def hear(self, guest: Guest, line: str) -> None:
         """Whatever the local prompt takes."""
         seat = self.seats.get(guest)
         if self.prompt is None or seat != self.prompt.seat:
             guest.send(Prompt(self.referee, seat).feed(line))
+            self._tell_turn([guest])
         elif line.lower() == "hint":
             self._hint(guest, self.prompt)
         elif reply := self.prompt.feed(line):
@@ -94,7 +101,7 @@ class LiveGame:
         """The person to move gets the table with their prompt."""
         for guest in self.table.everyone():
             if self.seats.get(guest) != self.state.turn:
-                self.show(guest)
+                guest.send(self.referee.display.table(self.seats.get(guest)))
 
     def _next_turn(self) -> None:
         self.stop_waiting()
@@ -104,11 +111,13 @@ class LiveGame:
             self.prompt = Prompt(self.referee, seat)
             guest.send(f"\n{self.prompt.table()}\n{self.referee.display.question()}:")
             self._start_clock(guest)
+            self._tell_turn(self.table.everyone())
         elif seat in self.referee.stand_ins:
             self._move(self.referee.stand_in_move(seat))
         elif isinstance(self.game, BankingGame):
             self._move(cast(BankingState, self.state).absent_move())
         else:
+            self._tell_turn(self.table.everyone())
             self.awaited.append(thought := self.table.robots.choose(self.state, seat))
             thought.add_done_callback(lambda _: self._robot_answered(seat, thought))
 

@@ -56,6 +56,11 @@ class Seating(Generic[P]):
         self.playing[self.playing.index(person)] = None
         return not self.drop_in
 
+    def pass_seat(self, person: P) -> None:
+        """The person goes to the end of the queue, and the first in it gets a seat."""
+        self.sitters.remove(person)
+        self.sitters.append(person)
+
     def finish(self) -> None:
         self.finished += 1
 

@@ -1,6 +1,7 @@
 """The listening socket: who is let in, under what name, and closing down."""
 
 import asyncio
+import errno
 import hmac
 import ipaddress
 import os
@@ -50,10 +51,8 @@ class Server:
                 self._attend, host, port, limit=LONGEST_LINE + 1, backlog=512
             )
         except (OSError, UnicodeError) as error:
-            number = getattr(error, "errno", None) or 0
-            cause = os.strerror(number) if number > 0 else getattr(error, "strerror", error)
             raise BadInput(
-                f"cannot listen on {host_and_port(host, port)}: {cause}; "
+                f"cannot listen on {host_and_port(host, port)}: {_cause(error)}; "
                 "choose another --port (0 picks a free one) or --host"
             ) from None
         addresses = [each.getsockname()[:2] for each in server.sockets]
@@ -142,6 +141,14 @@ class Server:
         look = normalized(name)
         taken = look in self.reserved or any(look == each.normalized_name for each in self.guests)
         return "That name is taken." if taken else ""
+
+
+def _cause(error: OSError | UnicodeError) -> str:
+    """The system's own words, without asyncio's. Windows numbers its socket errors from 10,000."""
+    number = getattr(error, "errno", None) or 0
+    if number in (errno.EADDRINUSE, 10048):
+        return "the port is in use"
+    return os.strerror(number) if 0 < number < 10_000 else str(getattr(error, "strerror", error))
 
 
 def _is_loopback(address: str) -> bool:

@@ -1,18 +1,21 @@
 """One shared table: people coming and going, and one game following another."""
 
+import math
 from collections import Counter
 from pathlib import Path
 
 from cardcli.cards import Cards
 from cardcli.game import BankingGame
 from cardcli.lobby.config import TableConfig
-from cardcli.lobby.guest import Guest
+from cardcli.lobby.guest import Guest, RateLimit
 from cardcli.lobby.live_game import LiveGame
+from cardcli.lobby.notices import Notices
 from cardcli.lobby.robots import Hints, Robots
 from cardcli.lobby.seating import Seating
 from cardcli.lobby.table_record import TableRecord
-from cardcli.referee import Referee
+from cardcli.referee import Outcome, Referee
 from cardcli.seeds import derive, seat_seeds, seeded_shuffle
+from cardcli.wording import listed, printable
 
 
 class Table:
@@ -31,10 +34,14 @@ class Table:
             teams=config.setup.teams,
             drop_in=isinstance(game, BankingGame),
         )
-        self.robots, self.record = (
-            Robots(game, hints.launcher),
-            TableRecord(folder, number, config, self.seed),
-        )
+        self.robots = Robots(game, hints.launcher)
+        self.record = TableRecord(folder, number, config, self.seed)
+        self.notices = Notices(self.everyone, self._catch_up)
+        # Shared, so that a new connection brings no new allowance: for players, and for the rest.
+        self.chat_limits = {True: RateLimit(40, 4.0), False: RateLimit(25, 2.0)}
+        self.places: dict[Guest, int] = {}  # in the queue, as last told; 0 is a seat
+        self.needs_deal = self.is_waiting = False  # for friends
+        self.votes: dict[Guest, str] = {}  # to `wait`, or to `deal` again
         self.live: LiveGame | None = None
         self.games = self.deals = 0  # finished, and dealt
         self.totals: Counter[str] = Counter()  # the points of this group
@@ -47,50 +54,110 @@ class Table:
         for guest in self.everyone():
             guest.send(text)
 
+    def say(self, guest: Guest, text: str) -> None:
+        if not self.chat_limits[guest in self.seating.playing].take():
+            return guest.send("That line was ignored, as this table's chat is too busy.")
+        for each in self.everyone():
+            each.send_unless_behind(f"<{guest.name}> {printable(text)}")  # no other line starts so
+
     def sit(self, guest: Guest) -> None:
-        full = len(self.seating.sitters) >= self.config.capacity
-        self.tell(f"{guest.name} {'joins the queue' if full else 'sits down'}.")
-        if self.seating.sit(guest):
+        seating, limit = self.seating, self.config.setup.people_time
+        full = len(seating.sitters) >= self.config.capacity
+        guest.send(
+            f"You have {limit:g} s for each move."
+            if limit < math.inf
+            else "There is no time limit."
+        )
+        notice = f"{guest.name} {'joins the queue' if full else 'sits down'}."
+        if seating.sit(guest):
+            notice += f"\n{guest.name} replaces a robot, so the game restarts." if self.live else ""
+            self.is_waiting &= len(seating.sitters) < self.config.capacity
+            self._stop_for_a_new_deal()
+            if self.is_waiting:
+                guest.send("This table is waiting for friends. Type `deal` to start now.")
+        else:
+            self._tell_place(guest, len(seating.queue))
+            if not full and not seating.drop_in:
+                notice += f" To start again with {guest.name} now, each player can type `deal`."
             if self.live:
-                self.tell(f"{guest.name} replaces a robot, so the game restarts.")
-            self._deal()
-        elif self.live:
-            self._tell_place(guest)
-            self.live.show(guest)
+                self.live.show(guest)
+        self.notices.tell(notice, but=guest)
 
     def watch(self, guest: Guest) -> None:
-        self.tell(f"{guest.name} is watching.")
         self.seating.watch(guest)
         guest.send(f"You are watching table {self.number}. `sit` asks for a seat.")
         if self.live:
             self.live.show(guest)
+        self.notices.tell(f"{guest.name} is watching.", but=guest)
 
     def leave(self, guest: Guest, how: str) -> None:
-        seating = self.seating
-        place = seating.everyone.index(guest)
-        moving_up = seating.sitters[max(place + 1, self.config.capacity) :]
-        restart = seating.leave(guest)
-        self.purses.pop(guest, None)
-        so = ", so the game restarts" if restart and seating.sitters else ""
-        self.tell(f"{guest.name} {how}{so}.")
-        for each in moving_up:
-            self._tell_place(each)
+        restart = self.seating.leave(guest)
+        for kept in self.purses, self.places, self.votes:
+            kept.pop(guest, None)
+        self.is_waiting &= bool(self.seating.sitters)
         if restart:
-            self._deal()
-        elif self.live:
-            self.live.go_on_without(guest)
+            self._stop_for_a_new_deal()
+        so = ", so the game restarts" if restart and self.seating.sitters else ""
+        live = self.live
+        self.notices.tell(f"{guest.name} {how}{so}.")
+        if live:
+            live.go_on_without(guest)
 
-    def _tell_place(self, guest: Guest) -> None:
-        if guest in (queue := self.seating.queue):
-            guest.send(f"The table is full. You are number {queue.index(guest) + 1} in the queue.")
-        else:
-            guest.send(
+    def vote(self, guest: Guest, word: str) -> None:
+        """`wait` for friends, or `deal` again with those who have come. All players must agree."""
+        seating = self.seating
+        players = [each for each in seating.playing if each]
+        if seating.drop_in:
+            return guest.send("At this table, people join between rounds.")
+        if self.is_waiting and word == "deal" and guest in seating.seated:
+            self.is_waiting = False
+            return self._deal()
+        if guest not in players:
+            return guest.send("Only those who are playing can ask for that.")
+        if word == "wait" and len(seating.sitters) >= self.config.capacity:
+            return guest.send("The table is full, so there is nobody to wait for.")
+        if word == "deal" and len(players) == len(seating.seated):
+            return guest.send(
+                "Nobody is waiting for a seat. `wait` stops the game until they come."
+            )
+        self.votes[guest] = word
+        if others := [each.name for each in players if self.votes.get(each) != word]:
+            return self.notices.tell(
+                f"{guest.name} asks to `{word}`. {listed(others)} must type it too."
+            )
+        self.is_waiting = word == "wait"
+        self._stop_for_a_new_deal()
+        waiting = "The table waits until it is full, or until someone seated types `deal`."
+        self.notices.tell(waiting if self.is_waiting else "The players agree to deal again.")
+
+    def _stop_for_a_new_deal(self) -> None:
+        """The deal follows the notice, so that a crowd which leaves causes only a few."""
+        self._abandon()
+        self.seating.playing, self.needs_deal = [], True
+
+    def _catch_up(self) -> None:
+        for place, guest in enumerate(self.seating.sitters, start=1 - self.config.capacity):
+            if self.places.get(guest, 0) > max(place, 0):
+                self._tell_place(guest, max(place, 0))
+        if self.needs_deal and not self.is_waiting:
+            self._deal()
+
+    def _tell_place(self, guest: Guest, place: int) -> None:
+        self.places[guest] = place
+        if not place:
+            return guest.send(
                 f"You have a seat in the next {'round' if self.seating.drop_in else 'game'}."
             )
+        until = "lose a game" if self.config.loser_leaves else "leave"
+        guest.send_unless_behind(
+            f"The table is full. You are number {place} in the queue. "
+            f"Players keep their seats until they {until}."
+        )
 
     def _deal(self) -> None:
         config, seating = self.config, self.seating
         self._abandon()
+        self.needs_deal, self.votes = False, {}
         playing = seating.begin()
         if not seating.finished:
             self.totals.clear()
@@ -138,7 +205,20 @@ class Table:
             self.totals.update(dict(zip(outcome.players, outcome.scores, strict=True)))
             totals = ", ".join(f"{name} {total}" for name, total in self.totals.most_common())
             self.tell(f"\n{referee.display.result()}\n{outcome.verdict()}\nTotals: {totals}.")
+            self._pass_on_seats(outcome, live.seats)
         self._deal()
+
+    def _pass_on_seats(self, outcome: Outcome, seats: dict[Guest, int]) -> None:
+        """Losers give way to the queue, if the table says so. The queue hears why it waits."""
+        seating = self.seating
+        losers = [guest for guest, seat in seats.items() if outcome.results[seat] == "loss"]
+        losers.sort(key=lambda guest: outcome.scores[seats[guest]])
+        for guest in losers[: len(seating.queue)] if self.config.loser_leaves else ():
+            self.tell(f"{guest.name} lost, and passes the seat to {seating.queue[0].name}.")
+            self.places.pop(seating.queue[0], None)
+            seating.pass_seat(guest)
+        for place, guest in enumerate(seating.queue, start=1):
+            self._tell_place(guest, place)
 
     def _settle_up(self, chips: list[int], seats: dict[Guest, int], least: int) -> None:
         """Between rounds, a purse or a bank below the `least` stake is out (S5, S11)."""
@@ -159,6 +239,7 @@ class Table:
         self.live = None
 
     def close(self) -> None:
+        self.notices.close()
         self._abandon()
         self.seating.playing = []
         self.robots.close()

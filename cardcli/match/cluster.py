@@ -1,17 +1,20 @@
 """Games on a Dask cluster: the client's side. `cluster_task` is the workers'."""
 
+import inspect
 import logging
 import os
 import pickle
+import sys
 import warnings
 from collections.abc import Callable, Generator, Iterable
 from contextlib import ExitStack, suppress
+from functools import partial
 from time import monotonic
 from typing import Any
 
-import cardcli
-from cardcli import terminal
+from cardcli import __version__, terminal
 from cardcli.errors import BadInput, Fault, RunFailed, missing_extra
+from cardcli.match import cluster_entry
 from cardcli.match.backend import Backend
 from cardcli.match.batch import Batch, Note
 from cardcli.match.cluster_task import Request, code_digest
@@ -25,28 +28,13 @@ _CONNECT_SECONDS = 4
 _MOST_RETRIES = 5
 
 
-def _task() -> Callable[[str, bytes], bytes | str]:
-    """A nested function travels as code, so it runs even where cardcli is missing or differs."""
-
-    def task(version: str, request: bytes, dask_worker: Any = None) -> bytes | str:
-        """A pickled reply, or a complaint that names the worker."""
-        from distributed import get_worker
-
-        reply: bytes | str = "cardcli is not installed there; install it"
-        with suppress(ImportError):
-            import cardcli
-
-            if (theirs := getattr(cardcli, "__version__", "unknown")) != version:
-                reply = f"it has cardcli {theirs}; install {version} there"
-            else:
-                from cardcli.match.cluster_task import serve
-
-                reply = serve(request)
-        if isinstance(reply, str):
-            return f"worker {(dask_worker or get_worker()).address}: {reply}"
-        return reply
-
-    return task
+def _task(function: str, request: bytes) -> Callable[[], bytes | str]:
+    """A call of a function in `cluster_entry`, which any version of Python can unpickle."""
+    given = {
+        "source": inspect.getsource(cluster_entry),
+        "arguments": (sys.version_info[:2], __version__, request),
+    }
+    return partial(eval, f"exec(source, globals()) or {function}(*arguments)", given)
 
 
 class Cluster(Backend):
@@ -69,8 +57,10 @@ class Cluster(Backend):
         self._connect()
         contents = pickle.dumps((match, self.setup))
         self.request = Request(self.run_id, code_digest(), os.getcwd(), contents)
-        replies = self.client.run(_task(), cardcli.__version__, self._request("check"))
-        if problems := [reply for reply in replies.values() if isinstance(reply, str)]:
+        replies = self.client.run(_task("run", self._request("check")))
+        if problems := [
+            f"worker {at}: {reply}" for at, reply in replies.items() if isinstance(reply, str)
+        ]:
             raise BadInput("\n".join(problems))
         if not replies:
             terminal.say(
@@ -83,9 +73,9 @@ class Cluster(Backend):
         except ImportError:
             raise missing_extra("--cluster", "cluster") from None
         dask: Any = distributed
-        logging.getLogger("distributed").setLevel(logging.CRITICAL + 1)
-        logging.getLogger("tornado").setLevel(logging.CRITICAL + 1)
-        logging.getLogger("asyncio").setLevel(logging.CRITICAL + 1)
+        for name in ["tornado", "asyncio", *logging.root.manager.loggerDict]:
+            if name.partition(".")[0] in ("distributed", "tornado", "asyncio"):
+                logging.getLogger(name).setLevel(logging.CRITICAL + 1)  # we say what went wrong
         warnings.filterwarnings("ignore", module="distributed")
         where = self.address
         if where == "local":
@@ -118,13 +108,13 @@ class Cluster(Backend):
     def play(
         self, match: Match, numbers: Iterable[int], count: int, recorded: bool
     ) -> Generator[Batch, None, None]:
-        task = _task()
-
         def submit(games: list[int], retries: int = _MOST_RETRIES) -> Callable[[], Batch]:
             request = self._request("play", match.retired, games, recorded)
             try:
                 future = self.client.submit(
-                    task, cardcli.__version__, request, pure=False, priority=-games[0]
+                    _task("run_task", request),
+                    key=f"games-{os.urandom(8).hex()}",
+                    priority=-games[0],
                 )
             except Exception:
                 raise self._lost() from None
@@ -170,7 +160,7 @@ class Cluster(Backend):
         self.local.close()
         if self.client and self.client.status == "running":
             with suppress(Exception):  # a worker that misses this tidies up when it has been idle
-                self.client.run(_task(), cardcli.__version__, self._request("close"))
+                self.client.run(_task("run", self._request("close")))
         with suppress(Exception):
             self.owned.close()
         return []

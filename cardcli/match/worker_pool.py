@@ -6,10 +6,12 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
+from functools import partial
 from itertools import islice
 from queue import Empty, SimpleQueue
 from typing import Any
 
+from cardcli import signals
 from cardcli.errors import Fault, RunFailed
 from cardcli.match import worker
 from cardcli.match.backend import Backend
@@ -18,7 +20,8 @@ from cardcli.match.schedule import Match
 from cardcli.match.worker import WorkerSetup, framed
 from cardcli.players.entry import Entry
 from cardcli.process.child import Child
-from cardcli.process.launcher import Launcher, Module
+from cardcli.process.commands import Module
+from cardcli.process.launcher import Launcher
 
 _LARGEST_BATCH = 500
 _MOST_DEATHS = 5  # of workers, over one request
@@ -84,7 +87,7 @@ class WorkerPool(Backend):
         def submit(games: list[int]) -> Callable[[], Batch]:
             future: Future[Batch] = Future()
             self.tasks.put((games, match, recorded, future))
-            return future.result
+            return partial(signals.result_of, future)
 
         # Daemons, unlike an executor's threads, let a script that stops reading end at once.
         while len(self.threads) < min(self.setup.jobs, count):

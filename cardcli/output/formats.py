@@ -124,11 +124,14 @@ class TableWriter:
 _as_json = json.JSONEncoder(ensure_ascii=False, check_circular=False, allow_nan=False).encode
 
 
+# Where a spreadsheet may start a cell: in some countries it splits lines at semicolons.
+_FORMULA = re.compile(r"""(^|;)(?=[ "]*[=+@-])""")
+
+
 def _for_spreadsheets(rows: Sequence[Row]) -> Sequence[Row]:
     cells = set(chain.from_iterable(rows))
-    safe: dict[object, str] = {
-        v: f"'{v}" for v in cells if isinstance(v, str) and v.startswith(("=", "+", "-", "@"))
-    }
+    formulas = [cell for cell in cells if isinstance(cell, str) and _FORMULA.search(cell)]
+    safe: dict[object, str] = {cell: _FORMULA.sub(r"\g<0>'", cell) for cell in formulas}
     return [[safe.get(value, value) for value in row] for row in rows] if safe else rows
 
 

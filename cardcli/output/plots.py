@@ -2,16 +2,19 @@
 
 import io
 import math
+import re
 import warnings
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from cardcli import terminal
 from cardcli.errors import BadInput, RunFailed, missing_extra
 from cardcli.referee import Outcome
 from cardcli.stats.standings import Standing, Tally
-from cardcli.wording import counted
+from cardcli.wording import brief, counted
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -68,6 +71,8 @@ class Plot:
         height = 2.4 + 0.26 * len(names)
         # Names are text, never TeX; an SVG keeps them as text for the viewer's fonts to draw.
         style: Any = {"text.parse_math": False, "svg.fonttype": "none", "svg.hashsalt": "cardcli"}
+        if kind == "png":
+            style["font.family"] = _fonts_for([*names, *tally.field.references])
         with self.matplotlib.rc_context(style), warnings.catch_warnings(action="ignore"):
             figure = self.figure_class((11 + len(names) / 5, height + 4.2), layout="constrained")
             upper, lower = figure.subfigures(2, 1, height_ratios=[height + 0.6, 3.6])
@@ -104,12 +109,38 @@ class Plot:
             text.set_text(_short(name))
 
 
+def _fonts_for(names: list[str]) -> list[str]:
+    """The usual font, and any others that these names need."""
+    from matplotlib import font_manager
+
+    families, missing = [], {ord(letter) for letter in "a".join(names) if letter.isprintable()}
+    fonts = [
+        font for font in font_manager.fontManager.ttflist if "last resort" not in font.name.lower()
+    ]
+    for font in sorted(
+        fonts, key=lambda font: (font.name != "DejaVu Sans", font.style != "normal")
+    ):
+        with suppress(OSError, RuntimeError):
+            if missing and (
+                found := missing & font_manager.get_font(font.fname).get_charmap().keys()
+            ):
+                families.append(font.name)
+                missing -= found
+    if lacking := [name for name in names if missing & set(map(ord, name))]:
+        terminal.warn(
+            f"no font here can draw {brief(', '.join(lacking))}, so the PNG shows boxes; "
+            "install a font for those letters, or plot to an .svg file"
+        )
+    return list(dict.fromkeys(["DejaVu Sans", *families]))
+
+
 def _line_style(place: int) -> dict[str, Any]:
     return {"color": f"C{place % 10}", "linestyle": ("-", "--", ":", "-.")[place // 10]}
 
 
 def _short(name: str) -> str:
     """The end stays too, as that is where similar names differ."""
+    name = re.sub("[\ufffe\uffff]", "?", name)  # XML does not allow these
     return name if len(name) <= 26 else f"{name[:15]}…{name[-10:]}"
 
 

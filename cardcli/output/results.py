@@ -27,7 +27,7 @@ def results_stream() -> TextIO:
     if sys.stdout is None:
         raise BadInput("stdout is closed; send it to a file, or to the null device")
     sys.stdout.flush()
-    encoding = sys.stdout.encoding if sys.stdout.isatty() else "utf-8"
+    encoding = sys.stdout.encoding if terminal.is_terminal(sys.stdout) else "utf-8"
     stream = open(os.dup(1), "w", encoding=encoding, errors="backslashreplace", newline="\n")  # noqa: SIM115
     os.dup2(2, 1)
     sys.stdout.reconfigure(line_buffering=True)  # type: ignore[union-attr]
@@ -36,13 +36,13 @@ def results_stream() -> TextIO:
 
 def open_results(style: Style) -> TextIO:
     out = results_stream()
-    if style.bom and not out.isatty():
+    if style.bom and not terminal.is_terminal(out):
         out.write("\ufeff")
     return out
 
 
 def is_on_screen(style: Style) -> bool:
-    return style.format == "table" and results_stream().isatty()
+    return style.format == "table" and terminal.is_terminal(results_stream())
 
 
 def print_text(text: str, signs: bool = False) -> None:
@@ -145,7 +145,7 @@ class Results:
             place for place in range(len(self.columns)) if any(r[place] is not None for r in table)
         ]
         titles = [self.columns[place] for place in used]
-        if self.seats > 2:
+        if "player_2" in titles:
             titles = ["" if title.startswith("score_") else title for title in titles]
         shown = [[row[place] for place in used] for row in table]
         print(screen.laid_out(titles, shown, not self.style.no_header), file=self.out, flush=True)

@@ -10,7 +10,7 @@ from cardcli.game import State
 from cardcli.players import command_line
 from cardcli.players.process_bot import START_TIME, NoAnswer, ProcessBot
 from cardcli.process.child import Child
-from cardcli.process.launcher import Command
+from cardcli.process.commands import Command
 from cardcli.wording import brief
 
 PROTOCOL = 1

@@ -22,7 +22,7 @@ from cardcli.players.entry import Entry
 from cardcli.players.process_bot import START_TIME, NoAnswer, ProcessBot
 from cardcli.players.strategy import crash, load
 from cardcli.process.child import Child
-from cardcli.process.launcher import Module
+from cardcli.process.commands import Module
 from cardcli.referee import not_a_move
 from cardcli.wording import brief
 

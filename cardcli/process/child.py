@@ -3,13 +3,12 @@
 import errno
 import io
 import os
-import select
-import sys
 import time
 from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
-from cardcli.process.launcher import Command, Launcher, Module
+from cardcli.process.commands import Command, Module
+from cardcli.process.launcher import LARGEST_WRITE, Launcher, Poll, never_block
 
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer
@@ -60,7 +59,8 @@ class Child:
             ours.pop_all()
         self.printed, self.unsent = Printed(), b""
         self.closed = ""  # "input" or "output", once the child has closed it
-        self._poll = _poll_pipes(self._input)
+        never_block(self._input)
+        self._poll = Poll()
         self._poll.register(self._output)  # first, so that what it printed before is seen too
         self._poll.register(self._errors)
 
@@ -68,7 +68,7 @@ class Child:
         """What the child has no room for yet waits in `unsent`."""
         data = self.unsent + data
         try:
-            self.unsent = data[os.write(self._input, data) :]
+            self.unsent = data[os.write(self._input, data[:LARGEST_WRITE]) :]
         except OSError as error:
             full = error.errno in (errno.EAGAIN, errno.ENOSPC)
             self.unsent, self.closed = (data, self.closed) if full else (b"", "input")
@@ -122,34 +122,3 @@ class Child:
         self.receive(0)
         os.close(self._output)
         os.close(self._errors)
-
-
-if sys.platform == "win32":
-    import _winapi
-    import msvcrt
-
-    class _Poll(list[int]):
-        """`select.poll` for pipes, which Windows lacks."""
-
-        register, unregister = list.append, list.remove
-
-        def poll(self, milliseconds: float) -> list[tuple[int, int]]:
-            ready = [(fd, 0) for fd in self if _would_not_block(fd)]
-            time.sleep(0 if ready else min(milliseconds, 1) / 1000)
-            return ready
-
-    def _would_not_block(fd: int) -> bool:
-        try:
-            return bool(_winapi.PeekNamedPipe(msvcrt.get_osfhandle(fd))[0])
-        except OSError:  # closed, which a read will tell
-            return True
-
-    def _poll_pipes(input_fd: int) -> _Poll:
-        _winapi.SetNamedPipeHandleState(msvcrt.get_osfhandle(input_fd), 1, None, None)
-        return _Poll()
-
-else:
-
-    def _poll_pipes(input_fd: int) -> "select.poll":
-        os.set_blocking(input_fd, False)
-        return select.poll()

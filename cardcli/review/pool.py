@@ -11,7 +11,8 @@ from cardcli.files.record import RecordedGame
 from cardcli.game import Game
 from cardcli.match.worker import framed
 from cardcli.process.child import Child
-from cardcli.process.launcher import Launcher, Module
+from cardcli.process.commands import Module
+from cardcli.process.launcher import Launcher
 from cardcli.review.decisions import Decision, decisions
 
 

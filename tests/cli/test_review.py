@@ -7,7 +7,7 @@ import sys
 import pexpect
 import pytest
 
-from cardcli import run_match
+from cardcli.api import run_match
 from cardcli.files.record_file import Reader
 from cardcli.review.text import game_review
 from tests.support import (

@@ -1,3 +1,4 @@
+import json
 from pathlib import Path
 
 import pytest
@@ -84,6 +85,9 @@ def test_however_it_was_saved(saved):
         ),
         ("game: koltsina\nplayers:\n- expert: effort=2\n", "^m.yaml:3: .*`expert:effort=2`"),
         (HEAD + 'deck: "~a\\0"', "m.yaml:3: .*NUL"),
+        (HEAD + r'deck: "C:\Users\a.deck"', "m.yaml:3: .*single quotes"),
+        (HEAD + r'deck: "bots\a.deck"', "m.yaml:3: .*single quotes"),
+        pytest.param(f"a: &a {'x' * 100_000}\nb: [{'*a, ' * 50}]", "m.yaml:2: .*4 MB", id="long"),
         ("- greedy\n", "m.yaml:1: the file must be `key: value` pairs"),
         pytest.param(HEAD + "#" * 2**20, "limit of 1 MB", id="large"),
         pytest.param(HEAD + "seed: " + "[" * 50_000, "m.yaml:3: nested more than 20", id="deep"),
@@ -118,6 +122,13 @@ players:
         "f": "1:30",
     }
     assert match.seed == "010"
+
+
+def test_json_with_an_emoji_is_a_match_file():
+    names = ["Ada 😀", r"\ud83d\ude00"]
+    players = [{"name": name, "strategy": "greedy"} for name in names]
+    match = read(json.dumps({"game": "koltsina", "players": players}))
+    assert [entry.name for entry in match.entries] == names
 
 
 def test_default_names_and_patterns():

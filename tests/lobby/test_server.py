@@ -333,3 +333,72 @@ def test_a_broke_punter_watches_and_a_broken_bank_opens_again(serve):
     ada.expect("cannot pay the minimum")
     ada.ask("who", "watching: Ada")
     ada.ask("sit", r"Ada +purse +50$")
+
+
+def test_friends_who_arrive_apart_can_start_together(lobby):
+    ada = lobby.seat("Ada", 1)
+    assert "You have 60 s for each move." in ada.heard
+    ada.ask("wait", "The table waits")
+    ben = lobby.connect("Ben", "join 1", "yes")
+    ben.expect("waiting for friends. Type `deal`")
+    ben.ask("deal", "Game 1: Ada, Ben.")
+    ben.expect("It is Ada's turn")
+    cy = lobby.seat("Cy", 1)
+    cy.ask("deal", "Only those who are playing")
+    ada.expect("each player can type `deal`")
+    ada.ask("deal", "Ben must type it too")
+    ben.send("deal")
+    cy.expect("Game 1: Ada, Ben, Cy, greedy.")
+
+
+@pytest.mark.parametrize("passes", [False, True])
+def test_a_loser_passes_the_seat_only_if_the_table_says_so(serve, passes):
+    write("t.yaml", f"- {{game: koltsina, robot: greedy, loser_leaves: {passes}}}")
+    lobby = serve("--tables", "t.yaml")
+    ada, ben, cy = (lobby.seat(name, 1) for name in ("Ada", "Ben", "Cy"))
+    assert cy.heard[-1].endswith("until they lose a game." if passes else "until they leave.")
+    ada.expect("Game 1: Ada, Ben.")
+    for _ in range(24):
+        ada.move()
+        ben.send("drop " + ben.expect(r"^Your move \[(\w+)")[1])
+    (ben if passes else cy).expect("^Totals")
+    (ben if passes else cy).expect("number 1 in the queue")
+    ada.expect("Game 2: Ada, Cy." if passes else "Game 2: Ben, Ada.")
+
+
+def test_a_rule_goes_to_the_tables_that_have_it(serve):
+    ada = serve("--rule", "teams=true", "--rule", "pack=36").connect("Ada")
+    ada.expect("2  Koltsina, 4 seats, teams=true -")
+    ada.expect("3  Schtoss, 9 seats, pack=36 -")
+    assert "did you mean `teams`" in cardcli("serve", "--rule", "team=true", code=2).stderr
+
+
+def test_reconnecting_brings_no_new_chat_allowance(lobby):
+    ada = lobby.seat("Ada", 2)
+    began = time.monotonic()
+    for number in range(20):
+        lobby.connect(f"Rude{number}", "join 2", "no", *["say spam"] * 15, "quit").expect("Goodbye")
+    ada.ask("say still here", "<Ada> still here")
+    assert sum("spam" in line for line in ada.heard) <= 26 + 2 * (time.monotonic() - began)
+
+
+def test_a_crowd_that_leaves_is_told_in_a_few_lines(lobby):
+    eve = lobby.seat("Eve", 2, "no")
+    crowd = [lobby.connect(f"g{number}", "join 2", "yes") for number in range(200)]
+    for visitor in crowd:
+        visitor.expect("for each move")
+    last = lobby.seat("Last", 2)
+    for visitor in crowd:
+        visitor.close()
+    last.expect("Game 1: Last, greedy.")
+    eve.expect("Game 1: Last, greedy.")
+    assert sum(line.startswith(("g", "Game")) for line in eve.heard) < 120
+
+
+def test_a_report_on_screen_has_no_columns_for_empty_seats(lobby):
+    ada = lobby.seat("Ada", 3)
+    ada.send("7", "cut 9")
+    ada.expect("Round 2")
+    screen = in_terminal("report", "games/table-3.jsonl")
+    screen.expect(pexpect.EOF)
+    assert ("score_1" in screen.before, "player_2" in screen.before) == (True, False)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import pickle
 import shutil
 import socket
 import subprocess
@@ -10,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+from cardcli.match import cluster
 from tests.support import ENV, ROOT, cardcli, match_file, record_lines, rows, started, until, write
 
 pytest.importorskip("distributed")
@@ -95,7 +97,8 @@ def test_the_same_bytes_through_faults_a_lost_worker_and_a_lost_scheduler(dask):
     goal = games_in("r.jsonl") + 1500
     until(lambda: games_in("r.jsonl") > goal, 60)
     dask.scheduler.kill()
-    assert "was lost" in run.communicate(timeout=60)[1]
+    said = run.communicate(timeout=60)[1]
+    assert ("was lost" in said, "distributed" in said) == (True, False)
     assert run.returncode == 1
     total = games_in("r.jsonl") + 10
     for name in "r.jsonl", "whole.jsonl":
@@ -120,6 +123,13 @@ def test_a_worker_that_differs_is_named(dask):
     dask.worker(PYTHONPATH=str(Path("old").resolve()))
     done = cardcli("match", match_file(["greedy"]), "--cluster", dask.address, code=2)
     assert "it has cardcli 0.0.1" in done.stderr
+
+
+def test_a_task_holds_no_compiled_code_and_refuses_another_python(monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "version_info", (3, 99, 0))
+        task = pickle.dumps(cluster._task("run", b""))  # plain pickle cannot carry code
+    assert "use Python 3.99 there" in pickle.loads(task)()
 
 
 def test_a_local_cluster_compares_alike():

@@ -2,7 +2,9 @@ import csv
 import io
 import json
 import re
+import resource
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pexpect
 import pytest
@@ -115,3 +117,40 @@ def test_a_missing_extra_gets_one_line(package, words, extra):
     write(f"hide/{package}.py", "raise ImportError")
     (line,) = cardcli(*words, env={"PYTHONPATH": "hide"}, code=2).stderr.splitlines()
     assert f'pip install ".[{extra}]"' in line
+    assert "pipx" in line and "uv tool" in line
+
+
+def test_a_formula_after_a_semicolon_is_guarded():
+    match_file([{"name": "x;=1+1", "strategy": "random"}], games=1)
+    assert ",x;'=1+1," in table("--format", "csv")
+
+
+def test_a_piped_table_is_padded_alike_for_any_jobs():
+    match_file([*["random"] * 10, {"name": "a-very-long-name-indeed", "strategy": "random"}])
+    one = table("--jobs", 1, "--record", "r.jsonl")
+    assert one == table("--jobs", 2) == cardcli("report", "r.jsonl").stdout
+
+
+def test_any_name_gives_valid_svg_and_a_png_warns_of_boxes():
+    match_file(
+        [
+            {"name": name, "strategy": "random"}
+            for name in ("a\uffff<&", "\U0010fff0", "\U00013000𒀀𠀋")
+        ]
+    )
+    Path("match.yaml").write_text(json.dumps(json.loads(Path("match.yaml").read_text("utf-8"))))
+    table("--record", "r.jsonl")
+    assert "boxes" not in cardcli("report", "r.jsonl", "--plot", "p.svg").stderr
+    assert "a?<&" in "".join(ElementTree.parse("p.svg").getroot().itertext())
+    assert "shows boxes" in cardcli("report", "r.jsonl", "--plot", "p.png").stderr
+
+
+def test_hundreds_of_records_need_few_open_files():
+    def few_files():
+        resource.setrlimit(resource.RLIMIT_NOFILE, (64, 64))
+
+    assert len(rows("report", *[SAMPLES / "koltsina-v1.jsonl"] * 300, preexec_fn=few_files)) == 16
+
+
+def test_an_accent_depends_on_the_stream_that_it_goes_to():
+    assert "plié" in cardcli("rules", "schtoss", env={"PYTHONIOENCODING": "cp437"}).stdout

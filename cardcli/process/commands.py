@@ -1,0 +1,40 @@
+"""What a child process is to run."""
+
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import Path
+from typing import NamedTuple
+
+ENVIRONMENT = {"PYTHONHASHSEED": "0", "PYTHONIOENCODING": "utf-8"}
+
+
+class Command(NamedTuple):
+    """A program to run in a folder."""
+
+    words: Sequence[str]
+    folder: str
+
+
+class Module(NamedTuple):
+    """A module of cardcli's whose `main(requests, replies)` is to run, and one that it needs."""
+
+    name: str
+    needs: str
+
+
+def python_command(module: str) -> list[str]:
+    """A command that runs a Module of this very cardcli, whatever folder it starts in."""
+    home = str(Path(__file__).parents[2])
+    code = f"import sys; sys.path.insert(0, {home!r}); import cardcli; del sys.path[0]"
+    return [sys.executable, "-Puc", f"{code}; import {__name__} as it; it.run({module!r})"]
+
+
+def run(module: str) -> None:
+    """Take stdin and stdout for the module, so that a bot here can neither read nor write them."""
+    requests, replies = open(os.dup(0), "rb"), open(os.dup(1), "wb", 0)  # noqa: SIM115
+    with open(os.devnull) as nothing:
+        os.dup2(nothing.fileno(), 0)
+    os.dup2(2, 1)
+    import_module(module).main(requests, replies)

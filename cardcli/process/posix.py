@@ -1,0 +1,138 @@
+"""Child processes and pipes on Linux and macOS, through a fork server."""
+
+import errno
+import json
+import os
+import select
+import signal
+import socket
+import subprocess
+import sys
+import threading
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import IO
+
+from cardcli.errors import RunFailed
+from cardcli.process import fork_server
+from cardcli.process.commands import ENVIRONMENT, Command, Module, python_command
+
+assert sys.platform != "win32"
+
+
+class _Server:
+    """Our end of a fork server. Threads may share it."""
+
+    def __init__(self, connection: socket.socket, pid: int) -> None:
+        self.connection, self.pid, self.lock = connection, pid, threading.RLock()
+
+    def ask(self, *request: object, fds: Sequence[int] = ()) -> int | None:
+        """Raises ConnectionError if the server has gone, and OSError if it failed."""
+        with self.lock:
+            line = json.dumps(request).encode() + b"\n"
+            try:
+                sent = socket.send_fds(self.connection, [line], fds)
+                if sent < len(line):
+                    self.connection.sendall(line[sent:])
+                error, reply = json.loads(self.connection.recv(100))
+            except (OSError, ValueError):
+                self.close()
+                raise ConnectionError from None
+            except BaseException:  # after Ctrl-C, the next reply would answer this request
+                self.close()
+                raise
+        if error:
+            raise OSError(error, os.strerror(error))
+        return None if reply is None else int(reply)
+
+    def close(self) -> None:
+        with self.lock, suppress(ChildProcessError):
+            if self.connection.fileno() >= 0:
+                self.connection.close()
+                os.waitpid(self.pid, 0)
+
+
+class Process:
+    """A running child, which leads a process group of its own."""
+
+    def __init__(self, server: _Server, pid: int) -> None:
+        self.server, self.pid = server, pid
+        self.code: int | None = None
+
+    def poll(self) -> int | None:
+        """Its exit code, once it has ended."""
+        if self.code is None:
+            with suppress(ConnectionError):
+                self.code = self.server.ask("poll", self.pid)
+        return self.code
+
+    def interrupt(self) -> None:
+        with suppress(OSError):
+            os.kill(self.pid, signal.SIGINT)
+
+    def kill(self) -> None:
+        if self.code is None:
+            try:
+                self.code = self.server.ask("kill", self.pid)
+            except ConnectionError:
+                fork_server.kill_group(self.pid)
+
+
+class Launcher:
+    """Starts children through a fork server, which it starts again if that is killed."""
+
+    def __init__(self, folder: str | None = None) -> None:
+        self.folder, self.closed, self._lock = folder, False, threading.Lock()
+        self._server: _Server | None = None
+
+    def start(self, what: Command | Module, fds: Sequence[int]) -> Process:
+        """`fds` are its input, output and errors; and for a Module, maybe its stdin."""
+        action = "run" if isinstance(what, Command) else "fork"
+        with self._lock:
+            for _ in range(3):
+                if self.closed:
+                    raise RunFailed("the run was stopped")
+                server = self._server = self._server or self._new_server()
+                with suppress(ConnectionError):
+                    return Process(server, server.ask(action, *what, fds=fds) or 0)
+                self._server = None
+        raise OSError(errno.EAGAIN, "its helper process keeps ending")
+
+    def _new_server(self) -> _Server:
+        ours, theirs = socket.socketpair()
+        with theirs:
+            server = subprocess.Popen(
+                python_command(fork_server.__name__),
+                stdin=theirs.fileno(),
+                stdout=subprocess.DEVNULL,
+                cwd=self.folder,
+                env=os.environ | ENVIRONMENT,
+                start_new_session=True,  # away from Ctrl-C and Ctrl-Z
+            )
+        server.returncode = 0  # `_Server.close` waits for it
+        return _Server(ours, server.pid)
+
+    def fork_now(self, *private: IO[bytes]) -> None:
+        """Save starting Python again: for a Module's process that has been told nothing yet."""
+        ours, theirs = socket.socketpair()
+        if not (pid := os.fork()):
+            os.setpgid(0, 0)
+            ours.close()
+            fork_server.serve(theirs, *private)
+        theirs.close()
+        self._server = _Server(ours, pid)
+
+    def close(self) -> None:
+        """Kill every child that is left."""
+        with self._lock:
+            self.closed = True
+            if self._server:
+                self._server.close()
+
+
+LARGEST_WRITE = 1 << 20
+Poll = select.poll
+
+
+def never_block(fd: int) -> None:
+    os.set_blocking(fd, False)

@@ -1,0 +1,107 @@
+"""Child processes and pipes on Windows, which has no `fork`, no process groups and no `poll`."""
+
+import sys
+
+assert sys.platform == "win32"
+
+import _winapi
+import ctypes
+import msvcrt
+import os
+import subprocess
+import time
+from collections.abc import Sequence
+from ctypes import wintypes
+from typing import IO
+
+from cardcli.errors import RunFailed
+from cardcli.process.commands import ENVIRONMENT, Command, Module, python_command
+
+LARGEST_WRITE = 2048  # a pipe that must not block takes nothing unless it has room for all
+_kernel = ctypes.WinDLL("kernel32", use_last_error=True)
+_kernel.CreateJobObjectW.restype = wintypes.HANDLE
+_CREATE_SUSPENDED, _PIPE_NOWAIT, _KILL_ON_JOB_CLOSE, _EXTENDED_LIMITS = 0x4, 0x1, 0x2000, 9
+
+
+class Process:
+    """A child in a job object. Closing the job, as our own end does, kills all that it started."""
+
+    def __init__(self, words: Sequence[str], folder: str | None, fds: Sequence[int]) -> None:
+        # In a group of its own it does not get our Ctrl-C. Under --debug it should.
+        flags = _CREATE_SUSPENDED | (subprocess.CREATE_NEW_PROCESS_GROUP if len(fds) == 3 else 0)
+        popen = subprocess.Popen(
+            words, 0, None, fds[0], fds[1], fds[2],
+            cwd=folder, env=os.environ | ENVIRONMENT, creationflags=flags,
+        )  # fmt: skip
+        self.popen, self.poll = popen, popen.poll
+        self.job: wintypes.HANDLE | None = wintypes.HANDLE(_kernel.CreateJobObjectW(None, None))
+        # JOBOBJECT_EXTENDED_LIMIT_INFORMATION, whose flags follow two 64-bit numbers.
+        limits = (wintypes.DWORD * (36 if sys.maxsize > 1 << 32 else 28))(
+            0, 0, 0, 0, _KILL_ON_JOB_CLOSE
+        )
+        _kernel.SetInformationJobObject(self.job, _EXTENDED_LIMITS, limits, ctypes.sizeof(limits))
+        handle = _winapi.OpenProcess(_winapi.PROCESS_ALL_ACCESS, False, popen.pid)
+        _kernel.AssignProcessToJobObject(self.job, wintypes.HANDLE(handle))
+        ctypes.WinDLL("ntdll").NtResumeProcess(wintypes.HANDLE(handle))
+        _winapi.CloseHandle(handle)
+
+    def interrupt(self) -> None:
+        """It shares our console, so it has had the Ctrl-C."""
+
+    def kill(self) -> None:
+        job, self.job = self.job, None
+        if job:
+            _kernel.TerminateJobObject(job, 1)
+            _kernel.CloseHandle(job)
+            self.popen.kill()
+
+
+class Launcher:
+    """Starts each child as a new process."""
+
+    def __init__(self, folder: str | None = None) -> None:
+        self.folder, self.closed = folder, False
+        self.started: list[Process] = []
+
+    def start(self, what: Command | Module, fds: Sequence[int]) -> Process:
+        if self.closed:
+            raise RunFailed("the run was stopped")
+        words, folder = (
+            what if isinstance(what, Command) else (python_command(what.name), self.folder)
+        )
+        process = Process(words, folder, fds)
+        self.started = [*(each for each in self.started if each.job), process]
+        return process
+
+    def fork_now(self, *private: IO[bytes]) -> None:
+        """There is nothing to prepare."""
+
+    def close(self) -> None:
+        self.closed = True
+        for process in self.started:
+            process.kill()
+
+
+class Poll(list[int]):
+    """`select.poll` for pipes."""
+
+    register, unregister = list.append, list.remove
+
+    def poll(self, milliseconds: float) -> list[tuple[int, int]]:
+        started = time.perf_counter()
+        while not (ready := [(fd, 0) for fd in self if _would_not_block(fd)]):
+            if (waited := 1000 * (time.perf_counter() - started)) >= milliseconds:
+                break
+            time.sleep(0 if waited < 0.5 else 0.001)  # most answers come before a sleep would end
+        return ready
+
+
+def _would_not_block(fd: int) -> bool:
+    try:
+        return bool(_winapi.PeekNamedPipe(msvcrt.get_osfhandle(fd))[0])
+    except OSError:  # closed, which a read will tell
+        return True
+
+
+def never_block(fd: int) -> None:
+    _winapi.SetNamedPipeHandleState(msvcrt.get_osfhandle(fd), _PIPE_NOWAIT, None, None)

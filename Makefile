@@ -7,7 +7,7 @@ league: .venv/installed
 	$(BIN)/cardcli match matches/league.yaml
 
 test: .venv/installed-dev
-	$(BIN)/pytest -q -n auto --maxprocesses 4
+	$(BIN)/pytest -q -n 4
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

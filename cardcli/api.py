@@ -26,7 +26,10 @@ from cardcli.stats.from_rows import tally_of_rows
 Choose = Callable[..., Any]  # `choose(view, rng)`
 _RUN_OPTIONS = ("jobs", "isolate", "in_process", "record", "resume", "cluster")
 _MATCH_OPTIONS = (*_RUN_OPTIONS, "reuse", "logs", "strict", "skip_broken")
-_COMPARE_KEYS = ("seats", "players", "seed", "rules", "deck", "move_time")
+_COMPARE_KEYS = (
+    "seats", "players", "seed", "rules", "deck", "move_time",
+    "tolerance", "alpha", "max_games",  # never passed on, but offered for a misspelt option
+)  # fmt: skip
 
 
 def run_match(

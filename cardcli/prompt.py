@@ -64,6 +64,8 @@ class Prompt:
             return self._list(self.numbered, PAGE) if self.numbered else self.display.other_moves()
         if word == "more":
             return self._list(self.unlisted, PAGE) if self.unlisted else "There are no more."
+        if word in ("review", "retry"):
+            return f"`{word}` is offered after a game of `cardcli play`."
         if word == "undo":
             return "Here a move cannot be taken back."
         if not word:

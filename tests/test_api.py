@@ -5,6 +5,7 @@ import io
 import re
 import subprocess
 import sys
+from pathlib import Path
 from random import Random
 
 import numpy as np
@@ -81,6 +82,17 @@ def test_a_function_plays_as_its_built_in_does():
     for name, params in ("expert", {"effort": 0}), ("greedy", {"x": 1}), ("human", {}):
         with pytest.raises(ValueError, match=name):
             cardcli.robot("koltsina", name, **params)
+
+
+def test_logs_work_beside_a_function():
+    write("loud.py", "choose = lambda view, rng: print('hm') or view.moves[0]")
+    match = {
+        "game": "koltsina",
+        "players": ["loud.py", lambda view, rng: view.moves[0]],
+        "games": 1,
+    }
+    list(cardcli.run_match(match, logs="logs"))
+    assert Path("logs/loud.log").read_text().count("hm") == 24
 
 
 def test_a_function_forfeits_as_any_bot_and_is_never_resumed(capfd):

@@ -1,6 +1,8 @@
 import os
 import sys
+import time
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from textwrap import fill
 from typing import NamedTuple
@@ -19,6 +21,7 @@ from cardcli.match.settings import Overrides, from_file
 from cardcli.output.formats import Style
 from cardcli.output.results import is_on_screen, print_table, print_text
 from cardcli.players.entry import BROKEN, BUILT_IN, HUMAN, Entry
+from cardcli.players.fingerprint import warn_of_written_files, with_fingerprints
 from cardcli.players.names import with_names
 from cardcli.players.sources import BadSyntax
 from cardcli.players.spec import names_a_folder, parse_player
@@ -112,16 +115,14 @@ def _check_entries(match: Match, seed: str, games: int, style: Style) -> bool:
         each for each in (match.croupier, *match.references) if each and each.kind != BUILT_IN
     ]
     entries = [entry for entry in (*match.entries, *others) if entry.kind != HUMAN]
-    rows = []
+    rows, seen, started = [], list[tuple[str, object]](), time.time() - 1
     with progress(len(entries), wanted=True) as advance:
-        for place, entry in enumerate(entries):
+        for entry in entries:
             findings, times = examine(entry, [match.setup], seed, games)
             failed = next((each for each in findings if each.result == "failed"), None)
-            twins = [
-                other.name
-                for other in entries[:place]
-                if entry.fingerprint and other.for_record().is_same_bot(entry.for_record())
-            ]
+            own = _code_of(entry)
+            twins = [name for name, code in seen if code == own and entry.kind != BROKEN]
+            seen.append((entry.name, own))
             rows.append(
                 _Row(
                     entry.name,
@@ -133,6 +134,7 @@ def _check_entries(match: Match, seed: str, games: int, style: Style) -> bool:
                 )
             )
             advance(1)
+    warn_of_written_files(entries, started)
     if is_on_screen(style):  # the details are too long for a column
         print_table(
             style, (*_Row._fields[:2], *_Row._fields[3:]), [row[:2] + row[3:] for row in rows]
@@ -143,6 +145,13 @@ def _check_entries(match: Match, seed: str, games: int, style: Style) -> bool:
     else:
         print_table(style, _Row._fields, rows)
     return all(row.result == "ok" for row in rows)
+
+
+def _code_of(entry: Entry) -> object:
+    """Without a folder's other files, so that another README does not hide a copy."""
+    with suppress(BadInput):  # it may have deleted a file of its own
+        entry = with_fingerprints(replace(entry, root=""))
+    return entry.fingerprint, entry.params
 
 
 def _entry(text: str, game: Game, croupier: bool) -> Entry:

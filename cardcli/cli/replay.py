@@ -34,7 +34,7 @@ def command(record: str, number: int | None, verify: bool) -> None:
     try:
         audit = Audit(reader.header, record)
         for count, each in enumerate([reader.game(number)] if number else reader, start=1):
-            audit.check(each, number or count)
+            audit.check(each, number or count, alone=bool(number))
     except Discrepancy as error:
         terminal.say(str(error))
         sys.exit(SAID_NO)

@@ -1,4 +1,3 @@
-import os
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
@@ -35,8 +34,6 @@ def command(
     """
     if plot:
         check_path(plot)
-    if html and os.path.realpath(html) in map(os.path.realpath, records):
-        raise BadInput(f"--html would overwrite the record {html}; name another file")
     page = Page(html) if html else None
     picture = Plot() if plot else None
     if page and not picture:

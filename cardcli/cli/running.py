@@ -62,7 +62,8 @@ def print_results(run: Run, style: Style, bar: bool = True) -> None:
                     results.add(outcomes)
                 advance(len(outcomes))
     except Quit:
-        pass
+        if options.debug:
+            terminal.say("Stopped early, so the tables hold only the games that were finished.")
     except (KeyboardInterrupt, RunFailed, SystemExit, ValueError):
         results.close(cut_short=True)
         raise

@@ -12,6 +12,7 @@ from cardcli.referee import Forfeit, Referee
 from cardcli.wording import brief, printable
 
 FORMAT, VERSION = "cardcli-record", 2
+_OR_FILES = " (or another of its files, such as a cache that `ignore` does not list)"
 MISSHAPEN = (KeyError, TypeError, ValueError, AttributeError, IndexError, OverflowError)
 
 _as_line = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
@@ -99,7 +100,8 @@ class Header(NamedTuple):
             return
         for was, player in zip(self.players, now.players, strict=True):
             if not was.has_same_code(player):
-                yield f"{player.name}'s code has changed"
+                wide = player.fingerprint != player.fingerprint_v1
+                yield f"{player.name}'s code has changed" + (_OR_FILES if wide else "")
             if was.params != player.params:
                 yield _changed(f"{player.name}'s params", was.params, player.params)
             if was.filler != player.filler:

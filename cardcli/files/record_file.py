@@ -68,7 +68,7 @@ class Writer:
         if not os.path.lexists(path):
             return
         if not resume or not os.path.isfile(path):
-            raise BadInput(f"{path} exists; add --resume to continue it, or choose another name")
+            raise BadInput(f"{path} exists; choose another name, or add --resume to continue it")
         self._file = file = self._open("r+b")
         try:
             first = file.readline(_LONGEST_HEADER).removeprefix(codecs.BOM_UTF8)

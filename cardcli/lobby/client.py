@@ -12,6 +12,7 @@ from textwrap import wrap
 
 from cardcli import signals, terminal
 from cardcli.errors import BadInput, Quit, RunFailed
+from cardcli.game import Display
 from cardcli.line_input import ask, edited_line, line_editor
 from cardcli.lobby.protocol import (
     ASK_NAME,
@@ -55,6 +56,8 @@ class Client:
 
     def visit(self, name: str | None) -> None:
         self._introduce(name)
+        if terminal.width() < Display.width:
+            self._send(f"width {terminal.width() + 2}")
         if terminal.is_terminal(sys.stdin) and terminal.takes_escapes(sys.stderr) and line_editor():
             self._converse()
         else:

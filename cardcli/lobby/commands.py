@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from cardcli.errors import Quit
-from cardcli.game import BankingGame
+from cardcli.game import BankingGame, Display
 from cardcli.house_rules import spelled
 from cardcli.lobby.guest import Guest
 from cardcli.lobby.table import Table
@@ -73,6 +73,8 @@ class Commands:
             raise Quit
         if word == "tables":
             guest.send(listing(self.tables))
+        elif word == "width" and rest.isdecimal():
+            guest.width = max(min(int(rest) - 2, Display.width), 30)
         elif word == "who":
             here = ", ".join(each.name for each in self.guests if each.name)
             guest.send(_about(table) if table else f"On this server: {here}.")

@@ -5,6 +5,7 @@ import socket
 from contextlib import suppress
 from time import monotonic
 
+from cardcli.game import Display
 from cardcli.lobby.protocol import goodbye
 
 LONGEST_LINE = 1024
@@ -48,7 +49,7 @@ class Guest:
         self.address = str((writer.get_extra_info("peername") or ["?"])[0])
         self.name = self.normalized_name = ""
         self.lines, self.public_lines = RateLimit(*LINES), RateLimit(*PUBLIC_LINES)
-        self.over = 0
+        self.over, self.width = 0, Display.width
         self.unsent: list[str] = []
         self.reason: str | None = None  # for which it is being dropped
         self.task = asyncio.current_task()

@@ -6,7 +6,7 @@ from typing import Protocol, cast
 
 from cardcli import terminal
 from cardcli.errors import Fault
-from cardcli.game import BankingGame, BankingState
+from cardcli.game import BankingGame, BankingState, Display
 from cardcli.lobby.config import TableConfig
 from cardcli.lobby.guest import Guest
 from cardcli.lobby.robots import Hints, Robots
@@ -61,8 +61,12 @@ class LiveGame:
             self._next_turn()
 
     def show(self, guest: Guest) -> None:
-        guest.send(self.referee.display.table(self.seats.get(guest)))
+        guest.send(self._display(guest).table(self.seats.get(guest)))
         self._tell_turn([guest])
+
+    def _display(self, guest: Guest) -> Display:
+        self.referee.display.width = guest.width
+        return self.referee.display
 
     def _tell_turn(self, guests: list[Guest]) -> None:
         if (seat := self.state.turn) is not None:
@@ -72,7 +76,7 @@ class LiveGame:
 
     def hear(self, guest: Guest, line: str) -> None:
         """Whatever the local prompt takes."""
-        seat = self.seats.get(guest)
+        seat, self.referee.display.width = self.seats.get(guest), guest.width
         if self.prompt is None or seat != self.prompt.seat:
             guest.send(Prompt(self.referee, seat).feed(line))
             self._tell_turn([guest])
@@ -101,14 +105,14 @@ class LiveGame:
         """The person to move gets the table with their prompt."""
         for guest in self.table.everyone():
             if self.seats.get(guest) != self.state.turn:
-                guest.send(self.referee.display.table(self.seats.get(guest)))
+                guest.send(self._display(guest).table(self.seats.get(guest)))
 
     def _next_turn(self) -> None:
         self.stop_waiting()
         if (seat := self.state.turn) is None:
             self.table.finish(self)
         elif guest := next((each for each, own in self.seats.items() if own == seat), None):
-            self.prompt = Prompt(self.referee, seat)
+            self.prompt, self.referee.display.width = Prompt(self.referee, seat), guest.width
             guest.send(f"\n{self.prompt.table()}\n{self.referee.display.question()}:")
             self._start_clock(guest)
             self._tell_turn(self.table.everyone())

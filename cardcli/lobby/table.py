@@ -122,9 +122,11 @@ class Table:
             )
         self.votes[guest] = word
         if others := [each.name for each in players if self.votes.get(each) != word]:
-            return self.notices.tell(
-                f"{guest.name} asks to `{word}`. {listed(others)} must type it too."
-            )
+            for each in players:
+                each.send_unless_behind(
+                    f"{guest.name} asks to `{word}`. {listed(others)} must type it too."
+                )
+            return None
         self.is_waiting = word == "wait"
         self._stop_for_a_new_deal()
         waiting = "The table waits until it is full, or until someone seated types `deal`."

@@ -56,7 +56,9 @@ def admit(
     )
     if left_out and not (can_play and skip_broken):
         advice = (
-            ["    To play without them, add --skip-broken."] if can_play and unchecked.where else []
+            ["    To play without them, add --skip-broken."]
+            if can_play and unchecked.where and not match.functions and len(match.entries) > 1
+            else []
         )
         Problems([*(entry.complaint for entry in left_out), *advice]).check()
     for entry in left_out:

@@ -1,8 +1,10 @@
 """`replay --verify`: whether a record's games are those that its header promises."""
 
+import math
+from collections import Counter
 from dataclasses import replace
 
-from cardcli.errors import BadInput
+from cardcli.errors import RETIRED, BadInput
 from cardcli.files.record import Discrepancy, Header, RecordedGame
 from cardcli.files.replay import Replay
 from cardcli.game import Packs
@@ -18,6 +20,7 @@ class Audit:
         self.header = header
         people = any(player.fingerprint == HUMAN for player in header.players)
         self.checks_seats = header.table is None and not people
+        self.faults: Counter[str] = Counter()
         self.checks_packs = header.deck is None
         setup = TableSetup.of(header.game, header.seats)
         self.match = Match(setup, (), seed=header.seed)
@@ -29,8 +32,8 @@ class Audit:
             except (BadInput, ArithmeticError, IndexError, TypeError, ValueError):
                 raise Discrepancy(f"{path}:1: the header holds no schedule; restore it") from None
 
-    def check(self, game: RecordedGame, number: int) -> None:
-        """`number` is the game that should come next."""
+    def check(self, game: RecordedGame, number: int, alone: bool) -> None:
+        """`number` is the game that should come next, unless it is checked `alone`."""
         if game.number != number:
             raise Discrepancy(f"{game.where}: game {number} should be here, not game {game.number}")
         if self.checks_seats:
@@ -41,6 +44,13 @@ class Audit:
                     f"{game.where}: game {number} does not hold: by the schedule it is "
                     f"deal {deal}, with the seats {', '.join(names)}"
                 )
+        limit = self.header.max_faults if type(self.header.max_faults) is int else math.inf
+        for name, kind in zip(game.players, game.faults, strict=True):
+            if kind == RETIRED and not alone and self.faults[name] < limit:
+                raise Discrepancy(
+                    f"{game.where}: game {number} does not hold: {name} is retired too soon"
+                )
+        self.faults.update(game.players[forfeit.seat] for forfeit in game.forfeits())
         packs: Packs = lambda place: self.match.pack(game.deal, place)  # noqa: E731
         Replay(self.header.game, game, packs if self.checks_packs else None).verify()
 

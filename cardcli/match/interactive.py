@@ -30,19 +30,27 @@ class Interactive(Backend):
         debug: bool = False,
         tell_all: bool = False,
         labels: Mapping[str, str] | None = None,
+        notes: bool = False,
     ) -> None:
+        """With `notes`, what bots print is handed on with the game, and not shown at once."""
+        self.batch, self.number = Batch(), 0
         self.labels, self.has_people = labels or {}, bool(match.people)
         terminal.names.update(word for entry in match.everyone for word in entry.name.split())
         self.tell_all, self.launcher, setup = tell_all, Launcher(), match.setup
         bot_time, people_time = (math.inf,) * 2 if debug else (setup.bot_time, setup.people_time)
+        on_print = self._note if notes else terminal.quote
         here, time_here = (BUILT_IN, FUNCTION), bot_time if match.functions else math.inf
         self.bots = BotCache(
-            match.game, bot_time, terminal.quote, self.launcher, here, time_here, debug=debug
+            match.game, bot_time, on_print, self.launcher, here, time_here, debug=debug
         )
         self.keyboard = Keyboard(people_time, match.people)
 
+    def _note(self, name: str, text: str) -> None:
+        self.batch.notes.append(Note(self.number, name, text))
+
     def admit(self, entry: Entry) -> tuple[Fault | None, list[Note]]:
-        return self.bots.admit(entry), []
+        self.batch = Batch()
+        return self.bots.admit(entry), self.batch.notes
 
     def play(
         self, match: Match, numbers: Iterable[int], count: int, recorded: bool
@@ -63,6 +71,7 @@ class Interactive(Backend):
     ) -> Batch:
         """`numbers` are the game's and its deal's. It goes on after the moves already `made`."""
         keyboard, batch = self.keyboard, Batch()
+        self.batch, self.number = batch, numbers[0]
         bots = iter(self.bots.players([each for each in lineup if each.kind != HUMAN], retired))
         players: list[Player] = [keyboard if each.kind == HUMAN else next(bots) for each in lineup]
         people = [seat for seat, player in enumerate(players) if player is keyboard]
@@ -79,9 +88,10 @@ class Interactive(Backend):
         return batch
 
     def close(self) -> list[Note]:
+        self.batch = Batch()
         self.bots.close()
         self.launcher.close()
-        return []
+        return self.batch.notes
 
 
 class _CatchingUp(Delegate):

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from cardcli.errors import BadInput, RunFailed
+from cardcli.seeds import derive
 from cardcli.wording import numbered, printable
 
 _NEW_RUN = "New run"  # like the headings of games, it starts in column 1; a bot's text never does
@@ -16,7 +17,9 @@ _DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)($|\.)", re.IGNORECASE)  # 
 class Logs:
     """Adds to the files that are there, so that an earlier run's lines are never lost."""
 
-    def __init__(self, folder: str, names: Iterable[str]) -> None:
+    def __init__(self, folder: str, names: Iterable[str], run: str) -> None:
+        """`run` is any text that is the same only when a run is resumed."""
+        self.heading = f"{_NEW_RUN} {derive(run, 'log')[:8]}"
         try:
             os.makedirs(folder, exist_ok=True)
         except OSError as error:
@@ -37,24 +40,26 @@ class Logs:
             if not path.is_file():
                 continue
             with path.open("r+b") as file:
-                cut, size, self.last[name] = None, 0, 0
+                cut, size, last, ours = None, 0, 0, False
                 for line in file:
-                    if line.rstrip() == _NEW_RUN.encode():
-                        cut, self.last[name] = None, 0
+                    if line.startswith(_NEW_RUN.encode()):
+                        cut, last, ours = None, 0, line.rstrip() == self.heading.encode()
                     elif cut is None and (heading := _HEADING.fullmatch(line)):
                         if int(heading[1]) > games:
                             cut = size
                         else:
-                            self.last[name] = int(heading[1])
+                            last = int(heading[1])
                     size += len(line) if line.endswith(b"\n") else 0
-                file.truncate(size if cut is None else cut)
+                if ours:  # else another run has written since, and this one starts a new part
+                    self.last[name] = last
+                    file.truncate(size if cut is None else cut)
 
     def has(self, name: str, number: int) -> bool:
         return self.last.get(name, 0) >= number
 
     def write(self, name: str, number: int, text: str) -> None:
         """Game 0 is the time before the first."""
-        lines = [] if name in self.last else [_NEW_RUN]
+        lines = [] if name in self.last else [self.heading]
         if number > self.last.setdefault(name, 0):
             self.last[name] = number
             lines.append(f"Game {number}")

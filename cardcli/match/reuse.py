@@ -15,6 +15,7 @@ from cardcli.files.replay import Replay
 from cardcli.match.batch import Batch
 from cardcli.match.schedule import Match
 from cardcli.players.entry import FUNCTION
+from cardcli.wording import brief, listed
 
 
 class Reuse:
@@ -35,6 +36,15 @@ class Reuse:
 
     def _warn(self) -> None:
         header, match = self.old.header, self.match
+        narrow = {self.names.get(each.name) for each in header.players if not each.fingerprint_v1}
+        wider = [
+            e.name for e in match.everyone if e.name in narrow and e.fingerprint != e.fingerprint_v1
+        ]
+        if wider:
+            terminal.warn(
+                f"{self.old.path} is of version 1, so only the main code of {brief(listed(wider))} "
+                "can be compared, and not their other files"
+            )
         if header.game.rules != match.game.rules:
             terminal.warn(f"{self.old.path} has other house rules, so no game can be reused")
         elif header.seed != match.seed and not self._has:
@@ -51,21 +61,19 @@ class Reuse:
         header, names = self.old.header, dict[str, str]()
         if header.game.rules != self.match.game.rules:
             return {}
+        before, now = (
+            {each.name for each in some} for some in (header.players, self.match.everyone)
+        )
         for player in header.players:
-            same = [each for each in self.match.everyone if player.is_same_bot(each.for_record())]
-            same = [each for each in same if each.kind != FUNCTION]  # it may have changed
-            named = [entry for entry in same if entry.name == player.name]
-            # A version 1 record may call it `bot-2`, and a late entry shifts such numbers.
-            renamed = [
-                entry
-                for entry in same
-                if not player.fingerprint_v1
-                and entry.name != entry.name_v1
-                and entry.name not in [*names.values(), *(each.name for each in header.players)]
-                and player.name.startswith(entry.name_v1.rstrip("0123456789").rstrip("-"))
-            ]
-            if found := named or renamed:
-                names[player.name] = found[0].name
+            for entry in self.match.everyone:
+                # A default name can change when another entry comes, as from `bot` to `ada`.
+                renamed = player.name not in now and entry.name not in before and bool(entry.path)
+                if (
+                    (entry.name == player.name or (renamed and entry.name not in names.values()))
+                    and entry.kind != FUNCTION  # nothing tells whether that has changed
+                    and player.is_same_bot(entry.for_record())
+                ):
+                    names.setdefault(player.name, entry.name)
         return names
 
     def _games(self) -> Iterator[tuple[int, RecordedGame]]:

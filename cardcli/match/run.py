@@ -1,6 +1,7 @@
 """One run of a match: admit the players, open the record, and hand on games as they finish."""
 
 import os
+import time
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
@@ -24,6 +25,7 @@ from cardcli.match.settings import UncheckedMatch
 from cardcli.match.worker import WorkerSetup
 from cardcli.match.worker_pool import WorkerPool
 from cardcli.players.entry import HUMAN
+from cardcli.players.fingerprint import warn_of_written_files
 from cardcli.referee import Outcome
 from cardcli.seeds import new_seed
 from cardcli.wording import counted
@@ -69,6 +71,7 @@ class Run:
         self, unchecked: UncheckedMatch, options: Options, backend: Backend | None = None
     ) -> None:
         self.unchecked, self.match, self.options = unchecked, unchecked.match, options
+        self.started = time.time() - 1  # a file's time can lag behind the clock
         self.seed_was_made = not self.match.seed
         self.log = FaultLog(options.quiet)
         self.old = Reader(options.reuse) if options.reuse else None
@@ -84,10 +87,10 @@ class Run:
         if match.functions and (options.cluster or options.resume):
             option = "cluster" if options.cluster else "resume"
             raise BadInput(
-                f"`{option}` cannot take a function as a player; put it in a strategy file"
+                f"`{option}` cannot take a function as a player; drop it, or use a strategy file"
             )
         if options.debug or match.people or match.functions:
-            return Interactive(match, options.debug)
+            return Interactive(match, options.debug, notes=bool(options.logs or match.functions))
         cores = system.usable_cores()
         setup = WorkerSetup(
             match.game, match.setup.bot_time, options.in_process, options.jobs or cores
@@ -134,6 +137,7 @@ class Run:
     def _close(self) -> None:
         try:
             self.log.tell([*self.early_notes, *self.backend.close()])
+            warn_of_written_files(self.match.everyone, self.started)
         finally:
             if self.writer:
                 self.writer.close()
@@ -151,7 +155,8 @@ class Run:
         """Nothing is written before this."""
         if self.options.logs:
             names = [entry.name for entry in (*self.match.everyone, *self.left_out)]
-            self.log.logs = Logs(self.options.logs, names)
+            record = os.path.realpath(self.options.record or "")
+            self.log.logs = Logs(self.options.logs, names, f"{record} {self.match.header().line()}")
             if self.writer and self.writer.header:
                 self.log.logs.resume(self.writer.count())
             notes, self.early_notes = self.early_notes, []

@@ -1,6 +1,5 @@
 """A worker: the process that referees games for one job. Bots play in processes of their own."""
 
-import pickle
 from collections.abc import Sequence
 from time import monotonic
 from typing import IO, NamedTuple
@@ -14,6 +13,7 @@ from cardcli.players.bot_cache import BotCache
 from cardcli.players.entry import BUILT_IN, FILE, Entry
 from cardcli.players.player import Delegate, Player
 from cardcli.process.launcher import Launcher
+from cardcli.process.messages import read_messages, write_message
 
 _LONGEST_BATCH = 0.5  # seconds; games not begun by then are handed back
 _MOST_NOTES = 500
@@ -90,18 +90,10 @@ def main(requests: IO[bytes], replies: IO[bytes]) -> None:
     launcher = Launcher()
     launcher.fork_now(requests, replies)  # before any seed is here
     signals.note_resuming()
-    messages = iter(lambda: requests.read(int.from_bytes(requests.read(8))), b"")
-    worker = _Worker(pickle.loads(next(messages)), launcher)
-    for method, arguments in map(pickle.loads, messages):
+    messages = read_messages(requests)
+    worker = _Worker(next(messages), launcher)
+    for method, arguments in messages:
         try:
-            reply = getattr(worker, method)(*arguments)
+            write_message(replies, getattr(worker, method)(*arguments))
         except (BadInput, RunFailed) as error:
-            reply = error
-        data = framed(reply)
-        while data:
-            data = data[replies.write(data) :]
-
-
-def framed(message: object) -> bytes:
-    data = pickle.dumps(message)
-    return len(data).to_bytes(8) + data
+            write_message(replies, error)

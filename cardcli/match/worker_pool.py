@@ -1,6 +1,5 @@
 """Games on several workers at once, handed on in order."""
 
-import pickle
 import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Sequence
@@ -17,11 +16,12 @@ from cardcli.match import worker
 from cardcli.match.backend import Backend
 from cardcli.match.batch import Batch, Note
 from cardcli.match.schedule import Match
-from cardcli.match.worker import WorkerSetup, framed
+from cardcli.match.worker import WorkerSetup
 from cardcli.players.entry import Entry
 from cardcli.process.child import Child
 from cardcli.process.commands import Module
 from cardcli.process.launcher import Launcher
+from cardcli.process.messages import framed, has_message, take_message
 
 _LARGEST_BATCH = 500
 _MOST_DEATHS = 5  # of workers, over one request
@@ -149,14 +149,14 @@ class WorkerPool(Backend):
     def _ask(self, child: Child, method: str, *arguments: object) -> Any:
         child.send(framed((method, arguments)))
         data = bytearray()
-        while len(data) < 8 or len(data) < 8 + int.from_bytes(data[:8]):
+        while not has_message(data):
             data += (output := child.receive(0.05))
             if self.closing and method != "close":
                 raise RunFailed("the run was stopped")
             if not output and (child.closed or child.process.poll() is not None):
                 how, last_words = child.how_it_ended(), child.printed.take().splitlines()[-1:]
                 raise _WorkerDied(": ".join([how, *last_words]))
-        if isinstance(reply := pickle.loads(data[8:]), Exception):
+        if isinstance(reply := take_message(data), Exception):
             raise reply
         if isinstance(reply, Batch) and child.printed.size:  # not through `print`
             reply.notes.append(Note(reply.outcomes[0].number, "in-process", child.printed.take()))

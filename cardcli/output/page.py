@@ -1,5 +1,6 @@
 """`report --html`: one page that needs no other file."""
 
+import os
 from base64 import b64encode
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
@@ -45,6 +46,8 @@ class Page:
     def __init__(self, path: str) -> None:
         if not Path(path).parent.is_dir():
             raise BadInput(f"--html: the folder {Path(path).parent} is not there; make it first")
+        if os.path.isfile(path) and Path(path).suffix.lower() not in (".html", ".htm"):
+            raise BadInput(f"--html would overwrite {path}; give it a name such as standings.html")
         self.path = path
         self.faults: defaultdict[str, list[rows.FaultRow]] = defaultdict(list)
         self.counts: defaultdict[str, Counter[str]] = defaultdict(Counter)

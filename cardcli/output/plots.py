@@ -163,7 +163,9 @@ def _grid(axes: "Axes", names: list[str], tally: Tally, unit: str) -> None:
     ] or names
     margins = [[met[a, b].margin if (a, b) in met else math.nan for b in opponents] for a in names]
     most = max((abs(row.margin) for row in met.values()), default=0) or 1
-    image = axes.imshow(margins, cmap="RdBu", vmin=-most, vmax=most, aspect="auto")
+    image = axes.imshow(
+        margins, cmap="RdBu", vmin=-most, vmax=most, aspect="auto", interpolation="none"
+    )
     axes.figure.colorbar(image, ax=axes, label=f"{unit} a game")
     axes.set_xticks(
         range(len(opponents)), map(_short, opponents), rotation=35, ha="right", size="small"

@@ -8,7 +8,7 @@ from gymnasium import spaces
 from pettingzoo import AECEnv  # type: ignore[import-untyped]
 
 from cardcli import parse
-from cardcli.errors import IllegalMove
+from cardcli.errors import BadInput, IllegalMove
 from cardcli.games.koltsina.display import KoltsinaDisplay
 from cardcli.games.koltsina.positions import dealt, new_game
 from cardcli.games.koltsina.state import View
@@ -63,6 +63,8 @@ class KoltsinaEnv(AECEnv[str, Observation, SupportsInt | None]):  # type: ignore
 
     def view(self, agent: str) -> View:
         """What the agent's seat may know, as a strategy gets it."""
+        if agent not in self._seats:
+            raise BadInput(f"there is no agent {agent!r}; choose from {', '.join(self._seats)}")
         return self._game.view(self._seats[agent])
 
     def observe(self, agent: str) -> Observation:
@@ -74,8 +76,8 @@ class KoltsinaEnv(AECEnv[str, Observation, SupportsInt | None]):  # type: ignore
         if game.turn is None:
             self._was_dead_step(action)
             return
-        if action is None:
-            raise IllegalMove("the game is not over, so give an action from the action_mask")
+        if action is None or not hasattr(action, "__int__"):
+            raise IllegalMove(f"give a number that the action_mask allows, not {action!r}")
         game.apply(move_of(int(action)))
         self.agent_selection = self.possible_agents[game.turn or 0]
         if game.turn is None:

@@ -57,7 +57,7 @@ class Series(Interactive):
         self.keeps_games = bool(match.people) and terminal.is_terminal(sys.stdin)
         self.past, self.totals = PastGames(), Counter[str]()
         self.replaced: dict[str, Entry] = {}  # by the name of a person who ran out of time
-        self.restarts = 0
+        self.restarts = left.deal - left.place if left else 0
         self.game: Unfinished  # the one being played
 
     def play(
@@ -76,7 +76,7 @@ class Series(Interactive):
             self.left = None
             try:
                 batch = self._until_finished(number, recorded)
-            except Quit:
+            except (Quit, KeyboardInterrupt):
                 self._tell_how_to_continue()
                 if self.totals:
                     self._tell_totals()
@@ -206,12 +206,15 @@ class Series(Interactive):
         review = "`review` to see your costliest moves, or " if can_review else ""
         terminal.say(terminal.filled(f"Type {review}`retry` for the same cards."))
         with suppress(Quit):
-            while (
-                answer := ask("Another game? [y/N] ").strip().lower()
-            ) == "review" and can_review:
+            while (answer := ask("Another game? [y/N] ").strip().lower()) == "review":
                 game = read_game(game_line(self.keyboard.referee, 1, 1), match.header(), "")
-                terminal.show(game_review(match.game, game, people, terminal.width(), self.labels))
-            return answer
+                if can_review:
+                    terminal.show(
+                        game_review(match.game, game, people, terminal.width(), self.labels)
+                    )
+                else:
+                    terminal.say("Only your own games of Koltsina have a review.")
+            return answer.partition(" ")[0]
         return "n"
 
 

@@ -2,14 +2,18 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from fnmatch import fnmatch
 from hashlib import file_digest, sha256
 from pathlib import Path
 
+from cardcli import terminal
+from cardcli.errors import BadInput
 from cardcli.files.text import open_bytes
 from cardcli.players import command_line, sources
 from cardcli.players.entry import COMMAND, FILE, Entry
+from cardcli.wording import brief
 
 _ALWAYS_IGNORED = (".*", "__pycache__", "*.log")
 _COMPILED = (".so", ".pyd", ".pyc", ".dll", ".dylib")
@@ -123,3 +127,16 @@ def _with_files(start: str, folder: Path, files: Iterable[Path], ignore: Sequenc
                 f"{start}\0{name}\0{content.hexdigest()}".encode(errors="replace")
             ).hexdigest()
     return start
+
+
+def warn_of_written_files(entries: Iterable[Entry], since: float) -> None:
+    """A bot that writes in its own folder changes its fingerprint. `since` is a `time.time()`."""
+    for entry in entries:
+        with suppress(OSError, BadInput):
+            files = files_under(Path(entry.root), entry.ignore) if entry.root else ()
+            written = [os.path.relpath(f, entry.root) for f in files if f.stat().st_mtime >= since]
+            if written and with_fingerprints(entry).fingerprint != entry.fingerprint:
+                terminal.warn(
+                    f"{entry.name}'s folder changed during the run ({brief(', '.join(written))}), "
+                    "which stops --resume and --reuse; list files that it writes under `ignore`"
+                )

@@ -14,13 +14,16 @@ def with_names(entries: Sequence[Entry], taken: Iterable[str] = ()) -> list[Entr
     unnamed = [entry for entry in entries if not entry.name]
     places = {(_short(entry), entry.root or entry.path) for entry in unnamed}
     shorts = Counter(short for short, _ in places)
+    # An entry keeps the name that it would have if the others had no nicknames.
+    hidden = {entry.stem + entry.label for entry in unnamed if entry.nickname and not entry.root}
     folders = Counter((short, Path(path).parent.name) for short, path in places)
     used = {*taken, *(entry.name for entry in entries)}
     named = []
     for entry in entries:
         if not entry.name:
             short, folder = _short(entry), Path(entry.root or entry.path).parent.name
-            if shorts[short] > 1 and folder and folders[short, folder] == 1:
+            clashes = shorts[short] > 1 or (short in hidden and not entry.nickname)
+            if clashes and folder and folders[short, folder] == 1:
                 short = f"{folder}/{short}" if entry.nickname else folder + entry.label
             entry = replace(entry, name=numbered(printable(short), used))
             used.add(entry.name)

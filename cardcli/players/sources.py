@@ -58,13 +58,21 @@ def is_reserved(module: str) -> bool:
     return module in sys.stdlib_module_names or module == "cardcli"
 
 
-def imported_names(code: dict[str, str]) -> Iterator[str]:
+def parsed(source: str) -> ast.Module:
+    """Empty if it cannot be parsed, which loading it will report."""
+    with (
+        suppress(SyntaxError, ValueError, RecursionError, MemoryError),
+        warnings.catch_warnings(action="ignore"),
+    ):
+        return ast.parse(source)
+    return ast.Module([], [])
+
+
+def imported_names(code: dict[str, str]) -> set[str]:
     """The top-level modules in the `import` statements, other than the reserved ones."""
-    for source in code.values():
-        with suppress(SyntaxError, ValueError), warnings.catch_warnings(action="ignore"):
-            for level, module in _imports(ast.parse(source)):
-                if not level and not is_reserved(name := module.partition(".")[0]):
-                    yield name
+    modules = [pair for source in code.values() for pair in _imports(parsed(source))]
+    names = {module.partition(".")[0] for level, module in modules if not level}
+    return {name for name in names if not is_reserved(name)}
 
 
 def _imports(tree: ast.AST) -> Iterator[tuple[int, str]]:
@@ -79,11 +87,8 @@ def _imports(tree: ast.AST) -> Iterator[tuple[int, str]]:
 
 def imported_places(code: dict[str, str]) -> set[Path]:
     """Where the `import` statements may find a neighbour: paths with no suffix."""
-    folder, places = Path(next(iter(code))).parent, set[Path]()
-    for path, source in code.items():
-        with suppress(SyntaxError, ValueError), warnings.catch_warnings(action="ignore"):
-            places.update(_places(ast.parse(source), Path(path), folder))
-    return places
+    folder = Path(next(iter(code))).parent
+    return {place for path in code for place in _places(parsed(code[path]), Path(path), folder)}
 
 
 def _places(tree: ast.AST, file: Path, folder: Path) -> Iterator[Path]:

@@ -1,11 +1,8 @@
 """Making an Entry from a PLAYER, from the keys of a match file's entry, or from a folder."""
 
-import ast
 import os
 import re
-import warnings
 from collections.abc import Collection, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -24,6 +21,7 @@ from cardcli.players.fingerprint import (
 )
 from cardcli.wording import brief, suggest
 
+_LONG_TEXT = re.compile(r"""("{3}|'{3}).*?\1""", re.DOTALL)  # such as a docstring
 _BOT_KEYS = ("strategy", "command", "params", "ignore")  # those of a folder's bot.yaml
 _KEYS = ("name", *_BOT_KEYS, "isolate")
 
@@ -148,9 +146,8 @@ def _only_strategy(root: Path) -> Path:
 
 
 def _defines_choose(source: str) -> bool:
-    with suppress(SyntaxError, ValueError), warnings.catch_warnings(action="ignore"):
-        source = ast.unparse(ast.parse(source))  # without comments, if it is Python at all
-    return bool(re.search(r"(?m)^(def choose\(|choose *[:=])", source))
+    """By its text, so that a bot with a syntax error is found too, and told of it."""
+    return bool(re.search(r"(?m)^(def +choose *\(|choose *[:=])", _LONG_TEXT.sub("", source)))
 
 
 def _from_node(

@@ -48,6 +48,8 @@ class _Server:
     def close(self) -> None:
         with self.lock, suppress(ChildProcessError):
             if self.connection.fileno() >= 0:
+                with suppress(OSError):  # a fork of ours may hold a copy, so closing is not enough
+                    self.connection.shutdown(socket.SHUT_RDWR)
                 self.connection.close()
                 os.waitpid(self.pid, 0)
 

@@ -1,6 +1,5 @@
 """Reviewing many games on several processes, and handing them on in order."""
 
-import pickle
 from collections import deque
 from collections.abc import Generator, Iterable
 from contextlib import ExitStack, suppress
@@ -9,10 +8,10 @@ from typing import IO, NamedTuple
 from cardcli.errors import BadInput
 from cardcli.files.record import RecordedGame
 from cardcli.game import Game
-from cardcli.match.worker import framed
 from cardcli.process.child import Child
 from cardcli.process.commands import Module
 from cardcli.process.launcher import Launcher
+from cardcli.process.messages import framed, has_message, read_messages, take_message, write_message
 from cardcli.review.decisions import Decision, decisions
 
 
@@ -66,7 +65,7 @@ class _Worker:
 
     def __init__(self, launcher: Launcher) -> None:
         self.child: Child | None = None
-        self.received = b""
+        self.received = bytearray()
         with suppress(OSError):
             self.child = Child(launcher, Module(__name__, __name__))
 
@@ -76,10 +75,8 @@ class _Worker:
 
     def result(self, task: Task) -> list[Decision]:
         while self.child:
-            end = 8 + int.from_bytes(self.received[:8])
-            if len(self.received) >= end:
-                reply: list[Decision] | BadInput = pickle.loads(self.received[8:end])
-                self.received = self.received[end:]
+            if has_message(self.received):
+                reply: list[Decision] | BadInput = take_message(self.received)
                 if isinstance(reply, BadInput):
                     raise reply
                 return reply
@@ -96,10 +93,8 @@ class _Worker:
 
 def main(requests: IO[bytes], replies: IO[bytes]) -> None:
     """The worker's side."""
-    while message := requests.read(int.from_bytes(requests.read(8))):
+    for task in read_messages(requests):
         try:
-            data = framed(decisions(*pickle.loads(message)))
+            write_message(replies, decisions(*task))
         except BadInput as error:
-            data = framed(error)
-        while data:
-            data = data[replies.write(data) :]
+            write_message(replies, error)

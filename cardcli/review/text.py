@@ -56,7 +56,7 @@ def _lines(
         played, best, loss, _, reason = each.judgement
         lines += [
             f"Move {each.move}. Table: {spell(each.table) or 'empty'}. Hand: {spell(each.hand)}.",
-            f"  Played {_in_words(played)}. Better by {loss:.1f} points: {_in_words(best)}.",
+            f"  Played {_in_words(played)}. Better by {_shown(loss)} points: {_in_words(best)}.",
             f"  It {reason}.",
         ]
     return [*lines, _verdict(game, recorded, recorded.players.index(name), cost)]
@@ -81,3 +81,8 @@ def _verdict(game: Game, recorded: RecordedGame, seat: int, cost: float) -> str:
         return f"Lost {score}, more by play than by the cards."
     others = "the cards or the partner's moves" if sides.count(sides[seat]) > 1 else "the cards"
     return f"Lost {score}, more by {others} than by play."
+
+
+def _shown(loss: float) -> str:
+    """Never rounded up to the size of a mistake."""
+    return f"{loss:.2f}" if 0.25 <= loss < 0.3 else f"{loss:.1f}"

@@ -69,7 +69,7 @@ class Field(NamedTuple):
         return cls(
             {player.name for player in players} - ranked,
             [name for name in dict.fromkeys(against) if name not in ranked],
-            len(matches) > 1,
+            len(matches) > 1 or any(header.schedule == "gauntlet" for header in headers[1:]),
             any(header.schedule in ("round-robin", "gauntlet") for header in headers),
         )
 

@@ -197,8 +197,9 @@ def jobs():
 
 
 def scale():
+    most = int(os.environ.get("GAMES", 1_000_000))
     found, players = [], ["random"] * 25
-    for count in 100_000, 1_000_000:
+    for count in most // 10, most:
         record, games = f"{count}.jsonl", count // 300
         recorded = ["--format", "csv", "--record", record]
         found.append(

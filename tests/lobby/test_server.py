@@ -402,3 +402,10 @@ def test_a_report_on_screen_has_no_columns_for_empty_seats(lobby):
     screen = in_terminal("report", "games/table-3.jsonl")
     screen.expect(pexpect.EOF)
     assert ("score_1" in screen.before, "player_2" in screen.before) == (True, False)
+
+
+def test_each_guest_gets_a_table_of_their_own_width(lobby):
+    ada = lobby.connect("Ada", "width 50", "join 2", "yes")
+    ada.expect("^Your move")
+    eve = lobby.seat("Eve", 2, "no")
+    assert [len(each.ask("look", "^-+ Round.*")[0]) for each in (ada, eve)] == [48, 78]

@@ -59,14 +59,15 @@ def test_the_manuals_commands_work_on_the_example_class(monkeypatch):
 
 def test_each_folder_is_an_entry_broken_or_not():
     hand_in("ada/bot.py", "ada/old.py", "ben/src/mine.py", "cyd/a.py", "cyd/b.py", "twin/bot.py")
-    hand_in("twin/old.py", "fay.py")
+    hand_in("twin/README.md", "fay.py")
+    write("class/ben/model.py", f'"""\ndef choose(): pass\n"""\nx = {"1 + " * 900}1')
     write("class/dan/notes.txt", "sorry")
     write("class/eve/bot.yaml", "command: ./missing")
     done = cardcli("check", match_file(["class/*/"]), "--games", 1, "--format", "json", code=3)
     table = json.loads(done.stdout)
     assert [(row["player"], row["result"], row["same_as"]) for row in table] == [
         ("ada", "ok", None),
-        ("ben", "ok", None),
+        ("ben", "ok", "ada"),
         ("cyd", "loads", None),
         ("dan", "loads", None),
         ("eve", "loads", None),
@@ -226,7 +227,7 @@ def test_a_cause_is_kept_without_the_exceptions_text_and_names_stay_text():
         "it played `<b>=1`",
     }
     assert sorted(os.listdir("logs")) == ["_.__i_x.log", "_CON.log"]
-    assert Path("logs/_.__i_x.log").read_text().startswith("New run\nGame 1\n  hm\n")
+    assert re.match(r"New run \w+\nGame 1\n  hm\n", Path("logs/_.__i_x.log").read_text())
     cardcli("report", "r.jsonl", "--html", "page.html")
     page = Path("page.html").read_text(encoding="utf-8")
     assert ("&lt;i&gt;x" in page, "<i>" in page, "<b>=1" in page) == (True, False, False)
@@ -238,6 +239,7 @@ def test_a_cause_is_kept_without_the_exceptions_text_and_names_stay_text():
         (lambda lines: lines.__setitem__(1, lines[3] | {"game": 1, "deal": 1}), "seed deals"),
         (lambda lines: lines[1]["players"].reverse(), "with the seats greedy, random"),
         (lambda lines: lines[2].update(deal=77), "it is deal 1"),
+        (lambda lines: lines[1].update(faults=["retired", None]), "retired too soon"),
         (lambda lines: lines.pop(2), "game 2 should be here"),
         (lambda lines: lines[0].update(entrants=0), "no schedule"),
     ],
@@ -311,3 +313,47 @@ def test_a_bank_that_shuts_out_the_later_seats_is_told():
     assert "schedule: shuffle" in cardcli("match", match_file(["big.py"] * 2, **keys)).stderr
     match_file(["big.py"] * 2, schedule="shuffle", **keys)
     assert "Warning" not in cardcli("match", "match.yaml").stderr
+
+
+def test_resuming_cuts_no_other_runs_log():
+    write("slips.py", SLIPS)
+    words = ["match", match_file(["slips.py", "random"], games=2), "--logs", "logs"]
+    cardcli(*words, "--record", "r.jsonl")
+    cardcli(*words, "--games", 6)
+    before = Path("logs/slips.log").read_text()
+    cardcli(*words, "--record", "r.jsonl", "--resume", "--games", 4)
+    assert Path("logs/slips.log").read_text().startswith(before + "New run")
+
+
+def test_a_late_entry_that_changes_a_default_name_costs_no_game():
+    hand_in("ada/bot.py", "ben/agent.py")
+    cardcli("match", match_file(["class/*/*.py", "random"], games=2), "--record", "old.jsonl")
+    hand_in("cyd/bot.py", code=LAST.replace("-1", "0"))
+    assert "Reused 6 games" in cardcli("match", "match.yaml", "--reuse", "old.jsonl").stderr
+
+
+def test_nicknames_leave_the_other_names_alone():
+    hand_in("ada/src/bot.py", "ben/src/bot.py", "cyd/code/bot.py")
+    match_file(["class/*/*/bot.py"], games=1)
+    assert names() == ["ada", "ben", "code"]
+
+
+def test_two_gauntlets_together_are_ranked_by_elo():
+    for order in "ABCD", "BACD":
+        players = [{"name": name, "strategy": "random"} for name in order]
+        cardcli("match", match_file(players, schedule="gauntlet", seed=order), "--record", order)
+    assert "ranked by Elo" in cardcli("report", "ABCD", "BACD").stderr
+
+
+def test_a_bot_that_writes_in_its_folder_is_told_of_ignore():
+    hand_in("ada/bot.py", code=f"open(__file__ + '.cache', 'a').write('x')\n{LAST}")
+    match_file(["class/*/"], games=1)
+    for words in (
+        ["check", "match.yaml", "--games", 1],
+        ["match", "match.yaml", "--record", "r.jsonl"],
+    ):
+        assert re.search("bot.py.cache.*`ignore`", cardcli(*words).stderr)
+    assert "`ignore`" in cardcli(*words, "--resume", code=2).stderr
+    before = Path("r.jsonl").read_bytes()
+    cardcli("report", "--html", "r.jsonl", SAMPLES / "koltsina-v1.jsonl", code=2)
+    assert Path("r.jsonl").read_bytes() == before

@@ -6,9 +6,11 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, wait
-from contextlib import contextmanager
-from typing import TypeVar
+from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING, TypeVar
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future
 
 if sys.platform != "win32":
     import termios
@@ -75,8 +77,10 @@ def has_deadline() -> bool:
 
 def result_of(future: "Future[T]") -> T:
     """Waits in short steps, since on Windows one long wait is deaf to Ctrl-C and to `alarm`."""
-    while not wait([future], timeout=0.1).done:
-        if time.monotonic() > _deadline[0]:
+    while not future.done():
+        with suppress(TimeoutError):
+            future.exception(timeout=0.1)
+        if not future.done() and time.monotonic() > _deadline[0]:
             raise TimeUp
     return future.result()
 

@@ -1,5 +1,6 @@
 """A worker: the process that referees games for one job. Bots play in processes of their own."""
 
+import gc
 from collections.abc import Sequence
 from time import monotonic
 from typing import IO, NamedTuple
@@ -90,6 +91,7 @@ def main(requests: IO[bytes], replies: IO[bytes]) -> None:
     launcher = Launcher()
     launcher.fork_now(requests, replies)  # before any seed is here
     signals.note_resuming()
+    gc.set_threshold(20_000)  # games leave almost no cycles, so collecting often only costs time
     messages = read_messages(requests)
     worker = _Worker(next(messages), launcher)
     for method, arguments in messages:

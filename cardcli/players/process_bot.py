@@ -13,7 +13,7 @@ from cardcli.process.launcher import Launcher
 
 START_TIME = 30.0  # seconds to load, or to say `ready`
 _LONGEST_LINE = 1 << 16
-_SLICE = 0.02  # the clock runs in slices, so a suspension costs a bot two at most
+SLICE = 0.02  # the clock runs in slices, so a suspension costs a bot two at most
 
 
 class NoAnswer(Fault):
@@ -128,10 +128,10 @@ class ProcessBot(Bot):
                     if child.printed.size:
                         self.pass_on(child.printed)
                     return line
-            output = child.receive(_SLICE if limit - waited > _SLICE else limit - waited + 0.001)
+            output = child.receive(SLICE if limit - waited > SLICE else limit - waited + 0.001)
             self.unread += output
             now = monotonic()
-            waited, then = waited + (now - then if now - then < 2 * _SLICE else 2 * _SLICE), now
+            waited, then = waited + (now - then if now - then < 2 * SLICE else 2 * SLICE), now
             if waited > limit:
                 raise self.too_slow()
             if not output and (child.closed or child.process.poll() is not None):

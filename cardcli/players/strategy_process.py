@@ -13,20 +13,19 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from random import Random
+from time import monotonic
 from typing import IO
 
 from cardcli import games
 from cardcli.errors import Fault, Quit
 from cardcli.game import State, View
 from cardcli.players.entry import Entry
-from cardcli.players.process_bot import START_TIME, NoAnswer, ProcessBot
+from cardcli.players.process_bot import SLICE, START_TIME, NoAnswer, ProcessBot
 from cardcli.players.strategy import crash, load
 from cardcli.process.child import Child
 from cardcli.process.commands import Module
 from cardcli.referee import not_a_move
 from cardcli.wording import brief
-
-_QUICK = 1  # milliseconds to wait for an answer before starting its clock
 
 
 class StrategyProcess(ProcessBot):
@@ -60,12 +59,15 @@ class StrategyProcess(ProcessBot):
     def _exchange(self, request: str, limit: float) -> str:
         assert self.child
         try:
-            # Most answers come within a millisecond, whole and with nothing printed.
-            self.unread += self.child.exchange(request.encode(), 0 if limit < 0.05 else _QUICK)
+            # Most answers come within the clock's first slice, whole and with nothing printed.
+            started = monotonic()
+            self.unread += self.child.exchange(request.encode(), SLICE if limit > 2 * SLICE else 0)
             if self.unread[:1] == b"=" and self.unread[-1:] == b"\n":
                 text, self.unread = self.unread[1:-1].decode("utf-8", "replace"), b""
                 return text
-            line = self.read_line(limit).decode("utf-8", "replace")
+            line = self.read_line(limit - min(monotonic() - started, SLICE)).decode(
+                "utf-8", "replace"
+            )
         except KeyboardInterrupt as error:
             if self.debug:  # this is how to find an endless loop
                 self.child.process.interrupt()

@@ -73,10 +73,10 @@ class Child:
             full = error.errno in (errno.EAGAIN, errno.ENOSPC)
             self.unsent, self.closed = (data, self.closed) if full else (b"", "input")
 
-    def exchange(self, data: bytes, milliseconds: int) -> bytes:
+    def exchange(self, data: bytes, timeout: float) -> bytes:
         """`send` and then `receive`, in fewer steps. Empty if it has printed or not answered."""
         self.send(data)
-        ready = self._poll.poll(milliseconds)
+        ready = self._poll.poll(timeout * 1000)
         return (
             os.read(self._output, 400) if len(ready) == 1 and ready[0][0] == self._output else b""
         )

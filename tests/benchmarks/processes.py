@@ -13,9 +13,10 @@ import tempfile
 import time
 from contextlib import suppress
 from pathlib import Path
+from statistics import median
 
 from tests.benchmarks.endurance import FLAKY
-from tests.benchmarks.speed import CORES, medians, report, run
+from tests.benchmarks.speed import CORES, report, run
 from tests.support import ROOT
 
 RELEASE = "7f39a8a"
@@ -34,11 +35,14 @@ def rate(cardcli, games, *options):
 
 def decisions():
     for what, ours, theirs in (
-        ("default against the release's --isolate", rate(NOW, 3000), rate(THEN, 700, "--isolate")),
+        ("default against the release's --isolate", rate(NOW, 3000), rate(THEN, 900, "--isolate")),
         ("--in-process against its default", rate(NOW, 10**4, "--in-process"), rate(THEN, 10**4)),
     ):
-        now, then = medians(ours, theirs, rounds=3)
-        report(what, now / then, f"{now:,.0f} / {then:,.0f} decisions a second")
+        pairs = [(ours(), theirs()) for _ in range(7)]
+        now, then = map(median, zip(*pairs, strict=True))
+        report(
+            what, median(a / b for a, b in pairs), f"{now:,.0f} / {then:,.0f} decisions a second"
+        )
 
 
 def family_memory():

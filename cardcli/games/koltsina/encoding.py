@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable
+from functools import lru_cache
 
 from cardcli.cards import CARD, TEXT
 from cardcli.games.koltsina.captures import as_bits
@@ -12,6 +13,7 @@ from cardcli.games.koltsina.state import State, View
 _card = CARD.__getitem__
 
 
+@lru_cache(maxsize=1)  # a game's first view is read for the bot, and again for `view_updater`
 def view_from_json(text: str, rules: Rules) -> View:
     """Only the seat to move is ever sent a view."""
     fields = json.loads(text)

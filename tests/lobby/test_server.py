@@ -66,7 +66,10 @@ class Lobby:
         self.process.send_signal(signal.SIGINT)
         for visitor in self.visitors:
             visitor.close()
-        said = self.process.communicate(timeout=15)[1]
+        try:
+            said = self.process.communicate(timeout=15)[1]
+        finally:
+            self.process.kill()
         assert self.process.returncode == 130
         assert "Traceback" not in said, said
 

@@ -12,7 +12,7 @@ from cardcli.files.record import RecordedGame
 from cardcli.files.record_file import Reader
 from cardcli.files.replay import Replay
 from cardcli.files.yaml_tree import Node
-from cardcli.game import Game, built_ins
+from cardcli.game import Game, names_a_croupier
 from cardcli.match import settings
 from cardcli.match.comparison import Comparison, Verdict
 from cardcli.match.run import Options, Run
@@ -119,8 +119,7 @@ def compare(
 def robot(game: str, name: str, **params: Any) -> Choose:
     """A built-in, as a function `choose(view, rng)`."""
     found = games.find(game)()
-    croupier = name.lower() in built_ins(found, croupier=True).keys() - found.robots.keys()
-    entry = parse_player(name, found, croupier=croupier)
+    entry = parse_player(name, found, croupier=names_a_croupier(found, name))
     if entry.kind != BUILT_IN:
         raise BadInput(f"`{name}` is not a built-in; `cardcli list {found.name}` shows them")
     try:

@@ -257,3 +257,8 @@ def built_ins(game: Game, croupier: bool) -> Mapping[str, Robot]:
     if not croupier:
         return game.robots
     return game.croupiers if isinstance(game, BankingGame) else {}
+
+
+def names_a_croupier(game: Game, name: str) -> bool:
+    """Whether this is a built-in that only the croupier's seat has."""
+    return name.lower() in built_ins(game, croupier=True).keys() - game.robots.keys()

@@ -14,7 +14,7 @@ from cardcli.cli import SAID_NO
 from cardcli.cli import options as shared
 from cardcli.cli.progress import progress
 from cardcli.errors import BadInput, at
-from cardcli.game import BankingGame, Game, built_ins
+from cardcli.game import BankingGame, Game, names_a_croupier
 from cardcli.match.check import Finding, examine
 from cardcli.match.schedule import Match
 from cardcli.match.settings import Overrides, from_file
@@ -115,7 +115,7 @@ def _check_entries(match: Match, seed: str, games: int, style: Style) -> bool:
         each for each in (match.croupier, *match.references) if each and each.kind != BUILT_IN
     ]
     entries = [entry for entry in (*match.entries, *others) if entry.kind != HUMAN]
-    rows, seen, started = [], list[tuple[str, object]](), time.time() - 1
+    rows, seen, started = [], list[tuple[str, object]](), time.time()
     with progress(len(entries), wanted=True) as advance:
         for entry in entries:
             findings, times = examine(entry, [match.setup], seed, games)
@@ -155,9 +155,7 @@ def _code_of(entry: Entry) -> object:
 
 
 def _entry(text: str, game: Game, croupier: bool) -> Entry:
-    croupier = (
-        croupier or text.lower() in built_ins(game, croupier=True).keys() - game.robots.keys()
-    )
+    croupier = croupier or names_a_croupier(game, text)
     try:
         (entry,) = with_names([parse_player(text, game, croupier=croupier)])
     except BadInput as error:

@@ -46,10 +46,10 @@ class FaultLog:
 
     def tell_old(self, outcomes: Iterable[Outcome]) -> None:
         """The faults of games that come from a record go only into logs that lack them."""
-        for outcome in outcomes if (logs := self.logs) else ():
-            lacking = [
-                name for name in outcome.players if logs and not logs.has(name, outcome.number)
-            ]
+        if not self.logs:
+            return
+        for outcome in outcomes:
+            lacking = [name for name in outcome.players if not self.logs.has(name, outcome.number)]
             self.tell(
                 Note(outcome.number, name, Fault(fault.kind, fault.cause or "see the record"))
                 for fault in outcome.forfeits

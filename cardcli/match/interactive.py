@@ -6,13 +6,13 @@ import time
 from collections.abc import Collection, Generator, Iterable, Mapping, Sequence
 
 from cardcli import terminal
-from cardcli.errors import Fault
 from cardcli.game import BankingGame, State
 from cardcli.match.backend import Backend
-from cardcli.match.batch import Batch, Note
+from cardcli.match.batch import Batch
+from cardcli.match.note_taker import NoteTaker
 from cardcli.match.schedule import Lineup, Match
 from cardcli.players.bot_cache import BotCache
-from cardcli.players.entry import BUILT_IN, FUNCTION, HUMAN, Entry
+from cardcli.players.entry import BUILT_IN, FUNCTION, HUMAN
 from cardcli.players.human import Keyboard
 from cardcli.players.player import Delegate, Player
 from cardcli.process.launcher import Launcher
@@ -21,7 +21,7 @@ from cardcli.referee import Referee
 _PAUSE = 0.2  # seconds between the pairs of a banking game
 
 
-class Interactive(Backend):
+class Interactive(NoteTaker, Backend):
     """Plays one game at a time. A game with a person is told as it goes."""
 
     def __init__(
@@ -33,24 +33,17 @@ class Interactive(Backend):
         notes: bool = False,
     ) -> None:
         """With `notes`, what bots print is handed on with the game, and not shown at once."""
-        self.batch, self.number = Batch(), 0
+        super().__init__(Launcher())
         self.labels, self.has_people = labels or {}, bool(match.people)
         terminal.names.update(word for entry in match.everyone for word in entry.name.split())
-        self.tell_all, self.launcher, setup = tell_all, Launcher(), match.setup
+        self.tell_all, setup = tell_all, match.setup
         bot_time, people_time = (math.inf,) * 2 if debug else (setup.bot_time, setup.people_time)
-        on_print = self._note if notes else terminal.quote
+        on_print = self.note if notes else terminal.quote
         here, time_here = (BUILT_IN, FUNCTION), bot_time if match.functions else math.inf
         self.bots = BotCache(
             match.game, bot_time, on_print, self.launcher, here, time_here, debug=debug
         )
         self.keyboard = Keyboard(people_time, match.people)
-
-    def _note(self, name: str, text: str) -> None:
-        self.batch.notes.append(Note(self.number, name, text))
-
-    def admit(self, entry: Entry) -> tuple[Fault | None, list[Note]]:
-        self.batch = Batch()
-        return self.bots.admit(entry), self.batch.notes
 
     def play(
         self, match: Match, numbers: Iterable[int], count: int, recorded: bool
@@ -86,12 +79,6 @@ class Interactive(Backend):
             verdict = batch.outcomes[0]._replace(players=tuple(referee.labels)).verdict()
             terminal.show(f"\n{referee.display.result()}\n{verdict}\n")
         return batch
-
-    def close(self) -> list[Note]:
-        self.batch = Batch()
-        self.bots.close()
-        self.launcher.close()
-        return self.batch.notes
 
 
 class _CatchingUp(Delegate):

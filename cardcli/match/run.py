@@ -71,7 +71,7 @@ class Run:
         self, unchecked: UncheckedMatch, options: Options, backend: Backend | None = None
     ) -> None:
         self.unchecked, self.match, self.options = unchecked, unchecked.match, options
-        self.started = time.time() - 1  # a file's time can lag behind the clock
+        self.started = time.time()
         self.seed_was_made = not self.match.seed
         self.log = FaultLog(options.quiet)
         self.old = Reader(options.reuse) if options.reuse else None

@@ -6,12 +6,13 @@ from time import monotonic
 from typing import IO, NamedTuple
 
 from cardcli import signals
-from cardcli.errors import BadInput, Fault, RunFailed
+from cardcli.errors import BadInput, RunFailed
 from cardcli.game import Game, State
-from cardcli.match.batch import Batch, Note
+from cardcli.match.batch import Batch
+from cardcli.match.note_taker import NoteTaker
 from cardcli.match.schedule import Match
 from cardcli.players.bot_cache import BotCache
-from cardcli.players.entry import BUILT_IN, FILE, Entry
+from cardcli.players.entry import BUILT_IN, FILE
 from cardcli.players.player import Delegate, Player
 from cardcli.process.launcher import Launcher
 from cardcli.process.messages import read_messages, write_message
@@ -30,21 +31,14 @@ class WorkerSetup(NamedTuple):
     timed: bool = False  # keep the time of each move
 
 
-class _Worker:
-    """Each public method answers one kind of request."""
+class _Worker(NoteTaker):
+    """Answers the requests `admit`, `take`, `play` and `close`."""
 
     def __init__(self, setup: WorkerSetup, launcher: Launcher) -> None:
-        self.launcher, self.batch, self.number = launcher, Batch(), 0
+        super().__init__(launcher)
         game, move_time, in_process, jobs, self.timed = setup
         here = (BUILT_IN, FILE) if in_process else (BUILT_IN,)
-        self.bots = BotCache(game, move_time, self._note, self.launcher, here, move_time, jobs)
-
-    def _note(self, name: str, text: str) -> None:
-        self.batch.notes.append(Note(self.number, name, text))
-
-    def admit(self, entry: Entry) -> tuple[Fault | None, list[Note]]:
-        self.batch = Batch()
-        return self.bots.admit(entry), self.batch.notes
+        self.bots = BotCache(game, move_time, self.note, self.launcher, here, move_time, jobs)
 
     def take(self, match: Match) -> None:
         self.match = match
@@ -65,12 +59,6 @@ class _Worker:
             if batch.seconds > _LONGEST_BATCH or len(batch.notes) > _MOST_NOTES:
                 break
         return batch
-
-    def close(self) -> list[Note]:
-        self.batch = Batch()
-        self.bots.close()
-        self.launcher.close()
-        return self.batch.notes
 
 
 class _Timed(Delegate):

@@ -131,6 +131,7 @@ def _with_files(start: str, folder: Path, files: Iterable[Path], ignore: Sequenc
 
 def warn_of_written_files(entries: Iterable[Entry], since: float) -> None:
     """A bot that writes in its own folder changes its fingerprint. `since` is a `time.time()`."""
+    since -= 1  # a file's time can lag behind the clock
     for entry in entries:
         with suppress(OSError, BadInput):
             files = files_under(Path(entry.root), entry.ignore) if entry.root else ()

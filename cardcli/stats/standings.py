@@ -116,8 +116,10 @@ class Tally:
         self._deal, self._open = 0, list[_Game]()
         # Small matches repeat the same few deals' results, so alike deals are folded in together.
         self._waiting: Counter[tuple[_Game, ...]] = Counter()
+        self._standings: list[Standing] | None = None  # kept, since fitting Elo is slow
 
     def add(self, outcomes: Iterable[Outcome]) -> None:
+        self._standings = None
         for _, deal, players, sides, scores, results, _, _, risks, _, short in outcomes:
             if deal != self._deal:
                 self._close_deal()
@@ -188,6 +190,11 @@ class Tally:
         return not self.banking and self._is_uneven()
 
     def standings(self) -> list[Standing]:
+        if self._standings is None:
+            self._standings = self._work_out_standings()
+        return list(self._standings)
+
+    def _work_out_standings(self) -> list[Standing]:
         names, by_elo = self._ranked(), self.by_elo()
         ratings = self.ratings.fitted(set(names))
         worth = {

@@ -16,7 +16,7 @@ lint: .venv/installed-dev
 	$(BIN)/lint-imports --no-cache
 
 benchmark: .venv/installed-peers
-	$(BIN)/python -m tests.benchmarks.speed $(ONLY)
+	$(BIN)/python -m benchmarks.speed $(ONLY)
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv

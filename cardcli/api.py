@@ -6,22 +6,23 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from cardcli import games, parse, terminal
+from cardcli import games, parse
+from cardcli.engine.game import Game, names_a_croupier
+from cardcli.entries.entry import BUILT_IN
+from cardcli.entries.spec import parse_player
 from cardcli.errors import BadInput, Fault, at
-from cardcli.files.record import RecordedGame
-from cardcli.files.record_file import Reader
-from cardcli.files.replay import Replay
-from cardcli.files.yaml_tree import Node
-from cardcli.game import Game, names_a_croupier
-from cardcli.match import settings
+from cardcli.match import from_file
 from cardcli.match.comparison import Comparison, Verdict
 from cardcli.match.run import Options, Run
 from cardcli.output import rows as tables
 from cardcli.output.formats import rounded
-from cardcli.players.entry import BUILT_IN
-from cardcli.players.spec import parse_player
 from cardcli.players.strategy import load
+from cardcli.records.file import Reader
+from cardcli.records.format import RecordedGame
+from cardcli.records.replay import Replay
+from cardcli.settings.node import Node
 from cardcli.stats.from_rows import tally_of_rows
+from cardcli.system import terminal
 
 Choose = Callable[..., Any]  # `choose(view, rng)`
 _RUN_OPTIONS = ("jobs", "isolate", "in_process", "record", "resume", "cluster")
@@ -40,12 +41,12 @@ def run_match(
     `overrides` are keys of a match file, or `jobs`, `in_process`, `record`, `resume`, `reuse`,
     `logs`, `strict`, `skip_broken` and `cluster`.
     """
-    options, keys = _split("run_match", overrides, _MATCH_OPTIONS, settings.KEYS)
-    given = settings.Overrides(keys=keys)
+    options, keys = _split("run_match", overrides, _MATCH_OPTIONS, from_file.KEYS)
+    given = from_file.Overrides(keys=keys)
     if isinstance(path_or_mapping, Mapping):
         root = Node.of(path_or_mapping, "run_match")
-        return _played(settings.from_tree(root, Path(), given), options)
-    return _played(settings.from_file(os.fspath(path_or_mapping), given), options)
+        return _played(from_file.from_tree(root, Path(), given), options)
+    return _played(from_file.from_file(os.fspath(path_or_mapping), given), options)
 
 
 def _split(
@@ -69,7 +70,7 @@ def _begin(run: Run) -> None:
         terminal.say(f"Seed: {run.match.seed}")
 
 
-def _played(unchecked: settings.UncheckedMatch, options: Options) -> Iterator[dict[str, object]]:
+def _played(unchecked: from_file.UncheckedMatch, options: Options) -> Iterator[dict[str, object]]:
     with Run(unchecked, options) as run:
         _begin(run)
         columns = tables.game_columns(run.match.game)
@@ -106,7 +107,7 @@ def compare(
     `in_process`, `record`, `resume` and `cluster`.
     """
     chosen, keys = _split("compare", options, _RUN_OPTIONS, _COMPARE_KEYS)
-    given = settings.Overrides(keys={"seats" if k == "players" else k: v for k, v in keys.items()})
+    given = from_file.Overrides(keys={"seats" if k == "players" else k: v for k, v in keys.items()})
     comparison = Comparison(game, (a, b), given, tolerance, alpha, max_games)
     with Run(comparison.unchecked, chosen) as run:
         _begin(run)

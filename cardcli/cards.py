@@ -1,5 +1,6 @@
-"""Cards, packs and their notation."""
+"""Cards and packs: their notation, and their names as people say them."""
 
+import re
 from collections.abc import Iterable
 from typing import NoReturn
 
@@ -111,3 +112,29 @@ def repeated(cards: Cards) -> Card | None:
 
 def a_rank(rank: int) -> str:
     return f"{'an' if rank in (1, 8) else 'a'} {RANK_NAMES[rank]}"
+
+
+_RANK_WORDS = {name: RANKS[rank].lower() for rank, name in RANK_NAMES.items()}
+_RANK_WORDS |= {f"{name}s": rank for name, rank in _RANK_WORDS.items()} | {
+    "sixes": "6",
+    "knave": "j",
+}
+_RANK_WORDS |= {"туз": "a", "валет": "j", "дама": "q", "король": "k"}
+_LETTERS = {"т": "a", "в": "j", "д": "q"}  # as on Russian cards
+_SUIT_WORDS = {
+    name: name[0] for each in ("spade", "heart", "diamond", "club") for name in (each, each + "s")
+}
+_SUIT_WORDS |= {sign: sign for sign in "♠♥♦♣shdc"}
+
+
+def plain_words(line: str) -> list[str]:
+    """Lower-case words, in which `the queen of hearts` has become `qh`. Not for bots."""
+    words: list[str] = []
+    for word in re.sub(r"[+=]|,(?![0-9]{3}\b)", " ", line.lower()).split():
+        if word[0] in _LETTERS and word[1:] in ("", *_SUIT_WORDS):
+            word = _LETTERS[word[0]] + word[1:]
+        if word in _SUIT_WORDS and words and parse_rank(words[-1]):
+            words[-1] += _SUIT_WORDS[word]
+        elif word not in ("the", "of"):
+            words.append(_RANK_WORDS.get(word, word))
+    return words

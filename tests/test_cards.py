@@ -8,8 +8,8 @@ import pytest
 
 from cardcli import games
 from cardcli.cards import PACK, parse_card, spell
+from cardcli.engine.seeds import derive, shuffled
 from cardcli.errors import BadInput, IllegalMove
-from cardcli.seeds import derive, shuffled
 
 
 @pytest.mark.parametrize(

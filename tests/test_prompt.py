@@ -4,10 +4,10 @@ import pytest
 
 from cardcli import games
 from cardcli.cards import PACK, spell
+from cardcli.engine.prompt import Prompt
+from cardcli.engine.referee import Referee
 from cardcli.errors import Fault, Quit
 from cardcli.games.koltsina import position
-from cardcli.prompt import Prompt
-from cardcli.referee import Referee
 
 KOLTSINA, SCHTOSS = games.find("koltsina"), games.find("schtoss")
 

@@ -61,7 +61,7 @@ def _exit_codes() -> Iterator[None]:
 
 
 def _complain(error: BaseException, message: str) -> None:
-    from cardcli.terminal import say
+    from cardcli.system.terminal import say
 
     for line in message.splitlines():
         say(line if line.startswith(" ") else f"Error: {line}")
@@ -70,9 +70,9 @@ def _complain(error: BaseException, message: str) -> None:
 
 
 def _is_at_a_terminal() -> bool:
-    from cardcli.system import is_terminal
+    from cardcli.system.terminal import is_terminal
 
-    return all(map(is_terminal, (0, 1, 2)))
+    return all(map(is_terminal, (sys.stdin, sys.stdout, sys.stderr)))
 
 
 class _Commands(click.Group):
@@ -99,7 +99,7 @@ class _Commands(click.Group):
             return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
-        from cardcli.signals import exit_when_asked
+        from cardcli.system.signals import exit_when_asked
 
         exit_when_asked()
         with _exit_codes():

@@ -4,12 +4,13 @@ from typing import cast
 
 import click
 
-from cardcli import terminal
 from cardcli.cli import options as shared
+from cardcli.engine.game import Game
+from cardcli.engine.seeds import derive, new_seed
+from cardcli.engine.table_setup import TableSetup
+from cardcli.entries.entry import BUILT_IN, HUMAN, with_names
+from cardcli.entries.spec import parse_player
 from cardcli.errors import BadInput, Fault, IllegalMove, RunFailed, at
-from cardcli.files.record_file import Reader
-from cardcli.files.replay import Replay
-from cardcli.game import Game
 from cardcli.games.koltsina.expert.advice import advice, in_lines
 from cardcli.games.koltsina.expert.search import EFFORT
 from cardcli.games.koltsina.game import Koltsina
@@ -17,14 +18,12 @@ from cardcli.games.koltsina.positions import position
 from cardcli.games.koltsina.state import View
 from cardcli.output.formats import Row, Style
 from cardcli.output.results import print_table, print_text
-from cardcli.players.bot import Bot
-from cardcli.players.bot_cache import BotCache
-from cardcli.players.entry import BUILT_IN, HUMAN
-from cardcli.players.names import with_names
-from cardcli.players.spec import parse_player
-from cardcli.process.launcher import Launcher
-from cardcli.seeds import derive, new_seed
-from cardcli.table_setup import TableSetup
+from cardcli.players.bots import BotCache
+from cardcli.players.player import Bot
+from cardcli.process.child import Launcher
+from cardcli.records.file import Reader
+from cardcli.records.replay import Replay
+from cardcli.system import terminal
 
 
 @click.command("ask")

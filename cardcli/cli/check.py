@@ -9,24 +9,23 @@ from typing import NamedTuple
 
 import click
 
-from cardcli import terminal
 from cardcli.cli import SAID_NO
 from cardcli.cli import options as shared
 from cardcli.cli.progress import progress
+from cardcli.engine.game import BankingGame, Game, names_a_croupier
+from cardcli.engine.seeds import new_seed
+from cardcli.engine.table_setup import TableSetup
+from cardcli.entries.entry import BROKEN, BUILT_IN, HUMAN, Entry, with_names
+from cardcli.entries.fingerprint import warn_of_written_files, with_fingerprints
+from cardcli.entries.sources import BadSyntax
+from cardcli.entries.spec import names_a_folder, parse_player
 from cardcli.errors import BadInput, at
-from cardcli.game import BankingGame, Game, names_a_croupier
 from cardcli.match.check import Finding, examine
+from cardcli.match.from_file import Overrides, from_file
 from cardcli.match.schedule import Match
-from cardcli.match.settings import Overrides, from_file
 from cardcli.output.formats import Style
 from cardcli.output.results import is_on_screen, print_table, print_text
-from cardcli.players.entry import BROKEN, BUILT_IN, HUMAN, Entry
-from cardcli.players.fingerprint import warn_of_written_files, with_fingerprints
-from cardcli.players.names import with_names
-from cardcli.players.sources import BadSyntax
-from cardcli.players.spec import names_a_folder, parse_player
-from cardcli.seeds import new_seed
-from cardcli.table_setup import TableSetup
+from cardcli.system import terminal
 from cardcli.wording import brief, printable
 
 

@@ -2,17 +2,17 @@ import sys
 
 import click
 
-from cardcli import terminal
 from cardcli.cli import SAID_NO
 from cardcli.cli import options as shared
 from cardcli.cli.progress import progress
 from cardcli.cli.running import print_results, running
 from cardcli.match.comparison import Comparison, Verdict
+from cardcli.match.from_file import Overrides
 from cardcli.match.run import Options, Run
 from cardcli.match.schedule import MOST_GAMES
-from cardcli.match.settings import Overrides
 from cardcli.output.formats import Style
 from cardcli.output.results import print_table, results_stream
+from cardcli.system import terminal
 
 
 @click.command("compare")

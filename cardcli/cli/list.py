@@ -5,7 +5,7 @@ import click
 
 from cardcli import games
 from cardcli.cli import options as shared
-from cardcli.game import Game, built_ins
+from cardcli.engine.game import Game, built_ins
 from cardcli.output.results import print_text
 
 

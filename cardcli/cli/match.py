@@ -4,18 +4,18 @@ from textwrap import fill
 
 import click
 
-from cardcli import terminal
 from cardcli.cli import options as shared
 from cardcli.cli.running import print_results, running
-from cardcli.game import BankingGame
-from cardcli.match import settings
+from cardcli.engine.game import BankingGame
+from cardcli.entries.entry import Entry
+from cardcli.match import from_file
+from cardcli.match.from_file import Overrides
 from cardcli.match.run import Options, Run
 from cardcli.match.schedule import Match
-from cardcli.match.settings import Overrides
 from cardcli.output.formats import Style
 from cardcli.output.results import results_stream
-from cardcli.players.entry import Entry
 from cardcli.stats.interval import FEW_DEALS
+from cardcli.system import terminal
 from cardcli.wording import counted
 
 
@@ -41,7 +41,7 @@ def command(file: str, overrides: Overrides, dry_run: bool, options: Options, st
       cardcli match my-bots/match.yaml --record league.jsonl --resume
     """
     results_stream()
-    with Run(settings.from_file(file, overrides), options) as run:
+    with Run(from_file.from_file(file, overrides), options) as run:
         match = run.match
         if dry_run or not options.quiet:
             terminal.say(_summary(match, options.only))

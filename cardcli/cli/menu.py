@@ -3,11 +3,12 @@
 import sys
 from collections.abc import Mapping
 
-from cardcli import games, terminal
+from cardcli import games
+from cardcli.entries.spec import levels
 from cardcli.errors import Quit
-from cardcli.line_input import ask
 from cardcli.play import home, unfinished
-from cardcli.players.spec import levels
+from cardcli.system import terminal
+from cardcli.system.line_input import ask
 
 
 def chosen_command() -> list[str]:

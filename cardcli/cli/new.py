@@ -3,10 +3,11 @@ from pathlib import Path
 
 import click
 
-from cardcli import games, terminal
+from cardcli import games
 from cardcli.cli import options as shared
+from cardcli.engine.game import BankingGame
 from cardcli.errors import BadInput
-from cardcli.game import BankingGame
+from cardcli.system import terminal
 
 MATCH = """\
 game: {game}

@@ -1,8 +1,8 @@
 import click
 
 from cardcli.cli import options as shared
+from cardcli.engine.game import Game
 from cardcli.errors import BadInput
-from cardcli.game import Game
 from cardcli.games.schtoss.game import Schtoss
 from cardcli.games.schtoss.odds import odds
 from cardcli.output.formats import Style

@@ -9,10 +9,11 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
-from cardcli import games, parse, terminal
+from cardcli import games, parse
+from cardcli.engine.game import Game, built_ins
 from cardcli.errors import BadInput, at
-from cardcli.game import Game, built_ins
 from cardcli.output.formats import FORMATS, TABLES, Style
+from cardcli.system import terminal
 
 Command = Callable[..., None]
 Decorator = Callable[[Command], Command]

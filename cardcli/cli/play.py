@@ -7,27 +7,27 @@ from pathlib import Path
 
 import click
 
-from cardcli import games, parse, terminal
+from cardcli import games, parse
 from cardcli.cli import options as shared
 from cardcli.cli.running import print_results, running
+from cardcli.engine.game import BankingGame, Game
+from cardcli.engine.table_setup import TableSetup
+from cardcli.entries.entry import HUMAN, Entry, with_names
+from cardcli.entries.spec import levels, parse_player
 from cardcli.errors import BadInput, Quit, at
-from cardcli.files.deck import read_deck
-from cardcli.files.text import relative_to
-from cardcli.game import BankingGame, Game
 from cardcli.games.koltsina.game import Koltsina
+from cardcli.match.from_file import Overrides, UncheckedMatch
 from cardcli.match.run import Options, Run
 from cardcli.match.schedule import MOST_GAMES, Match
-from cardcli.match.settings import Overrides, UncheckedMatch
 from cardcli.output.formats import Style
 from cardcli.output.results import is_on_screen, results_stream
 from cardcli.play import unfinished
 from cardcli.play.labels import robot_labels
 from cardcli.play.opening import opening
 from cardcli.play.series import Series, SeriesOptions
-from cardcli.players.entry import HUMAN, Entry
-from cardcli.players.names import with_names
-from cardcli.players.spec import levels, parse_player
-from cardcli.table_setup import TableSetup
+from cardcli.settings.deck import read_deck
+from cardcli.system import terminal
+from cardcli.system.text import relative_to
 
 
 def _player_option(name: str, help: str, multiple: bool = False) -> shared.Decorator:

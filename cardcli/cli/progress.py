@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 import click
 
-from cardcli import terminal
+from cardcli.system import terminal
 
 
 @contextmanager

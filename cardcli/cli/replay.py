@@ -2,13 +2,13 @@ import sys
 
 import click
 
-from cardcli import terminal
 from cardcli.cli import SAID_NO
-from cardcli.files.record import Discrepancy
-from cardcli.files.record_file import Reader
-from cardcli.files.replay import Replay
 from cardcli.match.audit import Audit
 from cardcli.output.results import print_text
+from cardcli.records.file import Reader
+from cardcli.records.format import Discrepancy
+from cardcli.records.replay import Replay
+from cardcli.system import terminal
 from cardcli.wording import counted
 
 

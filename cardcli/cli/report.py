@@ -4,14 +4,14 @@ from pathlib import Path
 
 import click
 
-from cardcli import signals
 from cardcli.cli import options as shared
 from cardcli.errors import BadInput
-from cardcli.files.merged import Merged
 from cardcli.output.formats import Style
 from cardcli.output.page import Page
 from cardcli.output.plots import Plot, check_path
 from cardcli.output.results import Results
+from cardcli.records.merged import Merged
+from cardcli.system import signals
 from cardcli.wording import brief
 
 

@@ -6,22 +6,22 @@ from itertools import chain, islice
 
 import click
 
-from cardcli import signals, system, terminal
 from cardcli.cli import options as shared
 from cardcli.cli.progress import progress
+from cardcli.entries.entry import HUMAN
 from cardcli.errors import BadInput
-from cardcli.files.record import RecordedGame, json_object
-from cardcli.files.record_file import Reader
-from cardcli.files.text import open_text
 from cardcli.games.koltsina.expert.search import EFFORT, MOST_EFFORT
 from cardcli.games.koltsina.game import Koltsina
 from cardcli.output.formats import Style
 from cardcli.output.results import is_on_screen, print_text, results_stream
 from cardcli.play.home import last_record
-from cardcli.players.entry import HUMAN
+from cardcli.records.file import Reader
+from cardcli.records.format import RecordedGame, json_object
 from cardcli.review.pool import Task, reviewed
 from cardcli.review.tables import MovesTable, PlayersTable
 from cardcli.review.text import game_review
+from cardcli.system import limits, signals, terminal
+from cardcli.system.text import open_text
 from cardcli.wording import brief, closest, counted
 
 _TABLES: dict[str, type[MovesTable | PlayersTable]] = {"moves": MovesTable, "players": PlayersTable}
@@ -87,7 +87,7 @@ def command(
     has_bar = len(first) > 1 and not quiet and (show == "players" or not results_stream().isatty())
     has_bar = has_bar and terminal.is_terminal(sys.stderr)
     count = _count_games(reader.path, wanted) if has_bar else 0
-    jobs = 1 if len(first) == 1 else jobs or system.usable_cores()
+    jobs = 1 if len(first) == 1 else jobs or limits.usable_cores()
     _print(_TABLES[show](style), chain(first, tasks), jobs, count)
 
 

@@ -1,7 +1,7 @@
 import click
 
 from cardcli.cli import options as shared
-from cardcli.game import Game
+from cardcli.engine.game import Game
 from cardcli.output.results import print_text
 
 

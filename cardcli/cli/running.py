@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from cardcli import signals, terminal
 from cardcli.cli.options import command_line
 from cardcli.cli.progress import progress
 from cardcli.errors import Quit, RunFailed
 from cardcli.match.run import Run
 from cardcli.output.formats import Style
 from cardcli.output.results import Results
+from cardcli.system import signals, terminal
 
 _NOT_FOR_ONE_GAME = (
     "seed", "only", "debug", "record", "resume", "jobs", "cluster", "strict", "quiet",

@@ -4,14 +4,14 @@ from pathlib import Path
 
 import click
 
-from cardcli import terminal
 from cardcli.cli import options as shared
+from cardcli.engine.seeds import new_seed
 from cardcli.errors import BadInput
 from cardcli.lobby.config import read_tables
 from cardcli.lobby.protocol import HOST, PASSWORD_VARIABLE, PORT
 from cardcli.lobby.server import Server
-from cardcli.match.settings import Overrides
-from cardcli.seeds import new_seed
+from cardcli.match.from_file import Overrides
+from cardcli.system import terminal
 
 
 @click.command("serve")

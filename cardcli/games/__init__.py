@@ -5,8 +5,8 @@ from functools import cache
 from importlib import import_module
 from pathlib import Path
 
+from cardcli.engine.game import Game
 from cardcli.errors import BadInput
-from cardcli.game import Game
 from cardcli.wording import brief, suggest
 
 

@@ -10,10 +10,8 @@ from contextlib import suppress
 from getpass import getpass
 from textwrap import wrap
 
-from cardcli import signals, terminal
+from cardcli.engine.game import Display
 from cardcli.errors import BadInput, Quit, RunFailed
-from cardcli.game import Display
-from cardcli.line_input import ask, edited_line, line_editor
 from cardcli.lobby.protocol import (
     ASK_NAME,
     ASK_PASSWORD,
@@ -23,6 +21,8 @@ from cardcli.lobby.protocol import (
     goodbye,
     host_and_port,
 )
+from cardcli.system import signals, terminal
+from cardcli.system.line_input import ask, edited_line, line_editor
 
 _PROMPT = "> "
 

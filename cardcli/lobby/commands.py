@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from cardcli.engine.game import BankingGame, Display
+from cardcli.engine.house_rules import spelled
 from cardcli.errors import Quit
-from cardcli.game import BankingGame, Display
-from cardcli.house_rules import spelled
 from cardcli.lobby.guest import Guest
 from cardcli.lobby.table import Table
 from cardcli.wording import printable

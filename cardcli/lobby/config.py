@@ -5,18 +5,18 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from cardcli import games, parse, terminal
+from cardcli import games, parse
+from cardcli.engine.game import BankingGame, Game
+from cardcli.engine.table_setup import BOT_TIME, TableSetup
+from cardcli.entries.entry import HUMAN, Entry, with_names
+from cardcli.entries.spec import parse_player, read_entry
 from cardcli.errors import BadInput, Problems, at
-from cardcli.files.yaml_reader import read_yaml
-from cardcli.files.yaml_tree import Node
-from cardcli.game import BankingGame, Game
-from cardcli.match.settings import Overrides, Settings
-from cardcli.players.bot_cache import BotCache
-from cardcli.players.entry import HUMAN, Entry
-from cardcli.players.names import with_names
-from cardcli.players.spec import parse_player, read_entry
-from cardcli.process.launcher import Launcher
-from cardcli.table_setup import BOT_TIME, TableSetup
+from cardcli.match.from_file import Overrides, Settings
+from cardcli.players.bots import BotCache
+from cardcli.process.child import Launcher
+from cardcli.settings.node import Node
+from cardcli.settings.yaml import read_yaml
+from cardcli.system import terminal
 from cardcli.wording import brief, suggest
 
 KEYS = ("name", "game", "seats", "rules", "robot", "move_time", "deck", "loser_leaves")

@@ -5,7 +5,7 @@ import socket
 from contextlib import suppress
 from time import monotonic
 
-from cardcli.game import Display
+from cardcli.engine.game import Display
 from cardcli.lobby.protocol import goodbye
 
 LONGEST_LINE = 1024

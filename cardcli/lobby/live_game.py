@@ -4,14 +4,14 @@ import asyncio
 import math
 from typing import Protocol, cast
 
-from cardcli import terminal
+from cardcli.engine.game import BankingGame, BankingState, Display
+from cardcli.engine.prompt import Prompt
+from cardcli.engine.referee import Referee
 from cardcli.errors import Fault
-from cardcli.game import BankingGame, BankingState, Display
 from cardcli.lobby.config import TableConfig
 from cardcli.lobby.guest import Guest
 from cardcli.lobby.robots import Hints, Robots
-from cardcli.prompt import Prompt
-from cardcli.referee import Referee
+from cardcli.system import terminal
 
 _WARNING_SECONDS = 15
 _Awaited = asyncio.Handle | asyncio.Future[object] | asyncio.Future[str]

@@ -4,16 +4,16 @@ import asyncio
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 
-from cardcli import terminal
+from cardcli.engine.game import Game, State
+from cardcli.engine.house_rules import HouseRules
+from cardcli.engine.table_setup import BOT_TIME
+from cardcli.entries.entry import HINT, Entry
 from cardcli.errors import Fault, RunFailed
-from cardcli.game import Game, State
-from cardcli.house_rules import HouseRules
-from cardcli.players.bot import Bot
-from cardcli.players.bot_cache import BotCache
-from cardcli.players.entry import HINT, Entry
+from cardcli.players.bots import BotCache
+from cardcli.players.player import Bot
 from cardcli.players.strategy_process import StrategyProcess
-from cardcli.process.launcher import Launcher
-from cardcli.table_setup import BOT_TIME
+from cardcli.process.child import Launcher
+from cardcli.system import terminal
 
 
 class Robots:

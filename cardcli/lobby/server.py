@@ -10,7 +10,6 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from cardcli import system, terminal
 from cardcli.errors import BadInput, Quit
 from cardcli.lobby.commands import Commands, listing
 from cardcli.lobby.config import TableConfig
@@ -19,7 +18,8 @@ from cardcli.lobby.names import LONGEST_NAME, is_a_name, normalized
 from cardcli.lobby.protocol import ASK_NAME, ASK_PASSWORD, CLOSING, WELCOME, host_and_port
 from cardcli.lobby.robots import Hints
 from cardcli.lobby.table import Table
-from cardcli.process.launcher import Launcher
+from cardcli.process.child import Launcher
+from cardcli.system import limits, terminal
 
 MOST_GUESTS = 1000
 MOST_FROM_ONE_ADDRESS = 32  # other than loopback, which is where SSH tunnels come from
@@ -39,7 +39,7 @@ class Server:
         self.guests: list[Guest] = []
         self.leaving: set[asyncio.Task[None]] = set()
         # Leave room for the robots' pipes, the records, and connections that are being refused.
-        self.most_guests = min(MOST_GUESTS, system.allow_open_files(4 * MOST_GUESTS) * 3 // 5)
+        self.most_guests = min(MOST_GUESTS, limits.allow_open_files(4 * MOST_GUESTS) * 3 // 5)
         robots = [robot.name for config in configs for robot in config.robots]
         houses = [name for table in self.tables for name in table.house]
         self.reserved = set(map(normalized, [*robots, *houses, "server", "you", "your"]))

@@ -5,7 +5,9 @@ from collections import Counter
 from pathlib import Path
 
 from cardcli.cards import Cards
-from cardcli.game import BankingGame
+from cardcli.engine.game import BankingGame
+from cardcli.engine.referee import Outcome, Referee
+from cardcli.engine.seeds import derive, seat_seeds, seeded_shuffle
 from cardcli.lobby.config import TableConfig
 from cardcli.lobby.guest import Guest, RateLimit
 from cardcli.lobby.live_game import LiveGame
@@ -13,8 +15,6 @@ from cardcli.lobby.notices import Notices
 from cardcli.lobby.robots import Hints, Robots
 from cardcli.lobby.seating import Seating
 from cardcli.lobby.table_record import TableRecord
-from cardcli.referee import Outcome, Referee
-from cardcli.seeds import derive, seat_seeds, seeded_shuffle
 from cardcli.wording import listed, printable
 
 

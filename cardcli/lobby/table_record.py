@@ -4,12 +4,12 @@ import os
 from itertools import count
 from pathlib import Path
 
-from cardcli import terminal
+from cardcli.engine.referee import Referee
 from cardcli.errors import BadInput, RunFailed
-from cardcli.files.record import Header, game_line
-from cardcli.files.record_file import Writer
 from cardcli.lobby.config import TableConfig
-from cardcli.referee import Referee
+from cardcli.records.file import Writer
+from cardcli.records.format import Header, game_line
+from cardcli.system import terminal
 
 
 class TableRecord:

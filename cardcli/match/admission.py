@@ -4,13 +4,12 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
-from cardcli import terminal
+from cardcli.entries.entry import BROKEN, HUMAN, Entry
 from cardcli.errors import Problems, at
-from cardcli.match.backend import Backend
-from cardcli.match.batch import Note
+from cardcli.match.from_file import UncheckedMatch
+from cardcli.match.playing import Backend, Note
 from cardcli.match.schedule import Match
-from cardcli.match.settings import UncheckedMatch
-from cardcli.players.entry import BROKEN, HUMAN, Entry
+from cardcli.system import terminal
 
 
 class Admitted(NamedTuple):

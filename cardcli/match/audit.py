@@ -4,13 +4,13 @@ import math
 from collections import Counter
 from dataclasses import replace
 
+from cardcli.engine.game import Packs
+from cardcli.engine.table_setup import TableSetup
+from cardcli.entries.entry import FILE, HUMAN, Entry
 from cardcli.errors import RETIRED, BadInput
-from cardcli.files.record import Discrepancy, Header, RecordedGame
-from cardcli.files.replay import Replay
-from cardcli.game import Packs
 from cardcli.match.schedule import AGAINST, SCHEDULES, Match
-from cardcli.players.entry import FILE, HUMAN, Entry
-from cardcli.table_setup import TableSetup
+from cardcli.records.format import Discrepancy, Header, RecordedGame
+from cardcli.records.replay import Replay
 
 
 class Audit:

@@ -6,17 +6,16 @@ from contextlib import closing
 from dataclasses import replace
 from typing import NamedTuple
 
-from cardcli import terminal
+from cardcli.engine.table_setup import TableSetup
+from cardcli.entries.entry import BROKEN, Entry, with_names
+from cardcli.entries.spec import parse_player
 from cardcli.errors import Fault
-from cardcli.match.batch import Batch
+from cardcli.match.playing import Batch
 from cardcli.match.schedule import Match
 from cardcli.match.worker import WorkerSetup
 from cardcli.match.worker_pool import WorkerPool
-from cardcli.players.entry import BROKEN, Entry
-from cardcli.players.names import with_names
 from cardcli.players.program import UnfinishedLine
-from cardcli.players.spec import parse_player
-from cardcli.table_setup import TableSetup
+from cardcli.system import terminal
 
 STEPS = {
     "loads": "",

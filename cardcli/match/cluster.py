@@ -12,16 +12,16 @@ from functools import partial
 from time import monotonic
 from typing import Any
 
-from cardcli import __version__, terminal
+from cardcli import __version__
+from cardcli.entries.entry import Entry
 from cardcli.errors import BadInput, Fault, RunFailed, missing_extra
 from cardcli.match import cluster_entry
-from cardcli.match.backend import Backend
-from cardcli.match.batch import Batch, Note
 from cardcli.match.cluster_task import Request, code_digest
+from cardcli.match.playing import Backend, Batch, Note
 from cardcli.match.schedule import Match
 from cardcli.match.worker import WorkerSetup
 from cardcli.match.worker_pool import WorkerPool, in_order
-from cardcli.players.entry import Entry
+from cardcli.system import terminal
 from cardcli.wording import brief
 
 _CONNECT_SECONDS = 4

@@ -10,14 +10,14 @@ from pathlib import Path
 from time import monotonic, sleep
 from typing import NamedTuple
 
-from cardcli import system
+from cardcli.entries.entry import FILE, Entry
+from cardcli.entries.fingerprint import with_fingerprints
+from cardcli.entries.sources import read_with_neighbours
 from cardcli.errors import BadInput, RunFailed
-from cardcli.match.batch import Batch
+from cardcli.match.playing import Batch
 from cardcli.match.schedule import Match
 from cardcli.match.worker_pool import WorkerPool
-from cardcli.players.entry import FILE, Entry
-from cardcli.players.fingerprint import with_fingerprints
-from cardcli.players.sources import read_with_neighbours
+from cardcli.system import limits
 
 _IDLE_SECONDS = 15  # after which the run's client is taken to be gone
 
@@ -53,7 +53,7 @@ class _Run:
         for entry in self.match.everyone:
             _check_files(entry, self.match)
         folder = request.folder if os.path.isdir(request.folder) else None
-        self.workers = WorkerPool(setup._replace(jobs=system.usable_cores()), folder)
+        self.workers = WorkerPool(setup._replace(jobs=limits.usable_cores()), folder)
         self.tasks: set[int] = set()  # by thread
         self.used = monotonic()
 

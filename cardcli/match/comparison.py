@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cardcli import games
+from cardcli.engine.game import BankingGame
+from cardcli.engine.referee import Outcome
 from cardcli.errors import BadInput, Problems
-from cardcli.files.yaml_tree import Node
-from cardcli.game import BankingGame
-from cardcli.match.settings import Overrides, broken_entries, from_tree
-from cardcli.referee import Outcome
+from cardcli.match.from_file import Overrides, broken_entries, from_tree
+from cardcli.settings.node import Node
 from cardcli.stats.sequential import SequentialTest
 from cardcli.stats.standings import margin
 

@@ -5,18 +5,17 @@ import sys
 import time
 from collections.abc import Collection, Generator, Iterable, Mapping, Sequence
 
-from cardcli import terminal
-from cardcli.game import BankingGame, State
-from cardcli.match.backend import Backend
-from cardcli.match.batch import Batch
+from cardcli.engine.game import BankingGame, State
+from cardcli.engine.referee import Referee
+from cardcli.entries.entry import BUILT_IN, FUNCTION, HUMAN
 from cardcli.match.note_taker import NoteTaker
+from cardcli.match.playing import Backend, Batch
 from cardcli.match.schedule import Lineup, Match
-from cardcli.players.bot_cache import BotCache
-from cardcli.players.entry import BUILT_IN, FUNCTION, HUMAN
-from cardcli.players.human import Keyboard
+from cardcli.players.bots import BotCache
+from cardcli.players.keyboard import Keyboard
 from cardcli.players.player import Delegate, Player
-from cardcli.process.launcher import Launcher
-from cardcli.referee import Referee
+from cardcli.process.child import Launcher
+from cardcli.system import terminal
 
 _PAUSE = 0.2  # seconds between the pairs of a banking game
 

@@ -1,10 +1,10 @@
 """What every process that referees does: keep its bots, and hand on what they print."""
 
+from cardcli.entries.entry import Entry
 from cardcli.errors import Fault
-from cardcli.match.batch import Batch, Note
-from cardcli.players.bot_cache import BotCache
-from cardcli.players.entry import Entry
-from cardcli.process.launcher import Launcher
+from cardcli.match.playing import Batch, Note
+from cardcli.players.bots import BotCache
+from cardcli.process.child import Launcher
 
 
 class NoteTaker:

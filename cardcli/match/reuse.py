@@ -6,15 +6,15 @@ from collections.abc import Iterator
 from itertools import groupby
 from tempfile import SpooledTemporaryFile
 
-from cardcli import terminal
 from cardcli.cards import TEXT
+from cardcli.entries.entry import FUNCTION
 from cardcli.errors import RETIRED, BadInput, RunFailed
-from cardcli.files.record import RecordedGame, game_line
-from cardcli.files.record_file import Reader
-from cardcli.files.replay import Replay
-from cardcli.match.batch import Batch
+from cardcli.match.playing import Batch
 from cardcli.match.schedule import Match
-from cardcli.players.entry import FUNCTION
+from cardcli.records.file import Reader
+from cardcli.records.format import RecordedGame, game_line
+from cardcli.records.replay import Replay
+from cardcli.system import terminal
 from cardcli.wording import brief, listed
 
 

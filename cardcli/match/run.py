@@ -8,26 +8,24 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from types import TracebackType
 
-from cardcli import system, terminal
+from cardcli.engine.referee import Outcome
+from cardcli.engine.seeds import new_seed
+from cardcli.entries.entry import HUMAN
+from cardcli.entries.fingerprint import warn_of_written_files
 from cardcli.errors import BadInput, RunFailed
-from cardcli.files.record import Header
-from cardcli.files.record_file import Reader, Writer
-from cardcli.files.replay import outcome_of
 from cardcli.match.admission import admit
-from cardcli.match.backend import Backend
-from cardcli.match.batch import Batch, Note
-from cardcli.match.fault_log import FaultLog
+from cardcli.match.from_file import UncheckedMatch
 from cardcli.match.interactive import Interactive
-from cardcli.match.logs import Logs
+from cardcli.match.logs import FaultLog, Logs
+from cardcli.match.playing import Backend, Batch, Note
 from cardcli.match.reuse import Reuse
 from cardcli.match.schedule import Match
-from cardcli.match.settings import UncheckedMatch
 from cardcli.match.worker import WorkerSetup
 from cardcli.match.worker_pool import WorkerPool
-from cardcli.players.entry import HUMAN
-from cardcli.players.fingerprint import warn_of_written_files
-from cardcli.referee import Outcome
-from cardcli.seeds import new_seed
+from cardcli.records.file import Reader, Writer
+from cardcli.records.format import Header
+from cardcli.records.replay import outcome_of
+from cardcli.system import limits, terminal
 from cardcli.wording import counted
 
 
@@ -91,7 +89,7 @@ class Run:
             )
         if options.debug or match.people or match.functions:
             return Interactive(match, options.debug, notes=bool(options.logs or match.functions))
-        cores = system.usable_cores()
+        cores = limits.usable_cores()
         setup = WorkerSetup(
             match.game, match.setup.bot_time, options.in_process, options.jobs or cores
         )

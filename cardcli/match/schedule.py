@@ -8,20 +8,19 @@ from math import comb
 from pathlib import Path
 
 from cardcli.cards import Cards
+from cardcli.engine.game import Game
+from cardcli.engine.referee import Referee
+from cardcli.engine.seeds import seat_seeds, seeded_shuffle
+from cardcli.engine.table_setup import TableSetup
+from cardcli.entries.entry import FUNCTION, HUMAN, Entry, with_names
+from cardcli.entries.spec import parse_player
 from cardcli.errors import BadInput
-from cardcli.files.record import Header
-from cardcli.game import Game
-from cardcli.players.entry import FUNCTION, HUMAN, Entry
-from cardcli.players.names import with_names
-from cardcli.players.spec import parse_player
-from cardcli.referee import Referee
-from cardcli.seeds import seat_seeds, seeded_shuffle
-from cardcli.table_setup import TableSetup
+from cardcli.records.format import Header
 from cardcli.wording import counted
 
 SCHEDULES = ("round-robin", "gauntlet", "shuffle")
 AGAINST = "against"  # the schedule of a match with references
-MOST_PLAYERS, MOST_TABLES, MOST_GAMES = 256, 50_000, 10**9
+MOST_TABLES, MOST_GAMES = 50_000, 10**9
 
 Lineup = tuple[Entry, ...]
 

@@ -5,17 +5,17 @@ from collections.abc import Sequence
 from time import monotonic
 from typing import IO, NamedTuple
 
-from cardcli import signals
+from cardcli.engine.game import Game, State
+from cardcli.entries.entry import BUILT_IN, FILE
 from cardcli.errors import BadInput, RunFailed
-from cardcli.game import Game, State
-from cardcli.match.batch import Batch
 from cardcli.match.note_taker import NoteTaker
+from cardcli.match.playing import Batch
 from cardcli.match.schedule import Match
-from cardcli.players.bot_cache import BotCache
-from cardcli.players.entry import BUILT_IN, FILE
+from cardcli.players.bots import BotCache
 from cardcli.players.player import Delegate, Player
-from cardcli.process.launcher import Launcher
+from cardcli.process.child import Launcher
 from cardcli.process.messages import read_messages, write_message
+from cardcli.system import signals
 
 _LONGEST_BATCH = 0.5  # seconds; games not begun by then are handed back
 _MOST_NOTES = 500

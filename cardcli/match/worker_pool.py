@@ -10,18 +10,16 @@ from itertools import islice
 from queue import Empty, SimpleQueue
 from typing import Any
 
-from cardcli import signals
+from cardcli.entries.entry import Entry
 from cardcli.errors import Fault, RunFailed
 from cardcli.match import worker
-from cardcli.match.backend import Backend
-from cardcli.match.batch import Batch, Note
+from cardcli.match.playing import Backend, Batch, Note
 from cardcli.match.schedule import Match
 from cardcli.match.worker import WorkerSetup
-from cardcli.players.entry import Entry
-from cardcli.process.child import Child
+from cardcli.process.child import Child, Launcher
 from cardcli.process.commands import Module
-from cardcli.process.launcher import Launcher
 from cardcli.process.messages import framed, has_message, take_message
+from cardcli.system import signals
 
 _LARGEST_BATCH = 500
 _MOST_DEATHS = 5  # of workers, over one request

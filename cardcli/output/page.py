@@ -7,10 +7,10 @@ from collections.abc import Iterable, Sequence
 from html import escape
 from pathlib import Path
 
+from cardcli.engine.referee import Outcome
 from cardcli.errors import BadInput, RunFailed
 from cardcli.output import rows, screen
 from cardcli.output.formats import Row
-from cardcli.referee import Outcome
 from cardcli.stats.standings import HeadToHead, Tally
 from cardcli.wording import counted, printable
 

@@ -10,10 +10,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from cardcli import terminal
+from cardcli.engine.referee import Outcome
 from cardcli.errors import BadInput, RunFailed, missing_extra
-from cardcli.referee import Outcome
 from cardcli.stats.standings import Standing, Tally
+from cardcli.system import terminal
 from cardcli.wording import brief, counted
 
 if TYPE_CHECKING:

@@ -7,13 +7,13 @@ from collections.abc import Sequence
 from functools import cache
 from typing import TextIO
 
-from cardcli import terminal
+from cardcli.engine.referee import Outcome
 from cardcli.errors import BadInput
-from cardcli.files.record import Header
 from cardcli.output import rows, screen
 from cardcli.output.formats import Row, Style, TableWriter, rounded
-from cardcli.referee import Outcome
+from cardcli.records.format import Header
 from cardcli.stats.standings import Field, HeadToHead, Tally
+from cardcli.system import terminal
 
 _MOST_ON_SCREEN, _LAST = 200, 20
 

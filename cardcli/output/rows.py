@@ -3,9 +3,9 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from cardcli.game import BankingGame, Game
+from cardcli.engine.game import BankingGame, Game
+from cardcli.engine.referee import Outcome
 from cardcli.output.formats import Row
-from cardcli.referee import Outcome
 
 
 def score_columns(seats: int) -> list[str]:

@@ -8,12 +8,12 @@ from gymnasium import spaces
 from pettingzoo import AECEnv  # type: ignore[import-untyped]
 
 from cardcli import parse
+from cardcli.engine.seeds import new_seed
 from cardcli.errors import BadInput, IllegalMove
 from cardcli.games.koltsina.display import KoltsinaDisplay
 from cardcli.games.koltsina.positions import dealt, new_game
 from cardcli.games.koltsina.state import View
 from cardcli.pettingzoo.encoding import ACTIONS, SIZE, Observation, move_of, observe
-from cardcli.seeds import new_seed
 
 
 class KoltsinaEnv(AECEnv[str, Observation, SupportsInt | None]):  # type: ignore[misc]

@@ -9,12 +9,12 @@ from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
 
-from cardcli import terminal
+from cardcli.engine.referee import judge
+from cardcli.entries.entry import HUMAN
 from cardcli.errors import BadInput
-from cardcli.files.record import Header, RecordedGame, read_game, read_header
-from cardcli.files.text import decode
-from cardcli.players.entry import HUMAN
-from cardcli.referee import judge
+from cardcli.records.format import Header, RecordedGame, read_game, read_header
+from cardcli.system import terminal
+from cardcli.system.text import decode
 
 
 def folder() -> Path:

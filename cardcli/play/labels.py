@@ -1,7 +1,7 @@
 """Names for robots on the screen, since `expert-2` and `expert-3` are hard to tell apart."""
 
+from cardcli.entries.entry import HUMAN
 from cardcli.match.schedule import Match
-from cardcli.players.entry import HUMAN
 
 _COMPASS = ("West", "North", "East")  # as the one person sees them (T8)
 _LETTERS = ("Alpha", "Beta", "Gamma", "Delta", "Epsilon", "Zeta", "Eta", "Theta")

@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 
-from cardcli import terminal
-from cardcli.game import BankingGame
+from cardcli.engine.game import BankingGame
+from cardcli.entries.entry import BUILT_IN, HUMAN
+from cardcli.entries.spec import levels
 from cardcli.match.schedule import Match
-from cardcli.players.entry import BUILT_IN, HUMAN
-from cardcli.players.spec import levels
+from cardcli.system import terminal
 from cardcli.wording import counted, listed
 
 

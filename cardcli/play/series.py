@@ -6,23 +6,22 @@ from collections.abc import Generator, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
-from cardcli import terminal
+from cardcli.engine.game import BankingGame
+from cardcli.engine.referee import Outcome
+from cardcli.entries.entry import HUMAN, Entry, with_names
+from cardcli.entries.spec import parse_player
 from cardcli.errors import Quit
-from cardcli.files.record import game_line, read_game
-from cardcli.game import BankingGame
 from cardcli.games.koltsina.game import Koltsina
-from cardcli.line_input import ask
-from cardcli.match.batch import Batch
 from cardcli.match.interactive import Interactive
+from cardcli.match.playing import Batch
 from cardcli.match.schedule import Lineup, Match
 from cardcli.play.home import PastGames
 from cardcli.play.tutor import warning_about
 from cardcli.play.unfinished import Unfinished
-from cardcli.players.entry import HUMAN, Entry
-from cardcli.players.names import with_names
-from cardcli.players.spec import parse_player
-from cardcli.referee import Outcome
+from cardcli.records.format import game_line, read_game
 from cardcli.review.text import game_review
+from cardcli.system import terminal
+from cardcli.system.line_input import ask
 from cardcli.wording import counted, listed
 
 

@@ -1,6 +1,6 @@
 """`play --tutor`."""
 
-from cardcli import game
+from cardcli.engine import game
 from cardcli.games.koltsina.expert.review import judge_move
 from cardcli.games.koltsina.moves import parse_move
 from cardcli.games.koltsina.state import View

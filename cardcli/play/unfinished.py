@@ -12,16 +12,17 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import IO
 
-from cardcli import games, parse, system
+from cardcli import games, parse
 from cardcli.cards import parse_cards, spell
+from cardcli.engine.table_setup import TableSetup
+from cardcli.entries.entry import BUILT_IN, HUMAN, Entry
+from cardcli.entries.spec import parse_player
 from cardcli.errors import BadInput, Fault
-from cardcli.files.deck import whole_pack
-from cardcli.files.record import MISSHAPEN, json_object
 from cardcli.match.schedule import MOST_GAMES, Match
 from cardcli.play import home
-from cardcli.players.entry import BUILT_IN, HUMAN, Entry
-from cardcli.players.spec import parse_player
-from cardcli.table_setup import TableSetup
+from cardcli.records.format import MISSHAPEN, json_object
+from cardcli.settings.deck import whole_pack
+from cardcli.system import limits
 
 _FORMAT = {"format": "cardcli-unfinished", "version": 1}
 
@@ -48,7 +49,7 @@ class Unfinished:
         try:
             if self.file is None:
                 self.file = open(home.new_path("unfinished"), "a+b", 0)  # noqa: SIM115
-                system.lock(self.file.fileno())
+                limits.lock(self.file.fileno())
                 lines.insert(0, self._description())
             # The newline comes first, in case the last line was torn.
             self.file.write("".join(f"\n{json.dumps(line)}" for line in lines).encode())
@@ -87,7 +88,7 @@ def latest(game: str | None = None) -> Unfinished | None:
         with suppress(OSError):
             file = open(path, "a+b" if os.access(path, os.W_OK) else "rb", 0)  # noqa: SIM115
             with suppress(Fault, RecursionError, *MISSHAPEN):
-                if system.lock(file.fileno()) and file.seek(0) == 0:
+                if limits.lock(file.fileno()) and file.seek(0) == 0:
                     found = _read(file.read().strip().split(b"\n"))
                     if game in (None, found.match.game.name):
                         return replace(found, file=file)

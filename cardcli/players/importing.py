@@ -15,8 +15,8 @@ from itertools import count
 from pathlib import Path
 from types import CodeType, ModuleType
 
+from cardcli.entries.sources import imported_names, is_reserved, read_source
 from cardcli.errors import BadInput
-from cardcli.players.sources import imported_names, is_reserved, read_source
 
 _PLAIN_PATH = list(sys.path)  # before any strategy has added to it
 _code: dict[str, str] = {}  # by path

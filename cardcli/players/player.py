@@ -1,10 +1,13 @@
-"""What a person and a bot have in common."""
+"""What a person and every kind of bot have in common."""
 
-from collections.abc import Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
 from typing import Protocol
 
+from cardcli.engine.game import Game, State
+from cardcli.entries.entry import Entry
 from cardcli.errors import RETIRED, Fault
-from cardcli.game import State
+from cardcli.process.child import Printed
 
 
 class Player(Protocol):
@@ -51,3 +54,46 @@ class Delegate:
 
     def close(self) -> None:
         self.player.close()
+
+
+_MOST_PRINTED_IN_A_GAME = 1 << 20
+
+OnPrint = Callable[[str, str], None]  # takes a bot's name and what it printed
+
+
+class Bot(ABC):
+    """A Player that is one copy of an entry, and plays one seat at a time."""
+
+    def __init__(self, entry: Entry, game: Game, move_time: float, on_print: OnPrint):
+        self.entry, self.game, self.on_print = entry, game, on_print
+        self.limit = move_time
+        self.printed_in_game = 0
+
+    @abstractmethod
+    def prepare(self) -> None:
+        """Load it or launch it, unless that is done. Raises a Fault if it cannot be."""
+
+    @abstractmethod
+    def start(self, seat: int, seats: int, seed: str) -> None: ...
+
+    @abstractmethod
+    def choose(self, state: State, seat: int) -> object: ...
+
+    def end(self, scores: Sequence[int]) -> None:
+        self.printed_in_game = 0
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+    def too_slow(self) -> Fault:
+        return Fault("timeout", f"it took more than {self.limit:g} s over a move")
+
+    def pass_on(self, printed: Printed) -> None:
+        if not printed.size:
+            return
+        text = printed.take()
+        if self.printed_in_game <= _MOST_PRINTED_IN_A_GAME:
+            self.printed_in_game += len(text) + 1
+            if self.printed_in_game > _MOST_PRINTED_IN_A_GAME:
+                text += "\n(over 1 MB in this game; the rest is left out)"
+            self.on_print(self.entry.name, text)

@@ -4,12 +4,11 @@ from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from time import monotonic
 
+from cardcli.engine.game import Game, State
+from cardcli.entries.entry import Entry
 from cardcli.errors import Fault, RunFailed
-from cardcli.game import Game, State
-from cardcli.players.bot import Bot, OnPrint
-from cardcli.players.entry import Entry
-from cardcli.process.child import EXHAUSTED, Child
-from cardcli.process.launcher import Launcher
+from cardcli.players.player import Bot, OnPrint
+from cardcli.process.child import EXHAUSTED, Child, Launcher
 
 START_TIME = 30.0  # seconds to load, or to say `ready`
 _LONGEST_LINE = 1 << 16

@@ -5,9 +5,9 @@ import math
 from collections.abc import Sequence
 from pathlib import Path
 
+from cardcli.engine.game import State
+from cardcli.entries import command_line
 from cardcli.errors import BadInput, Fault
-from cardcli.game import State
-from cardcli.players import command_line
 from cardcli.players.process_bot import START_TIME, NoAnswer, ProcessBot
 from cardcli.process.child import Child
 from cardcli.process.commands import Command

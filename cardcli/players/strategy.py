@@ -11,13 +11,13 @@ from pathlib import Path
 from random import Random
 from time import monotonic
 
-from cardcli import signals
+from cardcli.engine.game import Game, Robot, State, built_ins
+from cardcli.entries.entry import BUILT_IN, FILE, HINT, Entry
 from cardcli.errors import Fault
-from cardcli.game import Game, Robot, State, built_ins
-from cardcli.players.bot import Bot
-from cardcli.players.entry import BUILT_IN, FILE, HINT, Entry
 from cardcli.players.importing import Clash, import_strategy
+from cardcli.players.player import Bot
 from cardcli.process.child import Printed
+from cardcli.system import signals
 from cardcli.wording import brief, suggest
 
 _CARDCLI = str(Path(__file__).parents[1])

@@ -17,14 +17,14 @@ from time import monotonic
 from typing import IO
 
 from cardcli import games
+from cardcli.engine.game import State, View
+from cardcli.engine.referee import not_a_move
+from cardcli.entries.entry import Entry
 from cardcli.errors import Fault, Quit
-from cardcli.game import State, View
-from cardcli.players.entry import Entry
 from cardcli.players.process_bot import SLICE, START_TIME, NoAnswer, ProcessBot
 from cardcli.players.strategy import crash, load
 from cardcli.process.child import Child
 from cardcli.process.commands import Module
-from cardcli.referee import not_a_move
 from cardcli.wording import brief
 
 

@@ -3,15 +3,23 @@
 import errno
 import io
 import os
+import sys
 import time
 from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
 from cardcli.process.commands import Command, Module
-from cardcli.process.launcher import LARGEST_WRITE, Launcher, Poll, never_block
+
+if sys.platform == "win32":
+    from cardcli.process.windows import LARGEST_WRITE, Launcher, Poll, never_block
+else:
+    from cardcli.process.posix import LARGEST_WRITE, Launcher, Poll, never_block
+
 
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer
+
+__all__ = ["EXHAUSTED", "Child", "Launcher", "Printed"]
 
 EXHAUSTED = (errno.EMFILE, errno.ENFILE, errno.ENOMEM, errno.EAGAIN)  # never a bot's doing
 MOST_PRINTED = 16_384  # bytes kept between two calls of `take`

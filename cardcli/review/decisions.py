@@ -4,12 +4,12 @@ from collections.abc import Collection
 from typing import NamedTuple, cast
 
 from cardcli.cards import Cards
-from cardcli.files.record import RecordedGame
-from cardcli.files.replay import Replay
-from cardcli.game import Game
+from cardcli.engine.game import Game
 from cardcli.games.koltsina.expert.review import Judgement, judge_move
 from cardcli.games.koltsina.moves import parse_move
 from cardcli.games.koltsina.state import View
+from cardcli.records.format import RecordedGame
+from cardcli.records.replay import Replay
 
 
 class Decision(NamedTuple):

@@ -5,13 +5,12 @@ from collections.abc import Generator, Iterable
 from contextlib import ExitStack, suppress
 from typing import IO, NamedTuple
 
+from cardcli.engine.game import Game
 from cardcli.errors import BadInput
-from cardcli.files.record import RecordedGame
-from cardcli.game import Game
-from cardcli.process.child import Child
+from cardcli.process.child import Child, Launcher
 from cardcli.process.commands import Module
-from cardcli.process.launcher import Launcher
 from cardcli.process.messages import framed, has_message, read_messages, take_message, write_message
+from cardcli.records.format import RecordedGame
 from cardcli.review.decisions import Decision, decisions
 
 

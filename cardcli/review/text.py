@@ -4,13 +4,13 @@ from collections.abc import Mapping, Sequence
 from textwrap import fill
 
 from cardcli.cards import spell
-from cardcli.files.record import RecordedGame
-from cardcli.game import Game
+from cardcli.engine.game import Game
+from cardcli.engine.referee import judge
 from cardcli.games.koltsina.expert.evaluation import total
 from cardcli.games.koltsina.expert.review import NOTICEABLE
 from cardcli.games.koltsina.expert.search import EFFORT
 from cardcli.games.koltsina.moves import Move
-from cardcli.referee import judge
+from cardcli.records.format import RecordedGame
 from cardcli.review.decisions import Decision, decisions
 from cardcli.wording import counted
 

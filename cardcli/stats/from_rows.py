@@ -5,8 +5,8 @@ from itertools import chain
 from typing import Any
 
 from cardcli import games
+from cardcli.engine.referee import Outcome
 from cardcli.errors import BadInput
-from cardcli.referee import Outcome
 from cardcli.stats.standings import Field, Tally
 
 Row = Mapping[str, Any]

@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from cardcli.files.record import Header
-from cardcli.game import BankingGame, Game
-from cardcli.referee import Outcome
+from cardcli.engine.game import BankingGame, Game
+from cardcli.engine.referee import Outcome
+from cardcli.records.format import Header
 from cardcli.stats.elo import Ratings
 from cardcli.stats.interval import FEW_DEALS, Mean
 from cardcli.wording import brief, counted

@@ -8,7 +8,7 @@ import pexpect
 import pytest
 
 from cardcli.api import run_match
-from cardcli.files.record_file import Reader
+from cardcli.records.file import Reader
 from cardcli.review.text import game_review
 from tests.support import (
     SAMPLES,

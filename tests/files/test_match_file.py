@@ -5,7 +5,7 @@ import pytest
 
 from cardcli.cards import PACK, spell
 from cardcli.errors import BadInput, Problems
-from cardcli.match.settings import Overrides, broken_entries, from_file
+from cardcli.match.from_file import Overrides, broken_entries, from_file
 from tests.support import cardcli, match_file, rows, write
 
 HEAD = "game: koltsina\nplayers: [greedy, random]\n"

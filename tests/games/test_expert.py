@@ -6,17 +6,17 @@ from random import Random
 import pytest
 
 from cardcli.cards import CARD, PACK
+from cardcli.engine.seeds import shuffled
+from cardcli.entries.entry import BUILT_IN, Entry
 from cardcli.errors import Fault
 from cardcli.games.koltsina import position
 from cardcli.games.koltsina.expert.inference import guesses, hand_odds
 from cardcli.games.koltsina.expert.search import assess, expert
 from cardcli.games.koltsina.game import Koltsina
-from cardcli.games.koltsina.greedy import greedy
+from cardcli.games.koltsina.robots import greedy
 from cardcli.games.koltsina.rules import Rules
 from cardcli.games.koltsina.state import State
-from cardcli.players.entry import BUILT_IN, Entry
 from cardcli.players.strategy import load
-from cardcli.seeds import shuffled
 
 NUMBERS = [card for card in PACK if card.rank < 10]
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from cardcli.cards import PACK, parse_cards, spell
 from cardcli.errors import IllegalMove
 from cardcli.games.koltsina import Move, position
-from cardcli.games.koltsina.greedy import greedy
+from cardcli.games.koltsina.robots import greedy
 from cardcli.games.koltsina.rules import Rules
 from cardcli.games.koltsina.state import State
 from tests.support import pack_starting

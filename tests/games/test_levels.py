@@ -3,13 +3,13 @@ from random import Random
 
 import pytest
 
+from benchmarks.levels import random_novice, win_rate
 from cardcli.cards import CARD, PACK
+from cardcli.engine.seeds import shuffled
 from cardcli.games.koltsina import position
-from cardcli.games.koltsina.levels import easy, medium
+from cardcli.games.koltsina.robots import easy, medium
 from cardcli.games.koltsina.rules import Rules
 from cardcli.games.koltsina.state import State
-from cardcli.seeds import shuffled
-from tests.benchmarks.levels import random_novice, win_rate
 
 
 @pytest.mark.parametrize(("level", "low", "high"), [(easy, 65, 75), (medium, 38, 48)])

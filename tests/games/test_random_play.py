@@ -8,15 +8,15 @@ import pytest
 
 from cardcli import games
 from cardcli.cards import PACK
+from cardcli.engine.game import BankingGame
+from cardcli.engine.referee import Referee
+from cardcli.engine.seeds import shuffled
 from cardcli.errors import IllegalMove
-from cardcli.files.record import Header, game_line, read_game
-from cardcli.files.replay import outcome_of
-from cardcli.game import BankingGame
 from cardcli.games.koltsina import Move
 from cardcli.games.koltsina.state import State
 from cardcli.games.schtoss.view import legal
-from cardcli.referee import Referee
-from cardcli.seeds import shuffled
+from cardcli.records.format import Header, game_line, read_game
+from cardcli.records.replay import outcome_of
 from tests.support import SAMPLES, cardcli, record_lines
 
 

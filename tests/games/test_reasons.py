@@ -7,15 +7,15 @@ from random import Random
 import pytest
 
 from cardcli.cards import CARD, PACK, parse_cards
+from cardcli.engine.seeds import shuffled
 from cardcli.games.koltsina import position
 from cardcli.games.koltsina.expert.advice import advice
 from cardcli.games.koltsina.expert.reasons import contrast, ranked_reasons
 from cardcli.games.koltsina.expert.review import judge_move
-from cardcli.games.koltsina.greedy import greedy
 from cardcli.games.koltsina.moves import parse_move
+from cardcli.games.koltsina.robots import greedy
 from cardcli.games.koltsina.rules import Rules
 from cardcli.games.koltsina.state import State
-from cardcli.seeds import shuffled
 
 
 def views(seed, seats=2, **rules):

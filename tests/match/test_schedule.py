@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from cardcli.api import run_match
-from cardcli.files.yaml_tree import Node
-from cardcli.match.settings import Overrides, from_tree
+from cardcli.match.from_file import Overrides, from_tree
+from cardcli.settings.node import Node
 from tests.support import cardcli, match_file, record_lines, rows, write
 
 

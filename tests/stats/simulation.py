@@ -6,11 +6,11 @@ from random import Random
 
 from cardcli import games
 from cardcli.api import run_match
-from cardcli.files.yaml_tree import Node
-from cardcli.match import settings
+from cardcli.engine.referee import Outcome, judge
+from cardcli.match import from_file
+from cardcli.match.from_file import Overrides
 from cardcli.match.run import Options, Run
-from cardcli.match.settings import Overrides
-from cardcli.referee import Outcome, judge
+from cardcli.settings.node import Node
 from cardcli.stats.sequential import SequentialTest
 from cardcli.stats.standings import Field, Tally
 from tests.support import ROOT
@@ -90,7 +90,7 @@ def verdicts(margins, runs, most_deals, alpha=0.05, tolerance=0.2, shift=0.0):
 def martingale_called_winner(matches, games_each=20):
     """The share of short matches in which its interval lies wholly above 0."""
     match = {"game": "schtoss", "players": [str(ROOT / "strategies/martingale.py")], "seed": 1}
-    unchecked = settings.from_tree(
+    unchecked = from_file.from_tree(
         Node.of(match | {"games": matches * games_each}, ""), Path(), Overrides()
     )
     with Run(unchecked, Options(in_process=True)) as run:

@@ -3,9 +3,9 @@
 from textwrap import fill, wrap
 
 from cardcli.cards import CARD, spell
-from cardcli.game import Display, Names, Question
+from cardcli.engine.game import Display, Names, Question
 from cardcli.games.koltsina import typed_moves
-from cardcli.games.koltsina.greedy import WORTH, gain
+from cardcli.games.koltsina.robots import WORTH, gain
 from cardcli.games.koltsina.rules import (
     GOOD_TEN,
     HAND,

@@ -3,16 +3,15 @@
 from collections.abc import Callable
 from random import Random
 
-from cardcli import game
+from cardcli.engine import game
+from cardcli.engine.game import Game, Names, Packs, random
 from cardcli.errors import BadInput
-from cardcli.game import Game, Names, Packs, random
 from cardcli.games.koltsina import encoding, instructions
 from cardcli.games.koltsina.display import KoltsinaDisplay
 from cardcli.games.koltsina.expert import advice
 from cardcli.games.koltsina.expert.search import expert
-from cardcli.games.koltsina.greedy import greedy
-from cardcli.games.koltsina.levels import easy, medium
 from cardcli.games.koltsina.moves import Move
+from cardcli.games.koltsina.robots import easy, greedy, medium
 from cardcli.games.koltsina.rules import POINTS, PileCounts, Rules
 from cardcli.games.koltsina.state import State, View
 

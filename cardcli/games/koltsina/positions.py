@@ -3,11 +3,11 @@
 from collections.abc import Mapping, Sequence
 
 from cardcli.cards import PACK, Written, as_cards, repeated
+from cardcli.engine.seeds import seeded_shuffle
 from cardcli.errors import BadInput
 from cardcli.games.koltsina.captures import as_bits
 from cardcli.games.koltsina.rules import GOOD_TEN, HAND, Rules
 from cardcli.games.koltsina.state import State, View
-from cardcli.seeds import seeded_shuffle
 
 
 def new_game(seed: int | str, seats: int = 2, rules: Mapping[str, object] | None = None) -> State:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from cardcli.cards import CARD, PACK, Cards
-from cardcli.house_rules import HouseRules, rule
+from cardcli.engine.house_rules import HouseRules, rule
 
 GOOD_TEN = CARD["10D"]
 HAND = 4

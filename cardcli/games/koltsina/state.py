@@ -8,11 +8,11 @@ from random import Random
 from typing import NamedTuple
 
 from cardcli.cards import PACK, Card, Cards, Written, as_cards
+from cardcli.engine.seeds import shuffled
 from cardcli.errors import IllegalMove
 from cardcli.games.koltsina.captures import as_bits
 from cardcli.games.koltsina.moves import Move, legal_moves, parse_move, why_illegal
 from cardcli.games.koltsina.rules import HAND, PileCounts, Rules, side_counts, side_scores
-from cardcli.seeds import shuffled
 
 
 @dataclass(slots=True)

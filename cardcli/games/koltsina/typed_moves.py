@@ -5,10 +5,18 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from cardcli.card_words import plain_words
-from cardcli.cards import RANK_NAMES, Card, parse_card, parse_rank, repeated, spell, words
+from cardcli.cards import (
+    RANK_NAMES,
+    Card,
+    parse_card,
+    parse_rank,
+    plain_words,
+    repeated,
+    spell,
+    words,
+)
+from cardcli.engine.game import Question
 from cardcli.errors import IllegalMove
-from cardcli.game import Question
 from cardcli.games.koltsina.moves import Move, mismatch, why_illegal
 from cardcli.games.koltsina.state import View
 

@@ -1,6 +1,6 @@
 """A game of Schtoss in words: the table, and the pairs as they are turned up."""
 
-from cardcli.game import Display, Names, Question
+from cardcli.engine.game import Display, Names, Question
 from cardcli.games.schtoss import typed_moves
 from cardcli.games.schtoss.rules import settlement
 from cardcli.games.schtoss.state import State

@@ -6,10 +6,10 @@ from dataclasses import replace
 from itertools import takewhile
 from typing import Self
 
-from cardcli import game
 from cardcli.cards import CARD, Cards
+from cardcli.engine import game
+from cardcli.engine.game import BankingGame, Chips, Names, Packs
 from cardcli.errors import BadInput
-from cardcli.game import BankingGame, Chips, Names, Packs
 from cardcli.games.schtoss import instructions
 from cardcli.games.schtoss.display import SchtossDisplay
 from cardcli.games.schtoss.moves import Move, listed_moves

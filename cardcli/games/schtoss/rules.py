@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from cardcli.cards import PACK, Cards
+from cardcli.engine.house_rules import HouseRules, rule
 from cardcli.errors import BadInput
-from cardcli.house_rules import HouseRules, rule
 
 MOST_CHIPS = 10**15
 PACKS = {

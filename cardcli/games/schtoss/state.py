@@ -5,8 +5,8 @@ from collections import deque
 from collections.abc import Sequence
 
 from cardcli.cards import Card, Cards
+from cardcli.engine.game import Packs
 from cardcli.errors import IllegalMove
-from cardcli.game import Packs
 from cardcli.games.schtoss.moves import Move, listed_moves
 from cardcli.games.schtoss.rules import Rules, net_chips, settlement
 from cardcli.games.schtoss.view import Bet, View, legal

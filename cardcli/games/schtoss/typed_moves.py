@@ -2,9 +2,9 @@
 
 import secrets
 
-from cardcli.card_words import plain_words
+from cardcli.cards import plain_words
+from cardcli.engine.game import Question
 from cardcli.errors import IllegalMove
-from cardcli.game import Question
 from cardcli.games.schtoss.moves import Move
 from cardcli.games.schtoss.view import View, legal
 

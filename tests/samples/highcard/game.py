@@ -4,8 +4,8 @@ import json
 from typing import NamedTuple
 
 from cardcli.cards import Card, parse_card, spell
+from cardcli.engine.game import Display, Game
 from cardcli.errors import BadInput, IllegalMove
-from cardcli.game import Display, Game
 
 
 class View(NamedTuple):

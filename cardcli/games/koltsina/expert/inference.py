@@ -5,12 +5,12 @@ from itertools import islice
 from random import Random
 
 from cardcli.cards import Card, Cards
-from cardcli.games.koltsina.greedy import WORTH, gain
+from cardcli.engine.seeds import shuffled
 from cardcli.games.koltsina.moves import Move
 from cardcli.games.koltsina.positions import position
+from cardcli.games.koltsina.robots import WORTH, gain
 from cardcli.games.koltsina.rules import HAND
 from cardcli.games.koltsina.state import State, View
-from cardcli.seeds import shuffled
 
 # The odds that a seat holds a card shrink by these, each time that it could have used the card for
 MISSED_CAPTURE = 0.07  # a richer capture than the move that it made,

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from cardcli.games.koltsina.expert.reasons import contrast
 from cardcli.games.koltsina.expert.search import EFFORT, Candidate, Ending, Search, kind, solve
-from cardcli.games.koltsina.greedy import WORTH
 from cardcli.games.koltsina.moves import Move
+from cardcli.games.koltsina.robots import WORTH
 from cardcli.games.koltsina.state import View
 
 MISTAKE = 0.3  # points

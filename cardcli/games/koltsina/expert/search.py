@@ -7,8 +7,8 @@ from typing import Annotated
 from cardcli.cards import Card
 from cardcli.games.koltsina.expert.evaluation import chances, layout, total
 from cardcli.games.koltsina.expert.inference import guesses
-from cardcli.games.koltsina.greedy import WORTH, gain
 from cardcli.games.koltsina.moves import Move
+from cardcli.games.koltsina.robots import WORTH, gain
 from cardcli.games.koltsina.rules import HAND
 from cardcli.games.koltsina.state import State, View
 

@@ -1,0 +1,61 @@
+"""Measure how well `review` tells players apart, and its speed. docs/review.md has the figures.
+
+    python benchmarks/review.py [--games 40] [--seed TEXT] [--layout two|four|teams]
+
+Each player meets `greedy` on the same deals. Times are processor time for all seats of a game.
+"""
+
+import argparse
+import tempfile
+import time
+from math import sqrt
+from pathlib import Path
+from statistics import fmean, stdev
+
+import cardcli
+from cardcli.games.koltsina.expert.search import EFFORT
+from cardcli.records.file import Reader
+from cardcli.review.decisions import decisions
+
+LAYOUTS = {
+    "two": (1, {}),
+    "four": (3, {"seats": 4}),
+    "teams": (1, {"seats": 4, "rules": {"teams": True}}),
+}
+
+
+def measure(player, options, path):
+    rivals, rest = LAYOUTS[options.layout]
+    players = [{"name": "measured", "strategy": player}, *["greedy"] * rivals]
+    match = {"game": "koltsina", "players": players, "games": options.games, "seed": options.seed}
+    list(cardcli.run_match(match | rest, jobs=1, record=path))
+    reader, losses, judged, seconds = Reader(path), [], [], []
+    for game in reader:
+        started = time.process_time()
+        found = decisions(reader.header.game, game, game.players, EFFORT)
+        seconds.append(time.process_time() - started)
+        own = [each.judgement for each in found if game.players[each.seat] == "measured"]
+        losses.append(sum(each.loss for each in own))
+        judged += own
+    mistakes = sum(each.is_mistake for each in judged)
+    print(
+        f"{player}: loss {fmean(losses):.2f} ± {1.96 * stdev(losses) / sqrt(len(losses)):.2f}, "
+        f"{mistakes} mistakes in {len(judged)} decisions ({mistakes / len(judged):.1%}), "
+        f"{fmean(seconds):.2f} s a game, {max(seconds):.2f} s at most",
+        flush=True,
+    )
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--games", type=int, default=40)
+    parser.add_argument("--seed", default="review")
+    parser.add_argument("--layout", choices=LAYOUTS, default="two")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        for player in "expert", "greedy", "random":
+            measure(player, options, str(Path(folder, f"{player}.jsonl")))
+
+
+if __name__ == "__main__":
+    main()

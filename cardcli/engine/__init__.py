@@ -1,0 +1,1 @@
+"""What every game shares: its interface, its referee and a person's turn. There is no I/O here."""

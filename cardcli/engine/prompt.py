@@ -1,0 +1,115 @@
+"""One person's turn, as lines in and lines out, so that a keyboard and a socket share it."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from textwrap import fill
+
+from cardcli.engine.game import Question
+from cardcli.engine.referee import Referee
+from cardcli.errors import IllegalMove, Quit
+from cardcli.wording import brief, closest
+
+_INVITATION = "Type a move, or # and a number from this list:"
+FIRST_PAGE, PAGE = 12, 48
+COMMANDS = {
+    "help": "this text",
+    "rules": "how to play",
+    "moves": "your choices; `more` goes on when there are many",
+    "hint": "advice on this move",
+    "undo": "take back your last move, when you play built-ins",
+    "history": "the game so far",
+    "look": "the table again",
+    "quit": "stop playing",
+}
+
+
+class Prompt:
+    """Is fed the lines that a person types. It replies to each, until `move` holds a legal move."""
+
+    def __init__(self, referee: Referee, seat: int | None) -> None:
+        """For a `seat` that is not to move, or None for an observer, only commands work."""
+        self.referee, self.display, self.seat = referee, referee.display, seat
+        self.to_move = seat is not None and seat == referee.state.turn
+        # A move keeps its number for the whole turn, whichever list shows it.
+        self.numbered = list(self.display.numbered_moves()) if self.to_move else []
+        self.unlisted: Sequence[str] = ()
+        self.about = ""
+        self.move: str | None = None
+
+    def table(self) -> str:
+        table = self.display.table(self.seat)
+        if not self.numbered:
+            return table
+        moves = self._list(self.numbered, FIRST_PAGE)
+        return f"{table}\n\n{fill(_INVITATION, self.display.width)}\n{moves}"
+
+    def feed(self, line: str, enter_is_a_move: bool = False) -> str:
+        word = line.strip().lower()
+        if word in ("quit", "exit"):
+            raise Quit
+        if word in ("help", "?"):
+            commands = [f"  {name:9}{meaning}" for name, meaning in COMMANDS.items()]
+            return "\n".join([self.referee.game.typing_help, *commands])
+        if word == "rules":
+            return self.referee.game.how_to_play()
+        if word == "history":
+            return "\n".join(self.referee.story) or "No move has been made yet."
+        if word == "look":
+            return self.table()
+        if not self.to_move:
+            return "It is not your move. `help` lists what you can type."
+        if word == "hint":
+            return self.referee.game.hint(self.referee.state.view(self.seat or 0).to_json())
+        if word == "moves":
+            return self._list(self.numbered, PAGE) if self.numbered else self.display.other_moves()
+        if word == "more":
+            return self._list(self.unlisted, PAGE) if self.unlisted else "There are no more."
+        if word in ("review", "retry"):
+            return f"`{word}` is offered after a game of `cardcli play`."
+        if word == "undo":
+            return "Here a move cannot be taken back."
+        if not word:
+            with suppress(IllegalMove):
+                if enter_is_a_move:
+                    return self._read("")
+            return "Type a move, or `help`."
+        try:
+            return self._read(word)
+        except IllegalMove as error:
+            if word.isalpha() and len(word) > 2 and (command := closest(word, COMMANDS)):
+                return f"`{brief(word)}` is not a move; did you mean `{command}`? Or try `help`."
+            if any(each.isalpha() and len(each) > 2 for each in word.split()):
+                return f"No: {error}. `help` lists what you can type."
+            return f"No: {error}."
+
+    def _read(self, line: str) -> str:
+        digits = line.removeprefix("#").strip()
+        number = int(digits) if digits.isdecimal() and len(digits) < 9 else 0
+        listed = self.numbered[number - 1] if 1 <= number <= len(self.numbered) else None
+        if line.startswith("#"):
+            if listed is None:
+                raise IllegalMove(f"the list has no {brief(line)}; `moves` shows it")
+            self.move = listed
+        elif listed is not None:
+            return f"For {listed} from the list, type #{number}. For a card, add its suit."
+        elif isinstance(answer := self.display.read(line, self.about), Question):
+            self.about = answer.about
+            meant = set(answer.moves)
+            choices = self._list([move for move in self.numbered if move in meant], FIRST_PAGE)
+            return f"{answer.text}\n{choices}".rstrip()
+        else:
+            self.move = answer
+        return ""
+
+    def _list(self, moves: Sequence[str], most: int) -> str:
+        shown, self.unlisted = moves[:most], moves[most:]
+        cells = [f"#{self.numbered.index(move) + 1} {move}" for move in shown]
+        width = max(map(len, cells), default=0) + 4
+        across = max(self.display.width // width, 1)
+        lines = [
+            "  " + "".join(cell.ljust(width) for cell in cells[row : row + across]).rstrip()
+            for row in range(0, len(cells), across)
+        ]
+        if self.unlisted:
+            lines.append(f"  and {len(self.unlisted):,} more: type `more`")
+        return "\n".join(lines)

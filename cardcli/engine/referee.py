@@ -1,0 +1,146 @@
+"""The referee of one game. It does no I/O, so matches, the lobby and replays share it."""
+
+import reprlib
+from collections.abc import Sequence
+from functools import lru_cache
+from numbers import Integral
+from random import Random
+from typing import NamedTuple, Protocol, cast
+
+from cardcli.cards import BARE_NUMBER, Card, Cards
+from cardcli.engine.game import BankingGame, BankingState, Game, Names, Packs
+from cardcli.engine.seeds import derive
+from cardcli.errors import Fault, IllegalMove
+from cardcli.wording import brief, listed, printable
+
+
+class Forfeit(NamedTuple):
+    """A fault as a record keeps it."""
+
+    seat: int
+    kind: str
+    moves_before: int
+    cause: str | None  # the first records kept none
+
+
+class Outcome(NamedTuple):
+    """All that the tables need of a finished game. Every sequence is by seat."""
+
+    number: int
+    deal: int
+    players: tuple[str, ...]
+    sides: tuple[int, ...]
+    scores: tuple[int, ...]
+    results: tuple[str, ...]
+    faults: tuple[str | None, ...]
+    details: tuple[tuple[int | str, ...], ...] = ()
+    risks: tuple[float, ...] | None = None
+    forfeits: tuple[Forfeit, ...] = ()  # the faults again, with their causes
+    bank_was_short: bool = False  # so that a punter missed a round
+
+    def winners(self) -> list[str]:
+        """Each once, though a team's player has two seats."""
+        pairs = zip(self.players, self.results, strict=True)
+        return list(dict.fromkeys([name for name, result in pairs if result == "win"]))
+
+    def verdict(self) -> str:
+        return f"{listed(self.winners()) or 'Nobody'} won."
+
+
+@lru_cache(maxsize=1024)
+def judge(game: Game, scores: tuple[int, ...], faults: tuple[str | None, ...]) -> tuple[str, ...]:
+    """By seat, the result."""
+    out = {side for side, fault in zip(game.sides(len(scores)), faults, strict=True) if fault}
+    return tuple(game.results(scores, out))
+
+
+def not_a_move(answer: object) -> Fault:
+    what = "None" if answer is None else f"the {type(answer).__name__} {reprlib.repr(answer)}"
+    cause = f"it returned {brief(what)}, not a move or its text"
+    if isinstance(answer, Integral) and not isinstance(answer, bool | Card):
+        cause += f"; {BARE_NUMBER}"
+    plain = answer is None or type(answer) in (bool, int, float)  # others may show an address
+    recorded = cause if plain else f"it returned a {brief(type(answer).__name__)}, not a move"
+    return Fault("illegal", cause, recorded=recorded)
+
+
+class Audience(Protocol):
+    """Whoever is told of a game as it goes."""
+
+    def tell(self, text: str) -> None:
+        """A move or a forfeit, in words that every seat may hear."""
+
+    def new_round(self) -> None: ...
+
+
+class Referee:
+    """Says whose turn it is, takes a move or a forfeit, and tells the audience if there is one."""
+
+    def __init__(
+        self, game: Game, names: Names, packs: Packs, seeds: Sequence[str] = (), labels: Names = ()
+    ) -> None:
+        """`seeds` are for the players' own chance. People read the `labels`, if there are any."""
+        self.labels = labels or names
+        self.game, self.names, self.seeds = game, tuple(names), seeds
+        self.faults: list[str | None] = [None] * len(names)
+        self.forfeits: list[Forfeit] = []
+        self.stand_ins: dict[int, Random] = {}  # by seat
+        self.audience: Audience | None = None
+        self.story: list[str] = []  # what the audience has been told
+        self.packs: list[Cards] = []
+        self._answer_types, used = (game.move_type, str), self.packs
+
+        def draw(number: int) -> Cards:
+            used.append(packs(number))
+            return used[-1]
+
+        self.state, self.display = game.start(self.labels, draw)
+
+    def move(self, answer: object) -> None:
+        """Take a move or its text, or raise an `illegal` Fault."""
+        if not isinstance(answer, self._answer_types):
+            raise not_a_move(answer)
+        try:
+            self.state.apply(answer)  # type: ignore[arg-type]  # text would cost 8% more
+        except IllegalMove as error:
+            raise Fault("illegal", f"it played `{brief(str(answer))}`: {error}") from None
+        if self.audience:
+            self._tell(self.audience, self.display.last_move())
+            if self.state.turn is not None and self.display.round_ended():
+                self.audience.new_round()
+
+    def forfeit(self, seat: int, kind: str, cause: str | None) -> None:
+        self.faults[seat] = kind
+        self.forfeits.append(Forfeit(seat, kind, len(self.state.log), cause and printable(cause)))
+        self.state.forfeit(seat)
+        self.seat_stand_in(seat)
+        if self.audience:  # not the cause, which may name its cards
+            self._tell(self.audience, f"{self.labels[seat]} forfeited ({kind}).")
+
+    def _tell(self, audience: Audience, text: str) -> None:
+        self.story.append(text)
+        audience.tell(text)
+
+    def seat_stand_in(self, seat: int) -> None:
+        self.stand_ins[seat] = Random(derive(self.seeds[seat] if self.seeds else "", "stand-in"))
+
+    def stand_in_move(self, seat: int) -> object:
+        return self.game.stand_in()(self.state.view(seat), self.stand_ins[seat])
+
+    def outcome(self, number: int, deal: int) -> Outcome:
+        game, state = self.game, self.state
+        scores, faults = tuple(state.scores()), tuple(self.faults)
+        banking = cast(BankingState, state) if isinstance(game, BankingGame) else None
+        return Outcome(
+            number,
+            deal,
+            self.names,
+            game.sides(len(scores)),
+            scores,
+            judge(game, scores, faults),
+            faults,
+            tuple(map(tuple, state.details())),
+            banking.risks() if banking else None,
+            tuple(sorted(self.forfeits)),
+            bool(banking and banking.bank_was_short),
+        )

@@ -1,0 +1,1 @@
+"""Who plays: reading an entry, naming it, and telling whether its code has changed."""

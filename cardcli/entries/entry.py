@@ -1,0 +1,85 @@
+"""A player as it was entered, and the name that it gets."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from cardcli.records.format import RecordedPlayer
+from cardcli.wording import numbered, printable
+
+HUMAN, BUILT_IN, FILE, COMMAND = "human", "built-in", "file", "command"
+FUNCTION = "function"  # from Python; it plays in the caller's process
+BROKEN = "broken"  # cannot play, but keeps its name so that nobody else gets it
+HINT = "hint"  # answers with the game's advice instead of a move
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A person, a built-in, a strategy file or a command. Making one runs none of its code."""
+
+    kind: str
+    stem: str  # a built-in's name, or the stem of a file or script
+    name: str = ""  # `with_names` fills it in
+    label: str = ""  # params as typed after a colon, which show in the default name
+    nickname: str = ""  # a default name that is better than the stem, from a folder
+    name_v1: str = ""  # the name that a version 1 record may have for it
+    path: str = ""  # of the strategy file or the command's script
+    folder: str = ""  # where a command runs
+    root: str = ""  # the folder, if a whole folder is the entry
+    words: tuple[str, ...] = ()
+    params: dict[str, object] = field(default_factory=dict)
+    code: dict[str, str] = field(default_factory=dict)  # by path; edits during a run are not seen
+    function: Callable[..., object] | None = None
+    ignore: tuple[str, ...] = ()  # patterns of files that the fingerprint leaves out
+    fingerprint: str = ""
+    fingerprint_v1: str = ""
+    filler: bool = False  # fills a seat or is a reference, and takes no rank
+    croupier: bool = False
+    problem: str = ""  # why it is broken
+    where: str = ""  # its line in a match file
+
+    @property
+    def complaint(self) -> str:
+        return f"{self.where}: {self.problem}" if self.where else self.problem
+
+    def for_record(self) -> RecordedPlayer:
+        return RecordedPlayer(
+            self.name, self.params, self.fingerprint, self.filler, self.fingerprint_v1
+        )
+
+
+def with_names(entries: Sequence[Entry], taken: Iterable[str] = ()) -> list[Entry]:
+    """Give each its nickname or its stem; or else its folder's name; or else a number."""
+    unnamed = [entry for entry in entries if not entry.name]
+    places = {(_short(entry), entry.root or entry.path) for entry in unnamed}
+    shorts = Counter(short for short, _ in places)
+    # An entry keeps the name that it would have if the others had no nicknames.
+    hidden = {entry.stem + entry.label for entry in unnamed if entry.nickname and not entry.root}
+    folders = Counter((short, Path(path).parent.name) for short, path in places)
+    used = {*taken, *(entry.name for entry in entries)}
+    named = []
+    for entry in entries:
+        if not entry.name:
+            short, folder = _short(entry), Path(entry.root or entry.path).parent.name
+            clashes = shorts[short] > 1 or (short in hidden and not entry.nickname)
+            if clashes and folder and folders[short, folder] == 1:
+                short = f"{folder}/{short}" if entry.nickname else folder + entry.label
+            entry = replace(entry, name=numbered(printable(short), used))
+            used.add(entry.name)
+        named.append(entry)
+    return named
+
+
+def _short(entry: Entry) -> str:
+    return (entry.nickname or entry.stem) + entry.label
+
+
+def with_both_names(entries: Sequence[Entry]) -> list[Entry]:
+    """Also as version 1 records named them: with no nicknames, and without the broken entries."""
+    sound = [replace(entry, nickname="", root="") for entry in entries if entry.kind != BROKEN]
+    old = iter(with_names(sound))
+    return [
+        entry if entry.kind == BROKEN else replace(entry, name_v1=next(old).name)
+        for entry in with_names(entries)
+    ]

@@ -1,0 +1,201 @@
+"""Making an Entry from a PLAYER, from the keys of a match file's entry, or from a folder."""
+
+import os
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from cardcli import parse
+from cardcli.engine.game import Game, built_ins
+from cardcli.entries import command_line, sources
+from cardcli.entries.entry import BUILT_IN, COMMAND, FILE, FUNCTION, HUMAN, Entry
+from cardcli.entries.fingerprint import (
+    files_among,
+    files_under,
+    is_ignored_argument,
+    with_fingerprints,
+)
+from cardcli.errors import BadInput, at
+from cardcli.settings.node import Node, scalar
+from cardcli.system.text import relative_to
+from cardcli.wording import brief, suggest
+
+_LONG_TEXT = re.compile(r"""("{3}|'{3}).*?\1""", re.DOTALL)  # such as a docstring
+_BOT_KEYS = ("strategy", "command", "params", "ignore")  # those of a folder's bot.yaml
+_KEYS = ("name", *_BOT_KEYS, "isolate")
+
+
+def parse_player(text: str, game: Game, folder: Path = Path(), croupier: bool = False) -> Entry:
+    """A PLAYER, with paths relative to `folder`."""
+    return _finished(_from_text(text, game, folder, croupier))
+
+
+def read_entry(node: Node, game: Game, folder: Path, croupier: bool = False) -> Entry:
+    """A PLAYER, or a mapping of an entry's keys."""
+    return _finished(replace(_from_node(node, _KEYS, game, folder, croupier), where=node.where))
+
+
+def _finished(entry: Entry) -> Entry:
+    if entry.kind == COMMAND:  # only now is it known which files are ignored
+        program, *arguments = command_line.resolved(entry.words, Path(entry.folder))
+        files = files_among(arguments, Path(entry.folder))
+        files = [file for file in files if not is_ignored_argument(file, entry)]
+        path = str(files[0]) if files else program if command_line.is_path(entry.words[0]) else ""
+        entry = replace(entry, stem=Path(path or entry.words[0]).stem, path=path)
+    return with_fingerprints(entry)
+
+
+def split_params(text: str) -> tuple[str, dict[str, object], str]:
+    """`bot.py:samples=30` as `bot.py`, its params, and `:samples=30`."""
+    found = re.fullmatch(r"(.+?)(:\s*[^\W\d]\w*\s*=.*)", text)
+    if not found or text.startswith("cmd:"):
+        return text, {}, ""
+    params = {}
+    for pair in found[2][1:].split(","):
+        key, equals, value = map(str.strip, pair.partition("="))
+        if not equals or key in params:
+            raise BadInput(f"write each param once, as key=value, not `{brief(pair)}`")
+        params[key] = scalar(value)
+    return found[1], params, found[2]
+
+
+def levels(game: Game) -> dict[str, str]:
+    """The built-in for each level, if the game has levels."""
+    return (
+        {"easy": "easy", "medium": "medium", "hard": game.opponent} if "easy" in game.robots else {}
+    )
+
+
+def names_a_folder(target: str) -> bool:
+    return target.endswith(("/", "\\"))
+
+
+def _from_text(text: str, game: Game, folder: Path, croupier: bool) -> Entry:
+    text = text.strip()
+    if text.startswith("cmd:"):
+        return replace(_command(text.removeprefix("cmd:"), folder), croupier=croupier)
+    target, params, label = split_params(text)
+    entry = _located(target, game, folder, croupier)
+    return replace(entry, params=entry.params | params, label=label, croupier=croupier)
+
+
+def _located(target: str, game: Game, folder: Path, croupier: bool) -> Entry:
+    word = levels(game).get(target.lower(), target.lower())
+    robots, others = built_ins(game, croupier), built_ins(game, not croupier)
+    if word == HUMAN:
+        return Entry(HUMAN, HUMAN, fingerprint_v1=HUMAN)
+    if word in robots:
+        return Entry(
+            BUILT_IN, word, fingerprint_v1=f"{word}/{getattr(robots[word], 'revision', 1)}"
+        )
+    if word in others:
+        role = "cannot be" if croupier else "can only be"
+        raise BadInput(f"`{word}` {role} the croupier; choose from {', '.join(robots)}")
+    if names_a_folder(target):
+        return _from_folder(relative_to(folder, target), game, croupier)
+    if word.endswith(".py"):
+        return _strategy(relative_to(folder, target))
+    if target and os.path.isdir(folder / target):
+        raise BadInput(f"{target} is a folder; write {target}/ to enter the bot in it")
+    if not target or not re.search(r"[./\\ ]", target):
+        raise BadInput(f"unknown player `{brief(target)}`; {suggest(word, [*robots, HUMAN])}")
+    raise BadInput(
+        f"`{brief(target)}` is not a .py file; for a program write `cmd:` and its command line"
+    )
+
+
+def _strategy(path: Path) -> Entry:
+    return Entry(
+        FILE, path.stem, path=os.path.abspath(path), code=sources.read_with_neighbours(path)
+    )
+
+
+def _command(line: str | Sequence[str], folder: Path) -> Entry:
+    return Entry(COMMAND, "", folder=os.path.abspath(folder), words=command_line.split(line))
+
+
+def _from_folder(root: Path, game: Game, croupier: bool) -> Entry:
+    if not root.is_dir():
+        raise BadInput(f"{root}: there is no such folder; check the path")
+    if (config := root / "bot.yaml").is_file():
+        from cardcli.settings.yaml import read_yaml  # late: a bot's process never needs YAML
+
+        node = read_yaml(str(config), "`strategy: bot.py` or `command: node bot.js`")
+        with at(node.where):
+            entry = _from_node(node, _BOT_KEYS, game, root, croupier)
+            if entry.kind == HUMAN:
+                raise BadInput("a folder holds a bot, not a person; name a file or a command")
+    elif (root / "bot.py").is_file():
+        entry = _strategy(root / "bot.py")
+    else:
+        entry = _strategy(_only_strategy(root))
+    whole = os.path.abspath(root)
+    return replace(entry, root=whole, nickname=os.path.basename(whole))
+
+
+def _only_strategy(root: Path) -> Path:
+    files = [path for path in files_under(root, ["__MACOSX"]) if path.suffix == ".py"]
+    found = [path for path in files if _defines_choose(sources.read_source(path))]
+    if len(found) == 1:
+        return found[0]
+    if not found:
+        raise BadInput(f"{root}/ has no bot: no bot.yaml, no bot.py and no .py file with `choose`")
+    names = ", ".join(path.relative_to(root).as_posix() for path in found[:5])
+    raise BadInput(f"{root}/ has several bots ({names}); name one in a bot.yaml, as `strategy:`")
+
+
+def _defines_choose(source: str) -> bool:
+    """By its text, so that a bot with a syntax error is found too, and told of it."""
+    return bool(re.search(r"(?m)^(def +choose *\(|choose *[:=])", _LONG_TEXT.sub("", source)))
+
+
+def _from_node(
+    node: Node, keys: Collection[str], game: Game, folder: Path, croupier: bool
+) -> Entry:
+    if not isinstance(node.value, dict):
+        if not node.function and not node.text("a player").strip():
+            raise BadInput("this entry is empty; name a player, or take it out")
+        node = replace(node, value={"strategy": replace(node, plain=False)})
+    for key, inner in node.pairs("a player").items() if len(node.value) == 1 else ():
+        if key == "cmd":  # to YAML, `cmd: node bot.js` with its space is a pair
+            node = replace(node, value={"command": inner})
+        elif parse.keyword(key) not in keys and isinstance(inner.value, str) and "=" in inner.value:
+            raise BadInput(f"params follow the colon with no space, as in `{key}:{inner.value}`")
+    given = node.settings("a player", keys)
+    in_folder = keys == _BOT_KEYS
+    if in_folder and not {"strategy", "command"} & set(given):  # only `params` or `ignore`
+        own = folder / "bot.py"
+        entry = _strategy(own if own.is_file() else _only_strategy(folder))
+    elif ("strategy" in given) == ("command" in given):
+        raise BadInput("a player needs either `strategy` or `command`; give one of them")
+    elif "strategy" in given and (function := given["strategy"].function):
+        entry = Entry(
+            FUNCTION, str(given["strategy"].value), function=function, fingerprint_v1=FUNCTION
+        )
+    elif "strategy" in given:
+        text = given["strategy"].text("`strategy`")
+        if in_folder and names_a_folder(split_params(text)[0]):
+            raise BadInput("here `strategy` is a file, not a folder")
+        entry = _from_text(text, game, folder, croupier)
+    elif isinstance(words := given["command"].value, list):
+        entry = _command([word.text("a word of `command`") for word in words], folder)
+    else:
+        entry = _command(given["command"].text("`command`"), folder)
+    return _with_keys(replace(entry, croupier=croupier), given)
+
+
+def _with_keys(entry: Entry, given: dict[str, Node]) -> Entry:
+    if "params" in given:
+        params = {key: value.data() for key, value in given["params"].pairs("`params`").items()}
+        entry = replace(entry, params=entry.params | params)
+    if entry.params and entry.kind == HUMAN:
+        raise BadInput("a person takes no `params`; take them out")
+    if ignore := given.get("ignore"):
+        nodes = ignore.value if isinstance(ignore.value, list) else [ignore]
+        entry = replace(entry, ignore=(*entry.ignore, *(each.text("`ignore`") for each in nodes)))
+    if "name" in given:
+        entry = replace(entry, name=parse.player_name(given["name"].text("`name`")))
+    if "isolate" in given:  # still accepted, though every strategy file has a process now
+        parse.flag(given["isolate"].text("`isolate`"), "`isolate`")
+    return entry

@@ -1,1 +1,0 @@
-"""Reading and writing files: text, YAML with line numbers, decks, records."""

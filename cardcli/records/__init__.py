@@ -1,0 +1,1 @@
+"""Records of played games: their format, their files, and playing them again."""

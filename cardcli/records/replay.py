@@ -1,0 +1,93 @@
+"""Playing a recorded game through the rules again."""
+
+from collections.abc import Iterator
+
+from cardcli.cards import CARD, Cards
+from cardcli.engine.game import BankingGame, Game, Packs
+from cardcli.engine.referee import Outcome, Referee, judge
+from cardcli.errors import BadInput, Fault
+from cardcli.records.format import MISSHAPEN, Discrepancy, RecordedGame
+from cardcli.settings.deck import whole_pack
+
+
+class Replay:
+    """One recorded game, from its deal. It raises a Discrepancy where the game does not hold."""
+
+    def __init__(self, game: Game, recorded: RecordedGame, dealt: Packs | None = None) -> None:
+        """`dealt` gives the packs that it must have."""
+        self.game, self.recorded, self.dealt = game, recorded, dealt
+        try:
+            self._packs = list(reversed(recorded.packs))
+            if recorded.purses is not None and isinstance(game, BankingGame):
+                if list(map(type, recorded.purses)) != [int] * len(recorded.players):
+                    raise TypeError
+                game = game.with_purses(recorded.purses)
+            self.referee = Referee(game, recorded.players, self._next_pack)
+        except MISSHAPEN as error:
+            raise self._discrepancy(error) from None
+
+    def _next_pack(self, place: int) -> Cards:
+        if not self._packs:
+            raise BadInput("a pack is missing")
+        pack = whole_pack(tuple(map(CARD.__getitem__, self._packs.pop())), self.game.pack())
+        if self.dealt and pack != self.dealt(place):
+            raise BadInput("its pack is not the one that the record's seed deals")
+        return pack
+
+    def turns(self) -> Iterator[int]:
+        """Yields the seat to move before each move, a stand-in's too."""
+        referee, recorded, state = self.referee, self.recorded, self.referee.state
+        try:
+            while (seat := state.turn) is not None:
+                made, kind = len(state.log), recorded.faults[seat]
+                if kind and recorded.fault_moves[seat] == made and not referee.faults[seat]:
+                    referee.forfeit(seat, kind, recorded.causes[seat])
+                    continue
+                if made == len(recorded.moves):
+                    raise BadInput(f"its moves stop after {made}, before the game is over")
+                if recorded.moves[made][0] != seat:
+                    raise BadInput(f"move {made + 1} is not by seat {seat}, whose turn it is")
+                yield seat
+                referee.move(str(recorded.moves[made][1]))
+            if len(recorded.moves) > len(state.log) or self._packs:
+                raise BadInput("moves or packs are left over when the game has ended")
+            if tuple(sorted(referee.forfeits)) != recorded.forfeits() or any(
+                made is not None and not kind
+                for kind, made in zip(recorded.faults, recorded.fault_moves, strict=True)
+            ):
+                raise BadInput("a fault is not at a turn of the seat that made it")
+        except Fault as fault:
+            problem = f"move {len(state.log) + 1} is illegal: {fault.cause}"
+            raise self._discrepancy(BadInput(problem)) from None
+        except MISSHAPEN as error:
+            raise self._discrepancy(error) from None
+
+    def finish(self) -> Referee:
+        for _ in self.turns():
+            pass
+        return self.referee
+
+    def verify(self) -> Referee:
+        scores, recorded = self.finish().state.scores(), list(self.recorded.scores)
+        if scores != recorded:
+            problem = f"its moves score {scores}, but the record says {recorded}"
+            raise self._discrepancy(BadInput(problem))
+        return self.referee
+
+    def _discrepancy(self, error: Exception) -> Discrepancy:
+        problem = error if isinstance(error, BadInput) else "its packs, purses or moves are damaged"
+        where, number = self.recorded.where, self.recorded.number
+        return Discrepancy(f"{where}: game {number} does not hold: {problem}")
+
+
+def outcome_of(game: Game, recorded: RecordedGame, details: bool) -> Outcome:
+    """With the scores as recorded. Only `details`, and stakes, need the moves replayed."""
+    _, number, deal, players, scores, faults, *_ = recorded
+    results = judge(game, scores, faults)
+    outcome = Outcome(number, deal, players, game.sides(len(players)), scores, results, faults)
+    if any(faults):
+        outcome = outcome._replace(forfeits=recorded.forfeits())
+    if not details and not isinstance(game, BankingGame):
+        return outcome
+    replayed = Replay(game, recorded).finish().outcome(number, deal)
+    return replayed._replace(scores=scores, results=results)

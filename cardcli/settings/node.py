@@ -1,0 +1,120 @@
+"""Settings as a tree that keeps each value as typed, and where it was typed."""
+
+import math
+import os
+import re
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import nullcontext
+from dataclasses import dataclass
+from numbers import Real
+
+from cardcli import parse
+from cardcli.errors import BadInput, Problems
+from cardcli.system.text import UNREADABLE
+from cardcli.wording import brief
+
+DEEPEST, MOST_VALUES = 20, 100_000
+_NULLS = ("", "~", "null", "Null", "NULL")
+
+
+@dataclass(frozen=True)
+class Node:
+    """A text, a list or a mapping, and where it was typed."""
+
+    value: "str | list[Node] | dict[str, Node]"
+    where: str  # `file:line`
+    plain: bool = True  # not in quotes
+    function: Callable[..., object] | None = None  # a player from Python; `value` is its name
+
+    @classmethod
+    def of(cls, value: object, where: str, depth: int = 1) -> "Node":
+        """Settings that come from Python."""
+        if isinstance(value, Mapping | list | tuple) and depth > DEEPEST:
+            raise BadInput(f"{where}: nested more than {DEEPEST} deep, which is the limit")
+        if isinstance(value, Mapping):
+            return cls({str(k): cls.of(v, where, depth + 1) for k, v in value.items()}, where)
+        if isinstance(value, list | tuple):
+            return cls([cls.of(item, where, depth + 1) for item in value], where)
+        if isinstance(value, str | os.PathLike):
+            return cls(os.fspath(value), where, plain=False)
+        if callable(value):
+            named = getattr(value, "func", value)  # a `partial` has no name of its own
+            return cls(getattr(named, "__name__", type(named).__name__), where, False, value)
+        if value is None or isinstance(value, Real):
+            return cls("" if value is None else str(value), where)
+        raise BadInput(
+            f"{where}: a {type(value).__name__} cannot be a setting; "
+            "give text, a number, a list or a mapping"
+        )
+
+    @property
+    def is_null(self) -> bool:
+        return self.plain and self.value in _NULLS
+
+    def text(self, what: str) -> str:
+        if not isinstance(self.value, str):
+            raise BadInput(f"{what} must be a single value, not {self._kind()}")
+        if self.function:
+            raise BadInput(f"{what} cannot be a function; only a player can")
+        if UNREADABLE in self.value:
+            raise BadInput("this line is not UTF-8; save the file as UTF-8")
+        if "\0" in self.value:
+            raise BadInput(f"{what} holds a NUL character; take it out")
+        return self.value
+
+    def items(self, what: str) -> list["Node"]:
+        if not isinstance(self.value, list):
+            raise BadInput(f"{what} must be a list, such as [a, b], not {self._kind()}")
+        return self.value
+
+    def pairs(self, what: str) -> dict[str, "Node"]:
+        if not isinstance(self.value, dict):
+            raise BadInput(f"{what} must be `key: value` pairs, not {self._kind()}")
+        return self.value
+
+    def settings(
+        self, what: str, known: Iterable[str], problems: Problems | None = None
+    ) -> dict[str, "Node"]:
+        """The pairs by their proper keys. Blank ones are left out.
+
+        A wrong key goes into `problems`, if they are given.
+        """
+        found: dict[str, Node] = {}
+        for typed, node in self.pairs(what).items():
+            with nullcontext() if problems is None else problems.at(node.where):
+                key = parse.one_of(typed, "key", known)
+                if key in found:
+                    raise BadInput(f"`{key}` is given twice; keep one")
+                if not node.is_null or (key == "name" and node.value):
+                    found[key] = node
+        return found
+
+    def data(self) -> object:
+        """The value by YAML 1.2's core schema."""
+        if isinstance(self.value, list):
+            return [item.data() for item in self.value]
+        if isinstance(self.value, dict):
+            return {key: item.data() for key, item in self.value.items()}
+        return scalar(self.text("a value")) if self.plain else self.text("a value")
+
+    def _kind(self) -> str:
+        if isinstance(self.value, str):
+            return f"`{brief(self.value)}`"
+        return "a list" if isinstance(self.value, list) else "`key: value` pairs"
+
+
+def scalar(text: str) -> object:
+    if text in _NULLS:
+        return None
+    if text in ("true", "True", "TRUE", "false", "False", "FALSE"):
+        return text.lower() == "true"
+    if re.fullmatch(r"[-+]?[0-9]{1,300}", text):
+        return int(text)
+    if re.fullmatch(r"0o[0-7]{1,300}|0x[0-9a-fA-F]{1,300}", text):
+        return int(text, 0)
+    endless = re.fullmatch(r"[-+]?\.(inf|Inf|INF)|\.(nan|NaN|NAN)", text)
+    if endless or re.fullmatch(r"[-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?", text):
+        if endless or not math.isfinite(float(text)):
+            raise BadInput(f"`{brief(text)}` cannot go into JSON; give a finite number")
+        return float(text)
+    return text

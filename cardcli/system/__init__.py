@@ -1,0 +1,1 @@
+"""The operating system: limits, signals, the terminal and text files."""

@@ -1,0 +1,46 @@
+"""What the operating system allows: cores, open files and locks."""
+
+import errno
+import os
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+if sys.platform == "win32":
+    import msvcrt
+else:
+    import fcntl
+    import resource
+
+
+def usable_cores() -> int:
+    if sys.platform == "linux":
+        cores = len(os.sched_getaffinity(0))
+        with suppress(OSError, ValueError):  # a container's quota, unless it is "max"
+            quota, period = map(int, Path("/sys/fs/cgroup/cpu.max").read_text().split())
+            cores = min(cores, -(-quota // period))
+        return cores
+    return os.cpu_count() or 1
+
+
+def lock(fd: int) -> bool:
+    """Claim an open file until it is closed. False if another process has it."""
+    try:
+        if sys.platform == "win32":
+            os.lseek(fd, 1 << 30, os.SEEK_SET)  # far from the start, since readers are barred too
+            msvcrt.locking(fd, msvcrt.LK_NBLCK, 1)
+        else:
+            fcntl.flock(fd, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except OSError as error:
+        return error.errno not in (errno.EAGAIN, errno.EACCES)  # some disks have no locks
+    return True
+
+
+def allow_open_files(wanted: int) -> int:
+    """Raise this process's limit towards `wanted`, and return how many of those it may have."""
+    if sys.platform != "win32":
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+        if 0 <= soft < wanted:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+    return wanted

@@ -1,0 +1,111 @@
+"""A person's games at a terminal: which of them count, and what `--continue` remembers."""
+
+import re
+from pathlib import Path
+
+import pexpect
+import pytest
+
+from tests.support import ROOT, cardcli, in_terminal, record_lines
+
+HAND = r"Your move \[(\w+)[^\]]*\]: "
+EASY = "--level", "easy", "--seed", 1  # `finish` wins this game
+# The first hand is 2S 7H 10D QS, and to drop 10D from it is a mistake.
+TUTORED = *EASY, "--tutor", "--deck", ROOT / "seeds/koltsina.deck"
+NOT_COUNTED = "You against easy: 0–0 (this game had help, so it does not count)"
+
+
+@pytest.fixture
+def play():
+    """Starts `cardcli play`, and waits until it asks for a move."""
+    screens = []
+
+    def start(*words):
+        screens.append(screen := in_terminal("play", *words, env={"NO_COLOR": "1"}))
+        screen.delaybeforesend = None
+        screen.expect(HAND)
+        return screen
+
+    yield start
+    for screen in screens:
+        screen.close(force=True)
+
+
+def say(screen, line, until=HAND):
+    screen.sendline(line)
+    return screen.expect(until)
+
+
+def plain_move(screen):
+    """The first capture on offer, or else the first card."""
+    return "#1" if "  #1 " in screen.before else screen.match[1]
+
+
+def finish(screen):
+    """Plays to the end, and returns the line with the score so far. The tutor is overruled."""
+    questions, asked = [HAND, r"anyway\? \[y/N\] ", r"You against [^\r]*(?=\r)"], 0
+    while asked != 2:
+        asked = say(screen, "y" if asked == 1 else plain_move(screen), questions)
+    return screen.after
+
+
+def leave(screen):
+    say(screen, "quit", pexpect.EOF)
+
+
+def marks():
+    """Of each finished game, whether its record says that it had help."""
+    paths = sorted(Path("home/games").glob("*.jsonl"))
+    return [record_lines(path)[0].get("helped", False) for path in paths]
+
+
+def test_each_table_has_a_score_of_its_own(play):
+    greedy = "koltsina", "--robot", "greedy", "--seed", 1
+    assert finish(play("koltsina", *EASY)) == "You against easy: 1–0"
+    assert finish(play(*greedy)) == "You against greedy: 1–0"
+    assert finish(play(*greedy, "--players", 4)) == "You against 3 x greedy: 0–1"
+    assert finish(play("koltsina", *EASY)) == "You against easy: 2–0"
+    assert marks() == [False] * 4
+
+
+def test_a_game_with_a_hint_does_not_count(play):
+    say(screen := play("koltsina", *EASY), "hint")
+    assert finish(screen) == NOT_COUNTED
+    assert marks() == [True]
+
+
+def test_a_hint_is_remembered_when_the_game_is_continued(play):
+    say(screen := play("koltsina", *EASY), "hint")
+    leave(screen)
+    assert finish(play("--continue")) == NOT_COUNTED
+    assert marks() == [True]
+
+
+def test_a_warning_from_the_tutor_counts_as_help(play):
+    screen = play("koltsina", *TUTORED)
+    say(screen, "drop 10D", "Play 10D anyway")
+    say(screen, "y")
+    assert finish(screen) == NOT_COUNTED
+
+
+def test_the_tutor_is_still_there_when_the_game_is_continued(play):
+    leave(play("koltsina", *TUTORED))
+    said = cardcli("play", "--continue", stdin="drop 10D\nquit\n").stderr
+    assert "Tutor: 10D " in said
+
+
+def test_continue_takes_the_game_that_was_left_last(play):
+    hands = []
+    for seed in 1, 2:
+        screen = play("koltsina", "--level", "easy", "--seed", seed)
+        hands.append(screen.after)
+        leave(screen)
+    assert play("--continue").after == hands[1] != hands[0]
+
+
+def test_play_goes_round_from_west_to_east(play):
+    screen = play("koltsina", *EASY, "--players", 4)
+    assert re.search(r"(?m)^West \(4 in hand\) +East \(4 in hand\)", screen.before)
+    say(screen, plain_move(screen))
+    movers = re.findall(r"(?m)^(\w+) (?:took|dropped) ", screen.before)
+    assert movers == ["You", "West", "North", "East"]

@@ -1,0 +1,2 @@
+def worth(move, suit):
+    return sum(1 + (card.suit == suit) for card in move.take)

@@ -1,0 +1,2 @@
+command: python3 engine.py
+ignore: [notes.txt]

@@ -1,0 +1,4 @@
+game: koltsina
+seed: levels
+games: 2
+players: [easy, medium]

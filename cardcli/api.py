@@ -1,19 +1,22 @@
 """The public functions. Bad input raises ValueError, and a run that fails raises RuntimeError."""
 
 import os
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+import threading
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from pathlib import Path
+from inspect import GEN_SUSPENDED, getgeneratorstate
 from typing import Any
+from weakref import WeakValueDictionary
 
 from cardcli import games, parse
 from cardcli.engine.game import Game, names_a_croupier
 from cardcli.entries.entry import BUILT_IN
 from cardcli.entries.spec import parse_player
-from cardcli.errors import BadInput, Fault, at
-from cardcli.match import from_file
+from cardcli.errors import BadInput, Fault, RunFailed, at
 from cardcli.match.comparison import Comparison, Verdict
-from cardcli.match.run import Options, Run
+from cardcli.match.from_file import from_file, from_tree
+from cardcli.match.run import Run, check_options
+from cardcli.match.schedule import Match
 from cardcli.output import rows as tables
 from cardcli.output.formats import rounded
 from cardcli.players.strategy import load
@@ -21,16 +24,15 @@ from cardcli.records.file import Reader
 from cardcli.records.format import RecordedGame
 from cardcli.records.replay import Replay
 from cardcli.settings.node import Node
+from cardcli.settings.table import Settings, keys_of
 from cardcli.stats.from_rows import tally_of_rows
 from cardcli.system import terminal
 
 Choose = Callable[..., Any]  # `choose(view, rng)`
-_RUN_OPTIONS = ("jobs", "isolate", "in_process", "record", "resume", "cluster")
-_MATCH_OPTIONS = (*_RUN_OPTIONS, "reuse", "logs", "strict", "skip_broken")
-_COMPARE_KEYS = (
-    "seats", "players", "seed", "rules", "deck", "move_time",
-    "tolerance", "alpha", "max_games",  # never passed on, but offered for a misspelt option
-)  # fmt: skip
+_FOR_A_TERMINAL = ("only", "debug", "quiet")  # options that Python does not take
+_Rows = Generator[dict[str, Any], None, None]
+# By thread and record: the runs that may be waiting for their caller to read on.
+_recording: WeakValueDictionary[tuple[int, str], _Rows] = WeakValueDictionary()
 
 
 def run_match(
@@ -41,27 +43,42 @@ def run_match(
     `overrides` are keys of a match file, or `jobs`, `in_process`, `record`, `resume`, `reuse`,
     `logs`, `strict`, `skip_broken` and `cluster`.
     """
-    options, keys = _split("run_match", overrides, _MATCH_OPTIONS, from_file.KEYS)
-    given = from_file.Overrides(keys=keys)
+    given = _given("run_match", overrides, [*keys_of("file"), *keys_of("match")])
     if isinstance(path_or_mapping, Mapping):
-        root = Node.of(path_or_mapping, "run_match")
-        return _played(from_file.from_tree(root, Path(), given), options)
-    return _played(from_file.from_file(os.fspath(path_or_mapping), given), options)
+        match, settings = from_tree(Node.of(path_or_mapping, "run_match"), given)
+    else:
+        match, settings = from_file(_path(path_or_mapping, "a match file, or a mapping"), given)
+    check_options(settings)
+    rows = _played(match, settings)
+    if settings.record:
+        if settings.resume:
+            _end_earlier_run(settings.record)
+        _recording[threading.get_ident(), os.path.realpath(settings.record)] = rows
+    return rows
 
 
-def _split(
-    function: str, given: Mapping[str, Any], options: Collection[str], keys: Collection[str]
-) -> tuple[Options, dict[str, Node]]:
-    with at(function):
-        named = {
-            parse.one_of(key, "option", [*keys, *options]): value
-            for key, value in given.items()
-            if value is not None
-        }
-        if "jobs" in named:
-            named["jobs"] = parse.whole(str(named["jobs"]), "`jobs`", 1, 1024)
-    chosen = Options(**{key: named.pop(key) for key in options if key in named})
-    return chosen, {key: Node.of(value, key) for key, value in named.items()}
+def _given(function: str, keywords: Mapping[str, Any], keys: Iterable[str]) -> dict[str, Node]:
+    known = [key for key in dict.fromkeys(keys) if key not in _FOR_A_TERMINAL]
+    given = {}
+    for typed, value in keywords.items():
+        if value is not None:
+            with at(function):
+                key = parse.one_of(typed, "option", known)
+            given[key] = Node.of(value, key)
+    return given
+
+
+def _path(value: object, what: str) -> str:
+    if not isinstance(value, str | os.PathLike):
+        raise BadInput(f"give the path of {what}, not a {type(value).__name__}")
+    return os.fsdecode(value)
+
+
+def _end_earlier_run(record: str) -> None:
+    """A notebook keeps an interrupted loop alive, and with it the record's lock."""
+    earlier = _recording.pop((threading.get_ident(), os.path.realpath(record)), None)
+    if earlier and getgeneratorstate(earlier) == GEN_SUSPENDED:
+        earlier.throw(_Replaced)
 
 
 def _begin(run: Run) -> None:
@@ -70,20 +87,31 @@ def _begin(run: Run) -> None:
         terminal.say(f"Seed: {run.match.seed}")
 
 
-def _played(unchecked: from_file.UncheckedMatch, options: Options) -> Iterator[dict[str, object]]:
-    with Run(unchecked, options) as run:
-        _begin(run)
-        columns = tables.game_columns(run.match.game)
-        unranked = {entry.name for entry in run.match.everyone if entry.filler}
-        for outcomes in run.outcomes():
-            for row in tables.game_rows(outcomes, unranked):
-                yield dict(zip(columns, row, strict=True))
-        run.log.sum_up()
+class _Replaced(Exception):
+    """A later run has taken this one's record."""
 
 
-def standings(rows: Iterable[Mapping[str, Any]]) -> list[dict[str, Any]]:
-    """The rows of `standings`, from the rows that `run_match` yields."""
-    if (tally := tally_of_rows(rows)) is None:
+def _played(match: Match, settings: Settings) -> _Rows:
+    try:
+        with Run(match, settings) as run:
+            _begin(run)
+            columns = tables.game_columns(run.match.game)
+            unranked = {entry.name for entry in run.match.everyone if entry.filler}
+            for outcomes in run.outcomes():
+                for row in tables.game_rows(outcomes, unranked):
+                    yield dict(zip(columns, row, strict=True))
+            run.log.sum_up()
+    except _Replaced:
+        yield {}  # to `_end_earlier_run`; whoever reads on must not take this for the end
+        raise RunFailed(f"this run was closed when a later one took {settings.record}") from None
+
+
+def standings(rows: Iterable[Mapping[str, Any]], game: str | None = None) -> list[dict[str, Any]]:
+    """The rows of `standings`, from the rows that `run_match` yields.
+
+    Name the `game` if its columns do not tell it from another.
+    """
+    if (tally := tally_of_rows(rows, game)) is None:
         return []
     for warning in tally.warnings():
         terminal.warn(warning)
@@ -106,10 +134,14 @@ def compare(
     The other `options` are `seats` (or `players`), `seed`, `rules`, `deck`, `move_time`, `jobs`,
     `in_process`, `record`, `resume` and `cluster`.
     """
-    chosen, keys = _split("compare", options, _RUN_OPTIONS, _COMPARE_KEYS)
-    given = from_file.Overrides(keys={"seats" if k == "players" else k: v for k, v in keys.items()})
-    comparison = Comparison(game, (a, b), given, tolerance, alpha, max_games)
-    with Run(comparison.unchecked, chosen) as run:
+    keywords = options | {"tolerance": tolerance, "alpha": alpha, "max_games": max_games}
+    given = _given("compare", keywords, [*keys_of("compare"), "players"])
+    if "players" in given:
+        given["seats"] = given.pop("players")
+    comparison = Comparison(game, (a, b), given)
+    if comparison.settings.resume:
+        _end_earlier_run(comparison.settings.record)
+    with Run(comparison.match, comparison.settings) as run:
         _begin(run)
         for _ in run.outcomes(details=False, enough=comparison.settled_by):
             pass
@@ -120,6 +152,7 @@ def compare(
 def robot(game: str, name: str, **params: Any) -> Choose:
     """A built-in, as a function `choose(view, rng)`."""
     found = games.find(game)()
+    name = parse.text(name, "a built-in's name")
     entry = parse_player(name, found, croupier=names_a_croupier(found, name))
     if entry.kind != BUILT_IN:
         raise BadInput(f"`{name}` is not a built-in; `cardcli list {found.name}` shows them")
@@ -157,7 +190,7 @@ class GameRecord:
 
 def read_record(path: str | os.PathLike[str]) -> Iterator[GameRecord]:
     """Yield the games of a record, one at a time."""
-    reader = Reader(os.fspath(path))
+    reader = Reader(_path(path, "a record"))
     game = reader.header.game
     return (
         GameRecord(each.number, each.deal, each.players, each.scores, each.faults, (game, each))

@@ -95,6 +95,8 @@ def as_card(card: Card | str) -> Card:
 def as_cards(cards: Written) -> Cards:
     if isinstance(cards, str):
         return parse_cards(cards)
+    if not isinstance(cards, Iterable):
+        raise IllegalMove(f"`{brief(str(cards))}` is not some cards; give a list of them, or text")
     found: list[Card] = []
     for each in cards:
         found += parse_cards(each) if isinstance(each, str) else [as_card(each)]

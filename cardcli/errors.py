@@ -31,8 +31,11 @@ class Fault(Exception):
         `has_line`: the cause names a line of the bot's code, so it is clear without the `trace`.
         """
         super().__init__(kind, cause, trace, recorded or cause, has_line)
-        self.kind, self.cause, self.trace = kind, cause, trace
-        self.recorded, self.has_line = recorded or cause, has_line
+        self.kind = kind
+        self.cause = cause
+        self.trace = trace
+        self.recorded = recorded or cause
+        self.has_line = has_line
 
 
 class Quit(Exception):
@@ -49,7 +52,7 @@ def at(where: str) -> Iterator[None]:
 
 
 class Problems(list[str]):
-    """Complaints, gathered so that a file can be mended in one go."""
+    """Complaints, gathered so that a file can be mended in one go. A `with` block raises them."""
 
     @contextmanager
     def at(self, where: str) -> Iterator[None]:
@@ -58,6 +61,13 @@ class Problems(list[str]):
                 yield
         except BadInput as error:
             self.append(str(error))
+
+    def __enter__(self) -> "Problems":
+        return self
+
+    def __exit__(self, kind: object, error: object, trace: object) -> None:
+        if error is None:
+            self.check()
 
     def check(self) -> None:
         if self:

@@ -1,13 +1,30 @@
 """Reading settings as people type them, whether in a file or in an option."""
 
 import math
+import operator
 import re
 from collections.abc import Iterable
+from contextlib import suppress
+from typing import SupportsIndex, cast
 
 from cardcli.errors import BadInput
 from cardcli.wording import brief, printable, suggest
 
 _SECONDS = {"ms": 0.001, "": 1, "s": 1, "m": 60}
+
+
+def text(value: object, what: str) -> str:
+    """For an argument of a public function."""
+    if not isinstance(value, str):
+        raise BadInput(f"{what} must be text, not {brief(repr(value))}")
+    return value
+
+
+def integer(value: object, what: str) -> int:
+    """For an argument of a public function. NumPy's will do."""
+    with suppress(TypeError):
+        return operator.index(cast(SupportsIndex, value))
+    raise BadInput(f"{what} must be a whole number, not {brief(repr(value))}")
 
 
 def whole(text: str, what: str, low: int, high: int) -> int:
@@ -19,6 +36,13 @@ def whole(text: str, what: str, low: int, high: int) -> int:
     if len(digits) > 30 or not low <= int(digits) <= high:
         raise BadInput(f"{what} must be from {low:,} to {high:,}, not {brief(digits)}")
     return int(digits)
+
+
+def number(text: str, what: str) -> float:
+    try:
+        return float(text)
+    except ValueError:
+        raise BadInput(f"{what} must be a number, such as 0.5, not `{brief(text)}`") from None
 
 
 def flag(text: str, what: str) -> bool:

@@ -37,7 +37,11 @@ _GROUPS = {
     },
 }
 COMMANDS = [name for group in _GROUPS.values() for name in group]
-FAILED, BAD_INPUT, SAID_NO, INTERRUPTED, STDOUT_CLOSED = 1, 2, 3, 130, 141
+FAILED = 1
+BAD_INPUT = 2
+SAID_NO = 3
+INTERRUPTED = 130
+STDOUT_CLOSED = 141
 
 
 @contextmanager
@@ -121,4 +125,8 @@ def cli() -> None:
 
 
 def main() -> None:
-    cli(prog_name="cardcli")
+    from cardcli.system.limits import open_standard_files
+
+    open_standard_files()
+    # Click would expand patterns and %VAR% in every argument on Windows, even in a seed.
+    cli(prog_name="cardcli", windows_expand_args=False)

@@ -5,7 +5,6 @@ from typing import cast
 import click
 
 from cardcli.cli import options as shared
-from cardcli.engine.game import Game
 from cardcli.engine.seeds import derive, new_seed
 from cardcli.engine.table_setup import TableSetup
 from cardcli.entries.entry import BUILT_IN, HUMAN, with_names
@@ -20,14 +19,14 @@ from cardcli.output.formats import Row, Style
 from cardcli.output.results import print_table, print_text
 from cardcli.players.bots import BotCache
 from cardcli.players.player import Bot
-from cardcli.process.child import Launcher
 from cardcli.records.file import Reader
 from cardcli.records.replay import Replay
+from cardcli.settings.table import Given
 from cardcli.system import terminal
 
 
 @click.command("ask")
-@shared.game_with_rules
+@click.argument("game_name", metavar="GAME", shell_complete=shared.game_names)
 @click.argument("player", required=False, shell_complete=shared.player_names)
 @click.option("--hand", metavar="CARDS", default="", help="Your cards.")
 @click.option("--table", metavar="CARDS", default="", help="The cards on the table.")
@@ -35,15 +34,13 @@ from cardcli.system import terminal
     "--pile", metavar="CARDS", multiple=True, help="Cards won: yours, then each next seat's."
 )
 @click.option("--seat", metavar="N", type=int, help="Your seat; those before you have played (0).")
-@click.option(
-    "--record", metavar="FILE", type=click.Path(), help="Take the position from a record."
-)
+@click.option("--record", metavar="FILE", type=shared.PATH, help="Take the position from a record.")
 @click.option("--game", "number", metavar="N", type=click.IntRange(1), help="Its game (1).")
 @click.option("--move", metavar="M", type=click.IntRange(1), help="The position before this move.")
-@shared.options("players", "seed", "move_time")
+@shared.settings_for("ask")
 @shared.one_table
 def command(
-    game: Game,
+    game_name: str,
     player: str | None,
     hand: str,
     table: str,
@@ -52,9 +49,7 @@ def command(
     record: str | None,
     number: int | None,
     move: int | None,
-    players: int | None,
-    seed: str | None,
-    move_time: float | None,
+    given: Given,
     style: Style,
 ) -> None:
     """What would PLAYER do here? `expert`, the default, gives its best few moves and why.
@@ -65,10 +60,13 @@ def command(
       cardcli ask koltsina greedy --hand "7H 2S" --table "3C 4D 2H"
       cardcli ask koltsina --record league.jsonl --game 7 --move 12
     """
+    game, settings = shared.find_game(game_name, given)
+    players = settings.seats
+    seed = settings.seed
     if not isinstance(game, Koltsina):
         raise BadInput(f"{game.name} has no hands to ask about; try `cardcli odds {game.name}`")
     with at("--players"):
-        setup = TableSetup.of(game, players).timed(move_time)
+        setup = TableSetup.of(game, players).timed(settings.move_time)
     if record:
         if hand or table or pile or players or seat is not None or game.rules != Koltsina().rules:
             raise BadInput("--record gives the position and the rules; drop the options for those")
@@ -85,20 +83,18 @@ def command(
         terminal.say(f"Seed: {(seed := new_seed())}")
     seed = derive(seed, "ask")
     rows: list[Row]
-    with (
-        closing(Launcher()) as launcher,
-        closing(BotCache(game, setup.bot_time, terminal.quote, launcher)) as bots,
-    ):
-        if fault := bots.admit(entry):
-            raise BadInput(f"{entry.name} cannot start: {fault.cause}")
+    with closing(BotCache(game, setup.bot_time, terminal.quote)) as bots:
+        bots.require([entry])
         if entry.kind != BUILT_IN or entry.stem != game.opponent:
             chosen = _move_of(bots.seat([entry])[0], view, seed)
-            rows, text = [(chosen, None, None)], chosen
+            rows = [(chosen, None, None)]
+            text = chosen
         else:
             best = advice(
                 view, Random(int(seed, 16)), cast(int, entry.params.get("effort", EFFORT))
             )
-            rows, text = [(str(move), *rest) for move, *rest in best], "\n".join(in_lines(best))
+            rows = [(str(move), *rest) for move, *rest in best]
+            text = "\n".join(in_lines(best))
     if style.format == "table":
         print_text(text)
     else:

@@ -12,7 +12,7 @@ import click
 from cardcli.cli import SAID_NO
 from cardcli.cli import options as shared
 from cardcli.cli.progress import progress
-from cardcli.engine.game import BankingGame, Game, names_a_croupier
+from cardcli.engine.game import Game, names_a_croupier
 from cardcli.engine.seeds import new_seed
 from cardcli.engine.table_setup import TableSetup
 from cardcli.entries.entry import BROKEN, BUILT_IN, HUMAN, Entry, with_names
@@ -21,10 +21,11 @@ from cardcli.entries.sources import BadSyntax
 from cardcli.entries.spec import names_a_folder, parse_player
 from cardcli.errors import BadInput, at
 from cardcli.match.check import Finding, examine
-from cardcli.match.from_file import Overrides, from_file
+from cardcli.match.from_file import from_file
 from cardcli.match.schedule import Match
 from cardcli.output.formats import Style
 from cardcli.output.results import is_on_screen, print_table, print_text
+from cardcli.settings.table import Given, Settings, settings_from
 from cardcli.system import terminal
 from cardcli.wording import brief, printable
 
@@ -44,11 +45,9 @@ class _Row(NamedTuple):
 @click.argument("game", metavar="GAME|FILE", shell_complete=shared.game_names)
 @click.argument("texts", metavar="[PLAYER]...", nargs=-1, shell_complete=shared.player_names)
 @click.option("--croupier", is_flag=True, help="Test them as croupiers, not as punters.")
-@shared.gathered("overrides", Overrides, "players", "games", "seed", "rule", "move_time")
+@shared.settings_for("check")
 @shared.one_table
-def command(
-    game: str, texts: tuple[str, ...], croupier: bool, overrides: Overrides, style: Style
-) -> None:
+def command(game: str, texts: tuple[str, ...], croupier: bool, given: Given, style: Style) -> None:
     """Test some bots, or every entry of a match file. Exits 3 if one fails.
 
     A bot must load, play legally in every seat and table size, stay inside the time, play the same
@@ -59,19 +58,21 @@ def command(
       cardcli check koltsina my-bots/bot.py "cmd:node bot.js"
       cardcli check league.yaml
     """
-    if (games := overrides.games or 3) > 1000:
+    settings = settings_from(given)
+    if (games := settings.games or 3) > 1000:
         raise BadInput("--games must be from 1 to 1,000")
-    seed = overrides.seed or new_seed()
     if texts:
-        found = shared.find_game(game, dict(overrides.rule))
-        passed = _check_players(found, texts, croupier, overrides, seed, games, style)
+        found, _ = shared.find_game(game, given)
+        seed = settings.seed or new_seed()
+        players = shared.expanded(texts)
+        passed = _check_players(found, players, croupier, settings, seed, games, style)
     elif game.lower().endswith((".yaml", ".yml")) or game == "-" or os.path.isfile(game):
-        match = from_file(game, replace(overrides, games=None)).match
-        passed = _check_entries(match, seed := match.seed or seed, games, style)
-        overrides = replace(overrides, seed=match.seed)
+        match, settings = from_file(game, {key: given[key] for key in given if key != "games"})
+        seed = settings.seed or new_seed()
+        passed = _check_entries(match, seed, games, style)
     else:
         raise BadInput("name a game and some players, or a match file; see `cardcli check --help`")
-    if not overrides.seed:
+    if not settings.seed:
         terminal.say(f"Seed: {seed}")
     if not passed:
         sys.exit(SAID_NO)
@@ -81,18 +82,19 @@ def _check_players(
     game: Game,
     texts: Sequence[str],
     croupier: bool,
-    overrides: Overrides,
+    settings: Settings,
     seed: str,
     games: int,
     style: Style,
 ) -> bool:
     """A row for each step of each player."""
-    if croupier and not isinstance(game, BankingGame):
+    if croupier and not game.has_bank:
         raise BadInput(f"{game.name} has no croupier; drop --croupier")
     with at("--players"):
-        sizes = [overrides.players] if overrides.players else game.table_sizes()
-        tables = [TableSetup.of(game, size).timed(overrides.move_time) for size in sizes]
-    entries, rows = [_entry(text, game, croupier) for text in texts], []
+        sizes = [settings.seats] if settings.seats else game.table_sizes()
+        tables = [TableSetup.of(game, size).timed(settings.move_time) for size in sizes]
+    entries = [_entry(text, game, croupier) for text in texts]
+    rows = []
     for text, entry in zip(texts, entries, strict=True):
         findings = examine(entry, tables, seed, games).findings
         rows += [(text, step, result, detail or None) for step, result, detail, _ in findings]
@@ -103,7 +105,7 @@ def _check_players(
     if style.format != "table":
         print_table(style, ("player", "step", "result", "detail"), rows)
     passed = all(result != "failed" for _, _, result, _ in rows)
-    if not passed and isinstance(game, BankingGame) and not croupier:
+    if not passed and game.has_bank and not croupier:
         terminal.say("These were tested as punters; for a croupier, add --croupier.")
     return passed
 
@@ -114,7 +116,9 @@ def _check_entries(match: Match, seed: str, games: int, style: Style) -> bool:
         each for each in (match.croupier, *match.references) if each and each.kind != BUILT_IN
     ]
     entries = [entry for entry in (*match.entries, *others) if entry.kind != HUMAN]
-    rows, seen, started = [], list[tuple[str, object]](), time.time()
+    rows = []
+    seen = list[tuple[str, object]]()
+    started = time.time()
     with progress(len(entries), wanted=True) as advance:
         for entry in entries:
             findings, times = examine(entry, [match.setup], seed, games)

@@ -6,31 +6,26 @@ import click
 
 from cardcli.cli import options as shared
 from cardcli.cli.running import print_results, running
-from cardcli.engine.game import BankingGame
 from cardcli.entries.entry import Entry
-from cardcli.match import from_file
-from cardcli.match.from_file import Overrides
-from cardcli.match.run import Options, Run
+from cardcli.match.from_file import from_file
+from cardcli.match.run import Run
 from cardcli.match.schedule import Match
 from cardcli.output.formats import Style
 from cardcli.output.results import results_stream
+from cardcli.settings.table import Given
 from cardcli.stats.interval import FEW_DEALS
 from cardcli.system import terminal
 from cardcli.wording import counted
 
 
 @click.command("match")
-@click.argument("file", type=click.Path(allow_dash=True))
-@shared.gathered("overrides", Overrides, "games", "seed", "rule", "deck", "move_time", "max_faults")
+@click.argument("file", type=shared.PATH)
 @click.option(
     "--dry-run", is_flag=True, help="Check the file and the bots, show the plan, and stop."
 )
-@shared.gathered(
-    "options", Options, "jobs", "cluster", "isolate", "in_process", "record", "resume",
-    "reuse", "logs", "strict", "skip_broken", "only", "debug", "quiet",
-)  # fmt: skip
+@shared.settings_for("match")
 @shared.all_tables
-def command(file: str, overrides: Overrides, dry_run: bool, options: Options, style: Style) -> None:
+def command(file: str, dry_run: bool, given: Given, style: Style) -> None:
     """Run a match file; `-` reads it from stdin. An option overrides the file.
 
     \b
@@ -41,11 +36,12 @@ def command(file: str, overrides: Overrides, dry_run: bool, options: Options, st
       cardcli match my-bots/match.yaml --record league.jsonl --resume
     """
     results_stream()
-    with Run(from_file.from_file(file, overrides), options) as run:
+    match, settings = from_file(file, given)
+    with Run(match, settings) as run:
         match = run.match
-        if dry_run or not options.quiet:
-            terminal.say(_summary(match, options.only))
-        if match.games % match.rotations and not options.only:
+        if dry_run or not settings.quiet:
+            terminal.say(_summary(match, settings.only))
+        if match.games % match.rotations and not settings.only:
             whole = match.games + -match.games % match.rotations
             terminal.warn(
                 f"the last deal is incomplete, as a table plays each deal {match.rotations} times; "
@@ -59,7 +55,7 @@ def command(file: str, overrides: Overrides, dry_run: bool, options: Options, st
 
 
 def _summary(match: Match, only: int | None) -> str:
-    few = match.deals < FEW_DEALS and not only and not isinstance(match.game, BankingGame)
+    few = match.deals < FEW_DEALS and not only and not match.game.has_bank
     games = f"game {only:,} of {match.total:,}" if only else counted(match.total, "game")
     return (
         (f"{match.name}: " if match.name else "")

@@ -4,7 +4,6 @@ import sys
 from collections.abc import Mapping
 
 from cardcli import games
-from cardcli.entries.spec import levels
 from cardcli.errors import Quit
 from cardcli.play import home, unfinished
 from cardcli.system import terminal
@@ -24,20 +23,21 @@ def chosen_command() -> list[str]:
 def _pick_command() -> list[str]:
     choices = {name: f"play {games.find(name).summary}" for name in games.names()}
     left = unfinished.latest()
-    if left and left.file:
-        left.file.close()
+    if left:
+        left.close()
     choices["continue"] = "go on with the game that you left" if left else "(no game was left)"
     choices["review"] = "look at your last game" if home.last_record() else "(no game yet)"
     terminal.say("Welcome to cardcli. `cardcli --help` lists all that it can do.")
-    while (
-        name := _pick("What would you like?", choices, next(iter(choices)))
-    ) not in games.names():
+    while True:
+        name = _pick("What would you like?", choices, next(iter(choices)))
+        if name in games.names():
+            break
         if name == "continue" and left:
             return ["play", "--continue"]
         if name == "review" and home.last_record():
             return ["review"]
         terminal.say("There is no such game yet; play one first.")
-    if not levels(games.find(name)()):
+    if not games.find(name).levels:
         return ["play", name]
     about = {"easy": "for your first games", "medium": "a fair fight", "hard": "the expert"}
     return ["play", name, "--level", _pick("Which level?", about, "easy")]
@@ -48,13 +48,11 @@ def _pick(question: str, choices: Mapping[str, str], default: str) -> str:
     terminal.say()
     for number, (name, about) in enumerate(choices.items(), start=1):
         terminal.say(f"  {number}  {name:9} {about}")
-    while (answer := ask(f"{question} [{default}] ").strip().lower() or default) not in (
-        "q",
-        "quit",
-        "exit",
-    ):
+    while True:
+        answer = ask(f"{question} [{default}] ").strip().lower() or default
+        if answer in ("q", "quit", "exit"):
+            raise Quit
         for number, name in enumerate(choices, start=1):
             if answer == str(number) or name.startswith(answer):
                 return name
         terminal.say(f"Type a number from 1 to {len(choices)}, or `quit`.")
-    raise Quit

@@ -1,13 +1,14 @@
 import os
+from contextlib import suppress
 from pathlib import Path
 
 import click
 
 from cardcli import games
 from cardcli.cli import options as shared
-from cardcli.engine.game import BankingGame
 from cardcli.errors import BadInput
 from cardcli.system import terminal
+from cardcli.system.writing import replace_file
 
 MATCH = """\
 game: {game}
@@ -22,8 +23,8 @@ players:
 
 @click.command("new")
 @shared.game_name()
-@click.argument("folder", type=click.Path(path_type=Path))
-def command(game: str, folder: Path) -> None:
+@click.argument("folder", type=shared.PATH)
+def command(game: str, folder: str) -> None:
     """Write a starter strategy and match file into FOLDER. Nothing is overwritten.
 
     \b
@@ -31,19 +32,24 @@ def command(game: str, folder: Path) -> None:
       cardcli new koltsina my-bots
     """
     found = games.find(game)
-    bot, match = folder / "bot.py", folder / "match.yaml"
-    for path in filter(os.path.lexists, (bot, match)):
-        raise BadInput(f"{path} exists; choose another folder")
+    bot = Path(folder, "bot.py")
+    match = Path(folder, "match.yaml")
+    texts = {bot: found.starter_bot, match: MATCH.format(game=found.name, filler=found.filler)}
+    for path in texts:
+        if os.path.lexists(path):
+            raise BadInput(f"{path} exists; choose another folder")
     try:
-        folder.mkdir(parents=True, exist_ok=True)
-        bot.write_text(found.starter_bot, encoding="utf-8")
-        match.write_text(MATCH.format(game=found.name, filler=found.filler), encoding="utf-8")
+        bot.parent.mkdir(parents=True, exist_ok=True)
+        for path, text in texts.items():
+            replace_file(path, [text.encode()])
     except OSError as error:
+        with suppress(OSError):  # half a starter would stop the next try
+            bot.unlink()
         raise BadInput(
             f"cannot write in {folder}: {error.strerror}; choose another folder"
         ) from None
     steps = [["check", found.name, str(bot)], ["match", str(match)]]
-    if not issubclass(found, BankingGame):
+    if not found.has_bank:
         steps.append(["compare", found.name, str(bot), found.filler])
     terminal.say(f"Wrote {bot} and {match}. Next:")
     for words in steps:

@@ -1,20 +1,21 @@
 import click
 
 from cardcli.cli import options as shared
-from cardcli.engine.game import Game
 from cardcli.errors import BadInput
 from cardcli.games.schtoss.game import Schtoss
 from cardcli.games.schtoss.odds import odds
 from cardcli.output.formats import Style
 from cardcli.output.results import print_table
+from cardcli.settings.table import Given
 
 
 @click.command("odds")
-@shared.game_with_rules
+@shared.game_name()
+@shared.settings_for("odds")
 @click.option("--left", metavar="N", type=int, help="Cards still to be shown; an even number.")
 @click.option("--copies", metavar="K", default=4, help="How many of them are of your rank (4).")
 @shared.one_table
-def command(game: Game, left: int | None, copies: int, style: Style) -> None:
+def command(game: str, given: Given, left: int | None, copies: int, style: Style) -> None:
     """The exact odds on one stake, and the bank's edge.
 
     \b
@@ -22,10 +23,12 @@ def command(game: Game, left: int | None, copies: int, style: Style) -> None:
       cardcli odds schtoss --rule pack=36 --rule plie=half
       cardcli odds schtoss --left 20 --copies 2
     """
-    if not isinstance(game, Schtoss):
-        raise BadInput(f"{game.name} has no exact odds; `cardcli compare` measures its players")
-    exact = odds(game.rules, left, copies)
-    columns, row = list(exact._fields), list[object](map(str, exact))
+    found, _ = shared.find_game(game, given)
+    if not isinstance(found, Schtoss):
+        raise BadInput(f"{found.name} has no exact odds; `cardcli compare` measures its players")
+    exact = odds(found.rules, left, copies)
+    columns = list(exact._fields)
+    row = list[object](map(str, exact))
     if style.format == "table":
         columns += [f"{column}_%" for column in columns]
         row += [round(float(100 * part), 2) for part in exact]

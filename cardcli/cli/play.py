@@ -1,33 +1,29 @@
 import os
 import sys
 from collections import deque
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import replace
-from pathlib import Path
 
 import click
 
 from cardcli import games, parse
 from cardcli.cli import options as shared
-from cardcli.cli.running import print_results, running
-from cardcli.engine.game import BankingGame, Game
-from cardcli.engine.table_setup import TableSetup
+from cardcli.cli.running import print_games, summing_up
+from cardcli.engine.game import Game
+from cardcli.engine.seeds import new_seed
 from cardcli.entries.entry import HUMAN, Entry, with_names
-from cardcli.entries.spec import levels, parse_player
-from cardcli.errors import BadInput, Quit, at
-from cardcli.games.koltsina.game import Koltsina
-from cardcli.match.from_file import Overrides, UncheckedMatch
-from cardcli.match.run import Options, Run
-from cardcli.match.schedule import MOST_GAMES, Match
+from cardcli.entries.spec import parse_player
+from cardcli.errors import BadInput, Problems, Quit, at
+from cardcli.match.schedule import Match
 from cardcli.output.formats import Style
-from cardcli.output.results import is_on_screen, results_stream
+from cardcli.output.results import Results, is_on_screen, results_stream
 from cardcli.play import unfinished
 from cardcli.play.labels import robot_labels
 from cardcli.play.opening import opening
-from cardcli.play.series import Series, SeriesOptions
-from cardcli.settings.deck import read_deck
+from cardcli.play.series import Series
+from cardcli.settings.setup import table_of
+from cardcli.settings.table import MOST_GAMES, Given, Settings, settings_from
 from cardcli.system import terminal
-from cardcli.system.text import relative_to
 
 
 def _player_option(name: str, help: str, multiple: bool = False) -> shared.Decorator:
@@ -55,8 +51,7 @@ def _player_option(name: str, help: str, multiple: bool = False) -> shared.Decor
 @click.option(
     "--to", metavar="POINTS", type=click.IntRange(1), help="Play until one side has these."
 )
-@shared.gathered("overrides", Overrides, "players", "games", "seed", "rule", "deck", "move_time")
-@shared.gathered("options", Options, "isolate", "record", "quiet")
+@shared.settings_for("play")
 @shared.all_tables
 def command(
     game: str | None,
@@ -69,8 +64,7 @@ def command(
     croupier: str | None,
     seat: tuple[str, ...],
     to: int | None,
-    overrides: Overrides,
-    options: Options,
+    given: Given,
     style: Style,
 ) -> None:
     """Play GAME at the prompt, or watch robots play it.
@@ -85,48 +79,61 @@ def command(
       cardcli play schtoss --croupier human
     """
     results_stream()
-    if options.record and os.path.lexists(options.record):
-        raise BadInput(f"{options.record} exists; give --record another name")
-    at_terminal, left = terminal.is_terminal(sys.stdin), None
+    settings = settings_from(given)
+    if settings.record and os.path.lexists(settings.record):
+        raise BadInput(f"{settings.record} exists; give --record another name")
+    at_terminal = terminal.is_terminal(sys.stdin)
+    left = None
     if go_on:
-        if overrides != Overrides() or any(
-            (level, name, robot, croupier, seat, to, humans is not None)
-        ):
+        sets_up = given.keys() - {"isolate", "record", "quiet"}
+        if any((sets_up, level, name, robot, croupier, seat, to, humans is not None)):
             raise BadInput("--continue goes on as the game began; drop the options that set it up")
         if (left := unfinished.latest(game and games.find(game).name)) is None:
             raise BadInput("no game was left unfinished; start one with `cardcli play koltsina`")
-        match, tutor, offer = left.match, tutor or left.tutor, at_terminal
+        match = left.match
+        tutor = tutor or left.tutor
+        offer = at_terminal
+        left.tutor = tutor
         match = match if offer else replace(match, games=left.place)
         robots = [entry for entry in match.entries if entry.kind != HUMAN]
         filler = robots[0] if robots else parse_player(match.game.opponent, match.game)
     elif game is None:
         raise BadInput(f"name a game ({' or '.join(games.names())}), or add --continue")
     else:
-        found = shared.find_game(game, dict(overrides.rule))
+        found, _ = shared.find_game(game, given)
         named = _named_seats(found, seat, croupier, humans, len(name))
         filler = _robot(found, robot, level, at_terminal and _person_banks(named))
-        match = _match(found, named, filler, name, overrides, partners=not seat)
-        offer = bool(match.people) and not (overrides.games or overrides.deck or to) and at_terminal
-        match = replace(match, games=overrides.games or (MOST_GAMES if to or offer else 1))
-        match = match.fitted_to_deck(overrides.games)
-    if tutor and not isinstance(match.game, Koltsina):
+        match = _match(found, named, filler, name, settings, partners=not seat)
+        offer = bool(match.people) and not (settings.games or settings.deck or to) and at_terminal
+        match = replace(match, games=settings.games or (MOST_GAMES if to or offer else 1))
+        match = match.fitted_to_deck(settings.games)
+    if tutor and not match.game.has_review:
         raise BadInput("the tutor knows only Koltsina; in Schtoss every stake has the same odds")
 
     on_screen = bool(match.people) and is_on_screen(style) and not style.show
-    labels = robot_labels(match) if on_screen else {}
-    casual = on_screen and at_terminal
     series = Series(
-        match, SeriesOptions(filler, to, offer, options.quiet, tutor, casual, labels), left
+        match,
+        filler,
+        left,
+        to=to,
+        offer=offer,
+        quiet=settings.quiet,
+        tutor=tutor,
+        casual=on_screen and at_terminal,
+        labels=robot_labels(match) if on_screen else {},
+        record=settings.record,
     )
-    with Run(UncheckedMatch(match, ""), options, series) as run:
-        if not options.quiet:
-            terminal.say(opening(match, labels))
-        with running(run, repeatable=False):
-            if casual:
+    with closing(series):
+        series.begin()
+        if not settings.quiet:
+            terminal.say(opening(match, series.labels))
+        with summing_up(match, series.log, seed_was_made=not (settings.seed or left)):
+            if series.casual:
                 with suppress(Quit):
-                    deque(run.outcomes(), maxlen=0)
+                    deque(series.outcomes(), maxlen=0)
             else:
-                print_results(run, style, bar=False)
+                blocks = ([outcome] for outcome in series.outcomes())
+                print_games(Results(style, [match.header()]), blocks, settings)
 
 
 def _person_banks(named: list[Entry]) -> bool:
@@ -136,7 +143,7 @@ def _person_banks(named: list[Entry]) -> bool:
 def _robot(game: Game, robot: str | None, level: str | None, person_banks: bool) -> Entry:
     if level and robot:
         raise BadInput("--level and --robot both choose the robots; keep one")
-    if level and not levels(game):
+    if level and not game.levels:
         raise BadInput(f"{game.name} has no levels; drop --level")
     # The usual punter never stakes above the limit, which would leave a croupier nothing to do.
     usual = "random" if person_banks else game.opponent
@@ -152,36 +159,33 @@ def _match(
     named: list[Entry],
     filler: Entry,
     names: tuple[str, ...],
-    given: Overrides,
+    settings: Settings,
     partners: bool,
 ) -> Match:
     """With `partners`, two people in teams sit opposite each other."""
-    with at("--players" if given.players else ""):
-        setup = TableSetup.of(game, given.players or game.seats_for(len(named))).one_to_a_seat()
-    with at("--deck"):
-        deck = read_deck(relative_to(Path(), given.deck), game) if given.deck else ()
-    setup, seats = replace(setup, deck=deck).timed(given.move_time), setup.seats
+    with Problems() as problems:
+        fitting = None if settings.seats else game.seats_for(len(named))
+        setup = table_of(settings, game, problems, fitting).one_to_a_seat()
+    seats = setup.seats
     if len(named) > seats:
         raise BadInput(f"{len(named)} players do not fit {seats} seats; raise --players")
     if partners and len(named) == 2 and setup.teams:
         named = [named[0], filler, named[1]]
     lineup = with_names(_people_named(named + [filler] * (seats - len(named)), names))
-    croupier = lineup[0] if setup.croupiers else None
-    return Match(setup, tuple(lineup[setup.croupiers :]), croupier, seed=given.seed or "")
+    return Match.of(setup, lineup, seed=settings.seed or new_seed())
 
 
 def _named_seats(
     game: Game, seat: tuple[str, ...], croupier: str | None, humans: int | None, names: int
 ) -> list[Entry]:
     """The seats that the options decide, from seat 0."""
-    banking = isinstance(game, BankingGame)
-    if croupier and not banking:
+    if croupier and not game.has_bank:
         raise BadInput(f"{game.name} has no croupier; drop --croupier")
     texts = list(seat)
-    if isinstance(game, BankingGame) and (croupier or not seat):
+    if game.has_bank and (croupier or not seat):
         texts.insert(0, croupier or game.house)
     named = [
-        parse_player(text, game, croupier=banking and place == 0)
+        parse_player(text, game, croupier=game.has_bank and place == 0)
         for place, text in enumerate(texts)
     ]
     people = sum(entry.kind == HUMAN for entry in named)

@@ -3,6 +3,7 @@ import sys
 import click
 
 from cardcli.cli import SAID_NO
+from cardcli.cli import options as shared
 from cardcli.match.audit import Audit
 from cardcli.output.results import print_text
 from cardcli.records.file import Reader
@@ -13,7 +14,7 @@ from cardcli.wording import counted
 
 
 @click.command("replay")
-@click.argument("record", type=click.Path())
+@click.argument("record", type=shared.PATH)
 @click.option("--game", "number", metavar="N", type=click.IntRange(1), help="That game alone.")
 @click.option("--verify", is_flag=True, help="Check packs, seats, moves and scores; else exit 3.")
 def command(record: str, number: int | None, verify: bool) -> None:
@@ -33,11 +34,16 @@ def command(record: str, number: int | None, verify: bool) -> None:
     count = 0
     try:
         audit = Audit(reader.header, record)
-        for count, each in enumerate([reader.game(number)] if number else reader, start=1):
+        for each in [reader.game(number)] if number else reader.as_written():
+            count += 1
             audit.check(each, number or count, alone=bool(number))
+        if not count:
+            raise Discrepancy(f"{record} holds no game; --resume its run, or restore it")
     except Discrepancy as error:
         terminal.say(str(error))
         sys.exit(SAID_NO)
+    if not number and (warning := audit.unfinished_deal(count)):
+        terminal.warn(f"{record} {warning}")
     print_text(f"{counted(count, 'game')} verified: every move is legal and every score holds.")
 
 
@@ -45,13 +51,16 @@ class _ReplayText:
     """The audience of a replay, who sees every hand."""
 
     def __init__(self, replay: Replay) -> None:
-        self.replay, self.referee, game = replay, replay.referee, replay.recorded
+        self.replay = replay
+        self.referee = replay.referee
+        game = replay.recorded
         self.lines = [f"Game {game.number}, deal {game.deal}: {', '.join(game.players)}."]
         self.moves = 0
         self.referee.audience = self
 
     def tell(self, text: str) -> None:
-        log, (first, *rest) = self.referee.state.log, text.split("\n")
+        log = self.referee.state.log
+        (first, *rest) = text.split("\n")
         if len(log) == self.moves:  # a forfeit
             cause = self.referee.forfeits[-1].cause
             self.lines.append(f"{'':5}{text} Cause: {cause}." if cause else f"{'':5}{text}")

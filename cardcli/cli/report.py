@@ -11,18 +11,19 @@ from cardcli.output.page import Page
 from cardcli.output.plots import Plot, check_path
 from cardcli.output.results import Results
 from cardcli.records.merged import Merged
+from cardcli.settings.table import Given, settings_from
 from cardcli.system import signals
 from cardcli.wording import brief
 
 
 @click.command("report")
-@click.argument("records", metavar="RECORD...", nargs=-1, required=True, type=click.Path())
-@click.option("--plot", metavar="FILE", type=click.Path(), help="Draw them too, as .png or .svg.")
-@click.option("--html", metavar="FILE", type=click.Path(), help="Also write them as one web page.")
+@click.argument("records", metavar="RECORD...", nargs=-1, required=True, type=shared.PATH)
+@click.option("--plot", metavar="FILE", type=shared.PATH, help="Draw them too, as .png or .svg.")
+@click.option("--html", metavar="FILE", type=shared.PATH, help="Also write them as one web page.")
 @shared.all_tables
-@shared.options("quiet")
+@shared.settings_for("report")
 def command(
-    records: tuple[str, ...], plot: str | None, html: str | None, style: Style, quiet: bool
+    records: tuple[str, ...], plot: str | None, html: str | None, style: Style, given: Given
 ) -> None:
     """Print a match's tables from its record, or from several together.
 
@@ -39,7 +40,8 @@ def command(
     if page and not picture:
         with suppress(BadInput):  # without matplotlib, the page has no plot
             picture = Plot()
-    merged = Merged(records)
+    paths = shared.expanded(records)
+    merged = Merged(paths)
     results = Results(style, merged.headers)
     outcomes = merged.outcomes(results.details)
     try:
@@ -52,12 +54,10 @@ def command(
     except (KeyboardInterrupt, BadInput):
         results.close(cut_short=True)
         raise
-    results.close(quiet)
+    results.close(settings_from(given).quiet)
     tally = results.tally
     if picture and plot:
         picture.save(tally, plot)
     if page:
-        title = (
-            f"{merged.game.name.title()}: {brief(', '.join(Path(path).stem for path in records))}"
-        )
+        title = f"{merged.game.name.title()}: {brief(', '.join(Path(path).stem for path in paths))}"
         page.save(title, tally, picture.drawn(tally, "svg") if picture and tally.games else None)

@@ -1,7 +1,7 @@
 import os
 import sys
 from collections.abc import Collection, Iterable, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from itertools import chain, islice
 
 import click
@@ -11,24 +11,23 @@ from cardcli.cli.progress import progress
 from cardcli.entries.entry import HUMAN
 from cardcli.errors import BadInput
 from cardcli.games.koltsina.expert.search import EFFORT, MOST_EFFORT
-from cardcli.games.koltsina.game import Koltsina
 from cardcli.output.formats import Style
 from cardcli.output.results import is_on_screen, print_text, results_stream
 from cardcli.play.home import last_record
 from cardcli.records.file import Reader
-from cardcli.records.format import RecordedGame, json_object
-from cardcli.review.pool import Task, reviewed
+from cardcli.records.format import RecordedGame
+from cardcli.review.many import Task, reviewed
 from cardcli.review.tables import MovesTable, PlayersTable
 from cardcli.review.text import game_review
+from cardcli.settings.table import Given, settings_from
 from cardcli.system import limits, signals, terminal
-from cardcli.system.text import open_text
 from cardcli.wording import brief, closest, counted
 
 _TABLES: dict[str, type[MovesTable | PlayersTable]] = {"moves": MovesTable, "players": PlayersTable}
 
 
 @click.command("review")
-@click.argument("record", required=False, type=click.Path())
+@click.argument("record", required=False, type=shared.PATH)
 @click.option("--game", "number", metavar="N", type=click.IntRange(1), help="That game alone.")
 @click.option("--player", metavar="NAME", help="That player's moves alone.")
 @click.option(
@@ -38,7 +37,7 @@ _TABLES: dict[str, type[MovesTable | PlayersTable]] = {"moves": MovesTable, "pla
     default=EFFORT,
     help=f"More is slower and more exact (default: {EFFORT}).",
 )
-@shared.options("jobs")
+@shared.settings_for("review")
 @click.option(
     "--show",
     metavar="NAME",
@@ -46,16 +45,14 @@ _TABLES: dict[str, type[MovesTable | PlayersTable]] = {"moves": MovesTable, "pla
     help="One table: moves (the default in a pipe) or players.",
 )
 @shared.one_table
-@shared.options("quiet")
 def command(
     record: str | None,
     number: int | None,
     player: str | None,
     effort: int,
-    jobs: int | None,
+    given: Given,
     show: str | None,
     style: Style,
-    quiet: bool,
 ) -> None:
     """Find the moves that cost a game of Koltsina. Without RECORD, your last game.
 
@@ -65,9 +62,10 @@ def command(
       cardcli review league.jsonl --game 7 --player ada
       cardcli review league.jsonl --show players
     """
+    settings = settings_from(given)
     reader = Reader(_last_game() if record is None else record)
     game = reader.header.game
-    if not isinstance(game, Koltsina):
+    if not game.has_review:
         what = f"{record} is a record of" if record else "your last game was"
         raise BadInput(f"{what} {game.name}, which has no review; try `cardcli odds {game.name}`")
     people = [each.name for each in reader.header.players if each.fingerprint == HUMAN]
@@ -84,10 +82,10 @@ def command(
         return print_text(text, signs=True)
     show = show or ("players" if on_screen else "moves")
     # Rows that arrive on the terminal show the progress, and a bar would be drawn across them.
-    has_bar = len(first) > 1 and not quiet and (show == "players" or not results_stream().isatty())
-    has_bar = has_bar and terminal.is_terminal(sys.stderr)
-    count = _count_games(reader.path, wanted) if has_bar else 0
-    jobs = 1 if len(first) == 1 else jobs or limits.usable_cores()
+    has_room = show == "players" or not results_stream().isatty()
+    has_bar = len(first) > 1 and has_room and not settings.quiet
+    count = _count_games(reader, wanted) if has_bar and terminal.is_terminal(sys.stderr) else 0
+    jobs = 1 if len(first) == 1 else settings.jobs or limits.usable_cores()
     _print(_TABLES[show](style), chain(first, tasks), jobs, count)
 
 
@@ -118,17 +116,14 @@ def _nothing_to_review(where: str, player: str | None, names: Collection[str]) -
     return BadInput(f"{where} has no player `{brief(player)}`; {fix}")
 
 
-def _count_games(path: str, wanted: Collection[str]) -> int:
+def _count_games(reader: Reader, wanted: Collection[str]) -> int:
     """For the progress bar: 0 for a pipe, which can be read only once."""
-    if not os.path.isfile(path):
-        return 0
-    with open_text(path) as file:
-        games = filter(None, map(json_object, islice(file, 1, None)))
-        seated = (game.get("players") for game in games)
-        return sum(
-            isinstance(names, list) and (not wanted or any(name in names for name in wanted))
-            for names in seated
-        )
+    count = 0
+    if os.path.isfile(reader.path):
+        with suppress(BadInput):  # the review will come to that line, and say so
+            for _ in _with_players(reader, wanted, {}):
+                count += 1
+    return count
 
 
 def _print(table: MovesTable | PlayersTable, tasks: Iterable[Task], jobs: int, count: int) -> None:

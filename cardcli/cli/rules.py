@@ -1,17 +1,18 @@
 import click
 
 from cardcli.cli import options as shared
-from cardcli.engine.game import Game
 from cardcli.output.results import print_text
+from cardcli.settings.table import Given
 
 
 @click.command("rules")
-@shared.game_with_rules
-def command(game: Game) -> None:
+@shared.game_name()
+@shared.settings_for("rules")
+def command(game: str, given: Given) -> None:
     """How to play GAME, on one screen.
 
     \b
     Example:
       cardcli rules koltsina
     """
-    print_text(game.how_to_play())
+    print_text(shared.find_game(game, given)[0].how_to_play())

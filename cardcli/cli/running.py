@@ -1,14 +1,18 @@
 """What `match`, `compare` and `play` do around a run: announce it and print results."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from cardcli.cli.options import command_line
 from cardcli.cli.progress import progress
+from cardcli.engine.referee import Outcome
 from cardcli.errors import Quit, RunFailed
+from cardcli.match.logs import FaultLog
 from cardcli.match.run import Run
+from cardcli.match.schedule import Match
 from cardcli.output.formats import Style
 from cardcli.output.results import Results
+from cardcli.settings.table import Settings
 from cardcli.system import signals, terminal
 
 _NOT_FOR_ONE_GAME = (
@@ -19,52 +23,69 @@ _NOT_FOR_ONE_GAME = (
 
 
 @contextmanager
-def running(run: Run, repeatable: bool = True) -> Iterator[None]:
-    """Begin the run, and see that however it ends the user learns how to go on.
-
-    A `repeatable` command has --only and --resume.
-    """
-    match, options = run.match, run.options
-    run.begin()
+def summing_up(match: Match, log: FaultLog, seed_was_made: bool) -> Iterator[None]:
+    """Tell the faults at the end, and a new seed: at once, or to people only when they are done."""
     seed = f"Seed: {match.seed} (--seed {match.seed} repeats this run)"
-    if run.seed_was_made and not match.people:
+    if seed_was_made and not match.people:
         terminal.say(seed)
-    if repeatable and not match.people and not options.debug:
-        again = command_line(_NOT_FOR_ONE_GAME, "--seed", match.seed)
-        run.log.rerun = lambda number: f"{again} --only {number} --debug"
     try:
         yield
     except BrokenPipeError:
         raise
     except (KeyboardInterrupt, RunFailed, OSError) as error:
-        run.log.sum_up()
-        if repeatable and options.record:
-            error.add_note(f"To go on from here: {command_line(['resume'], '--resume')}")
-        elif repeatable and isinstance(error, KeyboardInterrupt):
-            error.add_note("Stopped. With --record FILE, a run can be resumed.")
-        if run.seed_was_made and match.people:
+        log.sum_up()
+        if seed_was_made and match.people:
             error.add_note(seed)
         raise
-    run.log.sum_up()
-    if run.seed_was_made and match.people:
+    log.sum_up()
+    if seed_was_made and match.people:
         terminal.say(seed)
 
 
-def print_results(run: Run, style: Style, bar: bool = True) -> None:
-    match, options = run.match, run.options
+@contextmanager
+def running(run: Run) -> Iterator[None]:
+    """Begin the run, and see that however it ends the user learns how to go on."""
+    match = run.match
+    settings = run.settings
+    run.begin()
+    if not match.people and not settings.debug:
+        again = command_line(_NOT_FOR_ONE_GAME, "--seed", match.seed)
+        run.log.rerun = lambda number: f"{again} --only {number} --debug"
+    with summing_up(match, run.log, run.seed_was_made):
+        try:
+            yield
+        except (KeyboardInterrupt, RunFailed, OSError) as error:
+            if settings.record:
+                error.add_note(f"To go on from here: {command_line(['resume'], '--resume')}")
+            elif isinstance(error, KeyboardInterrupt):
+                error.add_note("Stopped. With --record FILE, a run can be resumed.")
+            raise
+
+
+def print_results(run: Run, style: Style) -> None:
+    match = run.match
+    settings = run.settings
     results = Results(style, [match.header()])
     in_the_way = results.streaming and terminal.is_terminal(results.out)
-    bar = bar and not (options.quiet or options.debug or match.people or in_the_way)
+    has_bar = not (settings.quiet or settings.debug or match.people or in_the_way)
+    count = (1 if settings.only else match.total) if has_bar else 0
+    print_games(results, run.outcomes(results.details), settings, count)
+
+
+def print_games(
+    results: Results, blocks: Iterable[list[Outcome]], settings: Settings, count: int = 0
+) -> None:
+    """With a progress bar, unless `count` is 0."""
     try:
-        with progress(1 if options.only else match.total, bar) as advance:
-            for outcomes in run.outcomes(results.details):
+        with progress(count, count > 0) as advance:
+            for outcomes in blocks:
                 with signals.uninterrupted():
                     results.add(outcomes)
                 advance(len(outcomes))
     except Quit:
-        if options.debug:
+        if settings.debug:
             terminal.say("Stopped early, so the tables hold only the games that were finished.")
     except (KeyboardInterrupt, RunFailed, SystemExit, ValueError):
         results.close(cut_short=True)
         raise
-    results.close(options.quiet)
+    results.close(settings.quiet)

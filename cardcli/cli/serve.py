@@ -10,7 +10,7 @@ from cardcli.errors import BadInput
 from cardcli.lobby.config import read_tables
 from cardcli.lobby.protocol import HOST, PASSWORD_VARIABLE, PORT
 from cardcli.lobby.server import Server
-from cardcli.match.from_file import Overrides
+from cardcli.settings.table import Given, settings_from
 from cardcli.system import terminal
 
 
@@ -24,24 +24,22 @@ from cardcli.system import terminal
     help=f"({PORT}; 0 picks a free one).",
 )
 @click.option(
-    "--tables", metavar="FILE", type=click.Path(), help="Other tables than the usual three."
+    "--tables", metavar="FILE", type=shared.PATH, help="Other tables than the usual three."
 )
 @click.option(
     "--robot", metavar="PLAYER", shell_complete=shared.player_names, help="Who fills a seat."
 )
-@click.option(
-    "--record", metavar="FOLDER", type=click.Path(path_type=Path), help="Keep each table's games."
-)
+@click.option("--record", metavar="FOLDER", type=shared.PATH, help="Keep each table's games.")
 @click.option("--password", is_flag=True, help=f"Ask for one now; or set {PASSWORD_VARIABLE}.")
-@shared.gathered("overrides", Overrides, "seed", "rule", "deck", "move_time")
+@shared.settings_for("serve")
 def command(
     host: str,
     port: int,
     tables: str | None,
     robot: str | None,
-    record: Path | None,
+    record: str | None,
     password: bool,
-    overrides: Overrides,
+    given: Given,
 ) -> None:
     """Host shared tables, until Ctrl-C. People come with `cardcli join`, or with `nc`.
 
@@ -52,19 +50,30 @@ def command(
     """
     # Taken out, so that no robot inherits it.
     secret = os.environ.pop(PASSWORD_VARIABLE, "").strip()
-    seed, configs = overrides.seed or new_seed(), read_tables(tables, overrides, robot)
+    seed = settings_from(given).seed or new_seed()
+    configs = read_tables(tables, given, robot)
     if password:
-        secret = click.prompt("Password", hide_input=True, err=True).strip()
-    if record:
+        secret = _asked_password()
+    folder = None if record is None else Path(record)
+    if folder:
         try:
-            record.mkdir(parents=True, exist_ok=True)
+            folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise BadInput(
                 f"--record takes a folder here, and {record}: {error.strerror}"
             ) from None
-    server = Server(configs, seed, record, secret)
+    server = Server(configs, seed, folder, secret)
     try:
         asyncio.run(server.serve(host, port))
     finally:
-        if not overrides.seed and any(table.deals for table in server.tables):
+        if "seed" not in given and any(table.deals for table in server.tables):
             terminal.say(f"Seed: {seed}")
+
+
+def _asked_password() -> str:
+    try:
+        return str(click.prompt("Password", hide_input=True, err=True)).strip()
+    except click.Abort as abort:  # Click makes one thing of Ctrl-C and the end of input
+        if isinstance(abort.__context__, KeyboardInterrupt):
+            raise KeyboardInterrupt from None
+        raise BadInput(f"no password was typed; type one, or set {PASSWORD_VARIABLE}") from None

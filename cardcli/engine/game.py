@@ -124,6 +124,12 @@ class Game(ABC):
     robots: ClassVar[Mapping[str, Robot]] = {"random": random}
     filler: ClassVar[str] = "random"  # fills seats in a match, and finishes a forfeited game
     opponent: ClassVar[str] = "random"  # fills seats where people play
+    levels: ClassVar[Mapping[str, str]] = {}  # the built-in for each, easiest first
+    has_review: ClassVar[bool] = False  # and a tutor
+
+    has_bank: ClassVar[bool] = False  # true for a BankingGame
+    croupiers: ClassVar[Mapping[str, Robot]] = {}
+    house: ClassVar[str] = ""  # the usual croupier
 
     typing_help: ClassVar[str] = "Type one of your moves."
     starter_bot: ClassVar[str] = "def choose(view, rng):\n    return rng.choice(view.moves)\n"
@@ -181,6 +187,10 @@ class Game(ABC):
     def hint(self, view_json: str) -> str:
         return "This game has no hints."
 
+    def tutor(self, view: View, move: str) -> str:
+        """If the game `has_review`: why that would call this move a mistake, or nothing."""
+        return ""
+
     # A strategy's process is sent its first view whole, and then only what has changed. A game
     # that overrides these two methods to send less is several times faster.
 
@@ -219,8 +229,7 @@ class BankingGame(Game):
     """Seat 0 holds the bank, scores are chips won or lost, and each round takes a new pack."""
 
     top_score = 0  # there is none
-    croupiers: ClassVar[Mapping[str, Robot]]
-    house: ClassVar[str]  # the usual croupier
+    has_bank = True
     purses: Sequence[int] | None = None  # by seat, if they carry on from an earlier round
 
     @abstractmethod
@@ -254,11 +263,9 @@ class BankingGame(Game):
 
 def built_ins(game: Game, croupier: bool) -> Mapping[str, Robot]:
     """The robots for the croupier's seat, or for the others."""
-    if not croupier:
-        return game.robots
-    return game.croupiers if isinstance(game, BankingGame) else {}
+    return game.croupiers if croupier else game.robots
 
 
 def names_a_croupier(game: Game, name: str) -> bool:
     """Whether this is a built-in that only the croupier's seat has."""
-    return name.lower() in built_ins(game, croupier=True).keys() - game.robots.keys()
+    return name.lower() in game.croupiers.keys() - game.robots.keys()

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field, fields
 from typing import Self, TypeVar, cast
 
 from cardcli import parse
+from cardcli.errors import BadInput
+from cardcli.wording import brief
 
 Value = bool | int | str
 T = TypeVar("T", bound=Value)
@@ -39,6 +41,10 @@ class HouseRules(Mapping[str, Value]):
 
     @classmethod
     def of(cls, given: Mapping[str, object]) -> Self:
+        if not hasattr(given, "items"):
+            raise BadInput(
+                f"house rules are a mapping of names to values, not {brief(repr(given))}"
+            )
         return cls(**dict(cls.read(str(key), str(value)) for key, value in given.items()))
 
     def __getitem__(self, key: str) -> Value:

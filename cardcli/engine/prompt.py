@@ -10,7 +10,8 @@ from cardcli.errors import IllegalMove, Quit
 from cardcli.wording import brief, closest
 
 _INVITATION = "Type a move, or # and a number from this list:"
-FIRST_PAGE, PAGE = 12, 48
+FIRST_PAGE = 12
+PAGE = 48
 COMMANDS = {
     "help": "this text",
     "rules": "how to play",
@@ -28,7 +29,9 @@ class Prompt:
 
     def __init__(self, referee: Referee, seat: int | None) -> None:
         """For a `seat` that is not to move, or None for an observer, only commands work."""
-        self.referee, self.display, self.seat = referee, referee.display, seat
+        self.referee = referee
+        self.display = referee.display
+        self.seat = seat
         self.to_move = seat is not None and seat == referee.state.turn
         # A move keeps its number for the whole turn, whichever list shows it.
         self.numbered = list(self.display.numbered_moves()) if self.to_move else []
@@ -102,7 +105,8 @@ class Prompt:
         return ""
 
     def _list(self, moves: Sequence[str], most: int) -> str:
-        shown, self.unlisted = moves[:most], moves[most:]
+        shown = moves[:most]
+        self.unlisted = moves[most:]
         cells = [f"#{self.numbered.index(move) + 1} {move}" for move in shown]
         width = max(map(len, cells), default=0) + 4
         across = max(self.display.width // width, 1)

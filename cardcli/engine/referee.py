@@ -8,7 +8,7 @@ from random import Random
 from typing import NamedTuple, Protocol, cast
 
 from cardcli.cards import BARE_NUMBER, Card, Cards
-from cardcli.engine.game import BankingGame, BankingState, Game, Names, Packs
+from cardcli.engine.game import BankingState, Game, Names, Packs
 from cardcli.engine.seeds import derive
 from cardcli.errors import Fault, IllegalMove
 from cardcli.wording import brief, listed, printable
@@ -81,14 +81,17 @@ class Referee:
     ) -> None:
         """`seeds` are for the players' own chance. People read the `labels`, if there are any."""
         self.labels = labels or names
-        self.game, self.names, self.seeds = game, tuple(names), seeds
+        self.game = game
+        self.names = tuple(names)
+        self.seeds = seeds
         self.faults: list[str | None] = [None] * len(names)
         self.forfeits: list[Forfeit] = []
         self.stand_ins: dict[int, Random] = {}  # by seat
         self.audience: Audience | None = None
         self.story: list[str] = []  # what the audience has been told
         self.packs: list[Cards] = []
-        self._answer_types, used = (game.move_type, str), self.packs
+        self._answer_types = (game.move_type, str)
+        used = self.packs
 
         def draw(number: int) -> Cards:
             used.append(packs(number))
@@ -128,9 +131,11 @@ class Referee:
         return self.game.stand_in()(self.state.view(seat), self.stand_ins[seat])
 
     def outcome(self, number: int, deal: int) -> Outcome:
-        game, state = self.game, self.state
-        scores, faults = tuple(state.scores()), tuple(self.faults)
-        banking = cast(BankingState, state) if isinstance(game, BankingGame) else None
+        game = self.game
+        state = self.state
+        scores = tuple(state.scores())
+        faults = tuple(self.faults)
+        banking = cast(BankingState, state) if game.has_bank else None
         return Outcome(
             number,
             deal,

@@ -6,7 +6,7 @@ from hashlib import sha256
 from typing import Self
 
 from cardcli.cards import Cards, spell
-from cardcli.engine.game import BankingGame, Game
+from cardcli.engine.game import Game
 from cardcli.errors import BadInput
 
 BOT_TIME = 5.0  # seconds for a move, unless another limit is given
@@ -28,7 +28,8 @@ class TableSetup:
     def of(cls, game: Game, asked: int | None = None) -> Self:
         """The smallest table with the seats `asked` for, and one player to a side."""
         seats = game.seats_for(asked or 1)
-        asked, croupiers = asked or seats, int(isinstance(game, BankingGame))
+        asked = asked or seats
+        croupiers = int(game.has_bank)
         sides = len(set(game.sides(seats)))
         if asked <= croupiers:
             raise BadInput(f"the seats include the croupier's; make it {seats}")
@@ -39,7 +40,7 @@ class TableSetup:
     @property
     def croupiers(self) -> int:
         """1 if seat 0 is the croupier's, else 0."""
-        return int(isinstance(self.game, BankingGame))
+        return int(self.game.has_bank)
 
     @property
     def teams(self) -> bool:

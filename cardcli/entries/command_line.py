@@ -48,7 +48,7 @@ def _program(word: str, folder: Path) -> str:
     folders = [".", *os.get_exec_path()] if windows else os.get_exec_path()
     path = relative_to(folder, word)
     for place in [path] if is_path(word) else [folder / each / word for each in folders]:
-        for suffix in ["", *os.getenv("PATHEXT", ".EXE").split(";")] if windows else [""]:
+        for suffix in _suffixes(word) if windows else [""]:
             if found := shutil.which(f"{place}{suffix}"):
                 return os.path.abspath(found)
     if os.path.isfile(path):
@@ -57,10 +57,17 @@ def _program(word: str, folder: Path) -> str:
     raise BadInput(f"the program `{brief(word)}` was not found; install it, or give its path")
 
 
+def _suffixes(word: str) -> list[str]:
+    """Windows runs `npx.cmd`, and not the `npx` beside it, which is for other systems."""
+    known = [each for each in os.getenv("PATHEXT", ".EXE").split(";") if each]
+    return [""] if word.upper().endswith(tuple(map(str.upper, known))) else [*known, ""]
+
+
 def script_problem(program: str) -> str:
     """What is wrong with a script's `#!` line, if anything. The system's own message misleads."""
     with suppress(OSError), open(program, "rb") as file:
-        line, name = file.readline(256), os.path.basename(program)
+        line = file.readline(256)
+        name = os.path.basename(program)
         if line.startswith(b"\xef\xbb\xbf#!"):
             return f"{name} has a byte order mark before its #! line; save it as plain UTF-8"
         if not line.startswith(b"#!"):

@@ -8,7 +8,10 @@ from pathlib import Path
 from cardcli.records.format import RecordedPlayer
 from cardcli.wording import numbered, printable
 
-HUMAN, BUILT_IN, FILE, COMMAND = "human", "built-in", "file", "command"
+HUMAN = "human"
+BUILT_IN = "built-in"
+FILE = "file"
+COMMAND = "command"
 FUNCTION = "function"  # from Python; it plays in the caller's process
 BROKEN = "broken"  # cannot play, but keeps its name so that nobody else gets it
 HINT = "hint"  # answers with the game's advice instead of a move
@@ -28,7 +31,8 @@ class Entry:
     folder: str = ""  # where a command runs
     root: str = ""  # the folder, if a whole folder is the entry
     words: tuple[str, ...] = ()
-    params: dict[str, object] = field(default_factory=dict)
+    params: dict[str, object] = field(default_factory=dict)  # as JSON holds them
+    given_params: dict[str, object] = field(default_factory=dict)  # as Python gave them
     code: dict[str, str] = field(default_factory=dict)  # by path; edits during a run are not seen
     function: Callable[..., object] | None = None
     ignore: tuple[str, ...] = ()  # patterns of files that the fingerprint leaves out
@@ -61,7 +65,8 @@ def with_names(entries: Sequence[Entry], taken: Iterable[str] = ()) -> list[Entr
     named = []
     for entry in entries:
         if not entry.name:
-            short, folder = _short(entry), Path(entry.root or entry.path).parent.name
+            short = _short(entry)
+            folder = Path(entry.root or entry.path).parent.name
             clashes = shorts[short] > 1 or (short in hidden and not entry.nickname)
             if clashes and folder and folders[short, folder] == 1:
                 short = f"{folder}/{short}" if entry.nickname else folder + entry.label

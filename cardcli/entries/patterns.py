@@ -21,21 +21,22 @@ MOST_PLAYERS = 256
 _NO_HAND_INS = ("__pycache__", "__MACOSX")
 
 
-def read_entries(players: Node, key: str, game: Game, folder: Path) -> list[Entry]:
+def read_entries(players: Node, key: str, game: Game) -> list[Entry]:
     """Every entry of a list. One that cannot be read is there too, as a BROKEN entry."""
     entries: list[Entry] = []
-    matched, named = set(), []
+    matched = set()
+    named = []
     for node in players.items(f"`{key}`"):
         try:
-            found = _found(node, folder)
+            found = _found(node)
         except BadInput as error:
-            entries.append(_broken(node, folder, error))
+            entries.append(_broken(node, error))
             continue
         if len(entries) + max(len(found), 1) > MOST_PLAYERS:
             raise BadInput(f"there are over {MOST_PLAYERS} players, the limit; split the league")
         nicknames = _nicknames(list(found))
         for path, each in found.items() or [("", node)]:
-            entry = _entry(each, game, folder, entries)
+            entry = _entry(each, game, entries)
             entries.append(replace(entry, nickname=nicknames.get(path, entry.nickname)))
             if entry.path and path:
                 matched.add(os.path.realpath(entry.path))
@@ -50,18 +51,18 @@ def read_entries(players: Node, key: str, game: Game, folder: Path) -> list[Entr
     return entries
 
 
-def _entry(node: Node, game: Game, folder: Path, earlier: list[Entry]) -> Entry:
+def _entry(node: Node, game: Game, earlier: list[Entry]) -> Entry:
     try:
-        entry = read_entry(node, game, folder)
+        entry = read_entry(node, game)
     except BadInput as error:
-        entry = _broken(node, folder, error)
+        entry = _broken(node, error)
     if entry.name and entry.name in [other.name for other in earlier]:
         problem = entry.problem or f"two players are called {entry.name}; rename one"
         return replace(entry, kind=BROKEN, name="", nickname=entry.name, problem=problem)
     return entry
 
 
-def _broken(node: Node, folder: Path, error: BadInput) -> Entry:
+def _broken(node: Node, error: BadInput) -> Entry:
     """With the name that it would have had, as far as that can be told."""
     entry = Entry(BROKEN, "entry", problem=str(error), where=node.where)
     with suppress(BadInput):
@@ -73,7 +74,7 @@ def _broken(node: Node, folder: Path, error: BadInput) -> Entry:
                 text.removeprefix("cmd:") or _pair(node, "command") or _pair(node, "cmd")
             ).split()
             return replace(entry, stem=Path(words[:2][-1]).stem) if words else entry
-        path = os.path.abspath(relative_to(folder, target))
+        path = os.path.abspath(relative_to(node.folder, target))
         if names_a_folder(target):
             return replace(entry, label=label, root=path, nickname=os.path.basename(path))
         if target.lower().endswith(".py"):
@@ -91,8 +92,9 @@ def _pair(node: Node, key: str) -> str:
     return texts[0] if texts and isinstance(texts[0], str) and "\0" not in texts[0] else ""
 
 
-def _found(node: Node, folder: Path) -> dict[str, Node]:
+def _found(node: Node) -> dict[str, Node]:
     """By path, an entry for each file or folder that a pattern finds. Empty if it is no pattern."""
+    folder = node.folder
     pattern, _, label = split_params(text := _pair(node, "strategy"))
     plain = pattern == glob.escape(pattern) or os.path.exists(relative_to(folder, pattern))
     if plain or text.startswith("cmd:"):

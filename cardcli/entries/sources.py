@@ -48,7 +48,8 @@ def read_with_neighbours(path: Path) -> dict[str, str]:
                     waiting += filter(os.path.isfile, (Path(f"{place}.py"), place / "__init__.py"))
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
             if file == own:
-                line, cause = getattr(error, "lineno", 1) or 1, getattr(error, "msg", error)
+                line = getattr(error, "lineno", 1) or 1
+                cause = getattr(error, "msg", error)
                 raise BadSyntax(f"{path}:{line}: syntax error: {cause}; mend that line") from None
     return code
 

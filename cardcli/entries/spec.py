@@ -18,6 +18,7 @@ from cardcli.entries.fingerprint import (
 )
 from cardcli.errors import BadInput, at
 from cardcli.settings.node import Node, scalar
+from cardcli.settings.params import as_given, as_json, warn_of_changes
 from cardcli.system.text import relative_to
 from cardcli.wording import brief, suggest
 
@@ -31,9 +32,10 @@ def parse_player(text: str, game: Game, folder: Path = Path(), croupier: bool = 
     return _finished(_from_text(text, game, folder, croupier))
 
 
-def read_entry(node: Node, game: Game, folder: Path, croupier: bool = False) -> Entry:
+def read_entry(node: Node, game: Game, croupier: bool = False) -> Entry:
     """A PLAYER, or a mapping of an entry's keys."""
-    return _finished(replace(_from_node(node, _KEYS, game, folder, croupier), where=node.where))
+    entry = _from_node(node, _KEYS, game, node.folder, croupier)
+    return _finished(replace(entry, where=node.where))
 
 
 def _finished(entry: Entry) -> Entry:
@@ -60,13 +62,6 @@ def split_params(text: str) -> tuple[str, dict[str, object], str]:
     return found[1], params, found[2]
 
 
-def levels(game: Game) -> dict[str, str]:
-    """The built-in for each level, if the game has levels."""
-    return (
-        {"easy": "easy", "medium": "medium", "hard": game.opponent} if "easy" in game.robots else {}
-    )
-
-
 def names_a_folder(target: str) -> bool:
     return target.endswith(("/", "\\"))
 
@@ -81,8 +76,9 @@ def _from_text(text: str, game: Game, folder: Path, croupier: bool) -> Entry:
 
 
 def _located(target: str, game: Game, folder: Path, croupier: bool) -> Entry:
-    word = levels(game).get(target.lower(), target.lower())
-    robots, others = built_ins(game, croupier), built_ins(game, not croupier)
+    word = game.levels.get(target.lower(), target.lower())
+    robots = built_ins(game, croupier)
+    others = built_ins(game, not croupier)
     if word == HUMAN:
         return Entry(HUMAN, HUMAN, fingerprint_v1=HUMAN)
     if word in robots:
@@ -157,7 +153,8 @@ def _from_node(
         if not node.function and not node.text("a player").strip():
             raise BadInput("this entry is empty; name a player, or take it out")
         node = replace(node, value={"strategy": replace(node, plain=False)})
-    for key, inner in node.pairs("a player").items() if len(node.value) == 1 else ():
+    if len(pairs := node.pairs("a player")) == 1:
+        ((key, inner),) = pairs.items()
         if key == "cmd":  # to YAML, `cmd: node bot.js` with its space is a pair
             node = replace(node, value={"command": inner})
         elif parse.keyword(key) not in keys and isinstance(inner.value, str) and "=" in inner.value:
@@ -187,8 +184,7 @@ def _from_node(
 
 def _with_keys(entry: Entry, given: dict[str, Node]) -> Entry:
     if "params" in given:
-        params = {key: value.data() for key, value in given["params"].pairs("`params`").items()}
-        entry = replace(entry, params=entry.params | params)
+        entry = _with_params(entry, given["params"])
     if entry.params and entry.kind == HUMAN:
         raise BadInput("a person takes no `params`; take them out")
     if ignore := given.get("ignore"):
@@ -198,4 +194,13 @@ def _with_keys(entry: Entry, given: dict[str, Node]) -> Entry:
         entry = replace(entry, name=parse.player_name(given["name"].text("`name`")))
     if "isolate" in given:  # still accepted, though every strategy file has a process now
         parse.flag(given["isolate"].text("`isolate`"), "`isolate`")
+    return entry
+
+
+def _with_params(entry: Entry, node: Node) -> Entry:
+    pairs = node.pairs("`params`")
+    entry = replace(entry, params=entry.params | {key: as_json(pairs[key]) for key in pairs})
+    if node.given is not None and entry.kind in (FILE, FUNCTION):
+        return replace(entry, given_params={key: as_given(pairs[key]) for key in pairs})
+    warn_of_changes(node)
     return entry

@@ -5,6 +5,7 @@ from functools import cache
 from importlib import import_module
 from pathlib import Path
 
+from cardcli import parse
 from cardcli.engine.game import Game
 from cardcli.errors import BadInput
 from cardcli.wording import brief, suggest
@@ -14,10 +15,15 @@ def names() -> list[str]:
     return sorted(file.parent.name for file in Path(__file__).parent.glob("*/game.py"))
 
 
-@cache
 def find(spelling: str) -> type[Game]:
     """The game with this name or other spelling, whatever its case and accents."""
-    wanted, known = _plain(spelling), names()
+    return _find(parse.text(spelling, "a game's name"))
+
+
+@cache
+def _find(spelling: str) -> type[Game]:
+    wanted = _plain(spelling)
+    known = names()
     for name in [wanted] if wanted in known else known:
         game: type[Game] = import_module(f"{__name__}.{name}.game").GAME
         if wanted in map(_plain, (game.name, *game.spellings)):

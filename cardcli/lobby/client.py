@@ -74,9 +74,7 @@ class Client:
                 self._send(name or _answer(f"{line} ", "give --name"))
                 name = None
             elif line == ASK_PASSWORD:
-                typed = terminal.is_terminal(sys.stdin) and PASSWORD_VARIABLE not in os.environ
-                known = getpass(stream=sys.stderr) if typed else os.environ.get(PASSWORD_VARIABLE)
-                self._send(known or _answer("Password: ", f"set {PASSWORD_VARIABLE}"))
+                self._send(_password() or _answer("Password: ", f"set {PASSWORD_VARIABLE}"))
             else:
                 terminal.show(line)
                 if line.startswith(WELCOME):
@@ -126,8 +124,12 @@ def _above_the_prompt(line: str) -> str:
     columns = shutil.get_terminal_size().columns
     text = terminal.fit(line)
     rows = [text] if len(text) < columns else wrap(text, columns - 1, subsequent_indent="    ")
-    chat, signs = line.startswith("<"), not line.startswith("Your move")
-    make_room, save, insert, restore = "\x1bD\x1b[A", "\x1b7", "\x1b[L\r", "\x1b8\x1b[B"
+    chat = line.startswith("<")
+    signs = not line.startswith("Your move")
+    make_room = "\x1bD\x1b[A"
+    save = "\x1b7"
+    insert = "\x1b[L\r"
+    restore = "\x1b8\x1b[B"
     return "".join(
         make_room
         + save
@@ -136,6 +138,16 @@ def _above_the_prompt(line: str) -> str:
         + restore
         for row in rows
     )
+
+
+def _password() -> str | None:
+    if PASSWORD_VARIABLE in os.environ or not terminal.is_terminal(sys.stdin):
+        return os.environ.get(PASSWORD_VARIABLE)
+    try:
+        return getpass(stream=sys.stderr)
+    except EOFError:
+        terminal.say()
+        raise BadInput(f"no password was typed; type one, or set {PASSWORD_VARIABLE}") from None
 
 
 def _answer(question: str, fix: str) -> str:

@@ -27,7 +27,9 @@ def listing(tables: Sequence[Table]) -> str:
 
 
 def _about(table: Table) -> str:
-    config, seating, game = table.config, table.seating, table.game
+    config = table.config
+    seating = table.seating
+    game = table.game
     usual = type(game)()
     rules = (usual.one_round() if isinstance(usual, BankingGame) else usual).rules
     changed = [f"{key}={spelled(own)}" for key, own in game.rules.items() if own != rules[key]]
@@ -56,7 +58,9 @@ class Commands:
     """Answers the lines that one guest types."""
 
     def __init__(self, guest: Guest, tables: Sequence[Table], guests: Sequence[Guest]) -> None:
-        self.guest, self.tables, self.guests = guest, tables, guests
+        self.guest = guest
+        self.tables = tables
+        self.guests = guests
         self._table: Table | None = None
         self.asked: Table | None = None  # whether to sit there (T2)
 
@@ -66,7 +70,8 @@ class Commands:
         return self._table if self._table and self.guest in self._table.seating.everyone else None
 
     def hear(self, line: str) -> None:
-        guest, table = self.guest, self.table
+        guest = self.guest
+        table = self.table
         word, _, rest = " ".join(line.split()).partition(" ")
         word = word.lower()
         if word in ("quit", "exit"):
@@ -122,7 +127,8 @@ class Commands:
         elif word not in ("yes", "y", "sit", "no", "n", "watch"):
             self.guest.send("Answer `yes` to sit and play, or `no` to watch.")
         elif self.guest.within_chat_limit():
-            self._table, self.asked = table, None
+            self._table = table
+            self.asked = None
             self.guest.send(
                 f"{table.game.how_to_play(short=True)}\nType `rules` or `help` at any time."
             )

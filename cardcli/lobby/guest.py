@@ -24,13 +24,16 @@ class RateLimit:
     """Allows a `burst` of lines at once, and after that `rate` a second."""
 
     def __init__(self, burst: int, rate: float) -> None:
-        self.burst, self.rate = burst, rate
-        self.tokens, self.then = float(burst), monotonic()
+        self.burst = burst
+        self.rate = rate
+        self.tokens = float(burst)
+        self.then = monotonic()
 
     def wait(self) -> float:
         """Seconds until there is a token."""
         now = monotonic()
-        self.tokens, self.then = min(self.burst, self.tokens + (now - self.then) * self.rate), now
+        self.tokens = min(self.burst, self.tokens + (now - self.then) * self.rate)
+        self.then = now
         return max(0.0, (1 - self.tokens) / self.rate)
 
     def take(self) -> bool:
@@ -45,11 +48,14 @@ class Guest:
     """One person's connection to the server."""
 
     def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        self.reader, self.writer = reader, writer
+        self.reader = reader
+        self.writer = writer
         self.address = str((writer.get_extra_info("peername") or ["?"])[0])
         self.name = self.normalized_name = ""
-        self.lines, self.public_lines = RateLimit(*LINES), RateLimit(*PUBLIC_LINES)
-        self.over, self.width = 0, Display.width
+        self.lines = RateLimit(*LINES)
+        self.public_lines = RateLimit(*PUBLIC_LINES)
+        self.over = 0
+        self.width = Display.width
         self.unsent: list[str] = []
         self.reason: str | None = None  # for which it is being dropped
         self.task = asyncio.current_task()
@@ -71,7 +77,8 @@ class Guest:
             self.send(text)
 
     def _flush(self) -> None:
-        lines, self.unsent = self.unsent, []
+        lines = self.unsent
+        self.unsent = []
         if lines and not self.writer.is_closing():
             self.writer.write("\n".join([*lines, ""]).encode(errors="replace"))
             if self.writer.transport.get_write_buffer_size() > MOST_UNREAD:

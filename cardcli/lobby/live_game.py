@@ -38,8 +38,11 @@ class LiveGame:
     """Waits for the seat to move, and is the referee's audience."""
 
     def __init__(self, table: LiveTable, referee: Referee, seats: dict[Guest, int]) -> None:
-        self.table, self.referee, self.seats = table, referee, seats
-        self.game, self.state = referee.game, referee.state
+        self.table = table
+        self.referee = referee
+        self.seats = seats
+        self.game = referee.game
+        self.state = referee.state
         referee.audience = self
         if isinstance(self.game, BankingGame):
             referee.seat_stand_in(0)  # the house
@@ -54,7 +57,9 @@ class LiveGame:
     def stop_waiting(self) -> None:
         for each in self.awaited:
             each.cancel()
-        self.awaited, self.prompt, self.hinted = [], None, None
+        self.awaited = []
+        self.prompt = None
+        self.hinted = None
 
     def go_on_without(self, guest: Guest) -> None:
         if self.seats.pop(guest, -1) == self.state.turn:
@@ -76,7 +81,8 @@ class LiveGame:
 
     def hear(self, guest: Guest, line: str) -> None:
         """Whatever the local prompt takes."""
-        seat, self.referee.display.width = self.seats.get(guest), guest.width
+        seat = self.seats.get(guest)
+        self.referee.display.width = guest.width
         if self.prompt is None or seat != self.prompt.seat:
             guest.send(Prompt(self.referee, seat).feed(line))
             self._tell_turn([guest])
@@ -112,7 +118,8 @@ class LiveGame:
         if (seat := self.state.turn) is None:
             self.table.finish(self)
         elif guest := next((each for each, own in self.seats.items() if own == seat), None):
-            self.prompt, self.referee.display.width = Prompt(self.referee, seat), guest.width
+            self.prompt = Prompt(self.referee, seat)
+            self.referee.display.width = guest.width
             guest.send(f"\n{self.prompt.table()}\n{self.referee.display.question()}:")
             self._start_clock(guest)
             self._tell_turn(self.table.everyone())
@@ -131,7 +138,8 @@ class LiveGame:
             self.table.leave(guest, "ran out of time")
 
         if (limit := self.table.config.setup.people_time) < math.inf:
-            later, left = asyncio.get_running_loop().call_later, min(_WARNING_SECONDS, limit / 2)
+            later = asyncio.get_running_loop().call_later
+            left = min(_WARNING_SECONDS, limit / 2)
             warning = f"Hurry: {left:g} s left for your move."
             self.awaited += later(limit - left, guest.send, warning), later(limit, run_out)
 

@@ -15,7 +15,8 @@ class Notices:
 
     def __init__(self, everyone: Callable[[], Sequence[Guest]], catch_up: Callable[[], None]):
         """`catch_up` does what the notices make necessary: new places in the queue, a new deal."""
-        self.everyone, self.catch_up = everyone, catch_up
+        self.everyone = everyone
+        self.catch_up = catch_up
         self.limit = RateLimit(*_AT_ONCE)
         self.held: list[str] = []
         self.timer: asyncio.TimerHandle | None = None
@@ -28,7 +29,9 @@ class Notices:
             self.timer = asyncio.get_running_loop().call_later(_PAUSE, self._send)
 
     def _send(self, but: Guest | None = None) -> None:
-        held, self.held, self.timer = self.held, [], None
+        held = self.held
+        self.held = []
+        self.timer = None
         more = [f"And {counted(len(held) - 3, 'other')} came or went."] if len(held) > 3 else []
         text = "\n".join(held[:3] + more)
         for guest in self.everyone():

@@ -3,9 +3,12 @@
 from cardcli.errors import BadInput
 from cardcli.parse import whole
 
-HOST, PORT = "127.0.0.1", 7452
+HOST = "127.0.0.1"
+PORT = 7452
 PASSWORD_VARIABLE = "CARDCLI_PASSWORD"
-ASK_NAME, ASK_PASSWORD, WELCOME = "What is your name?", "Password:", "Welcome"
+ASK_NAME = "What is your name?"
+ASK_PASSWORD = "Password:"
+WELCOME = "Welcome"
 CLOSING = "the server is closing"
 
 
@@ -17,7 +20,8 @@ def parse_address(text: str) -> tuple[str, int]:
     """HOST:PORT, or either alone."""
     host, colon, port = text.rpartition(":")
     if (not colon and not text.isdecimal()) or text.endswith("]"):
-        host, port = text, str(PORT)
+        host = text
+        port = str(PORT)
     if "/" in host:
         raise BadInput(f"write the address as HOST:PORT, such as {HOST}:{PORT}")
     return host.strip("[]") or HOST, whole(port, "the port", 1, 65535)

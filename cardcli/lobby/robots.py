@@ -75,7 +75,8 @@ class Hints:
     """Gives the hints of every table, one at a time."""
 
     def __init__(self, launcher: Launcher) -> None:
-        self.launcher, self.thread = launcher, ThreadPoolExecutor(1)
+        self.launcher = launcher
+        self.thread = ThreadPoolExecutor(1)
         self.processes: dict[HouseRules, StrategyProcess] = {}
 
     def hint(self, game: Game, state: State) -> "asyncio.Future[str]":
@@ -85,7 +86,8 @@ class Hints:
                 entry, game, 30, terminal.quote, self.launcher
             )
 
-        process, seat = self.processes[game.rules], state.turn or 0
+        process = self.processes[game.rules]
+        seat = state.turn or 0
 
         def think() -> str:
             try:

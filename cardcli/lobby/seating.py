@@ -14,12 +14,10 @@ class Seating(Generic[P]):
         self, capacity: int, seats_for: Callable[[int], int], teams: bool, drop_in: bool
     ) -> None:
         """`seats_for` sizes a game for some people. In a `drop_in` game nothing restarts."""
-        self.capacity, self.seats_for, self.teams, self.drop_in = (
-            capacity,
-            seats_for,
-            teams,
-            drop_in,
-        )
+        self.capacity = capacity
+        self.seats_for = seats_for
+        self.teams = teams
+        self.drop_in = drop_in
         self.sitters: list[P] = []  # first come, first served
         self.observers: list[P] = []
         self.playing: list[P | None] = []  # by seat; None is a robot
@@ -72,7 +70,8 @@ class Seating(Generic[P]):
         if group:
             group += [None] * (self.seats_for(len(self.seated)) - len(group))
         if group != self.group:
-            self.group, self.finished = group, 0
+            self.group = group
+            self.finished = 0
         self.playing = self.in_turn(group)
         return self.playing
 

@@ -32,7 +32,8 @@ class Server:
     def __init__(
         self, configs: Sequence[TableConfig], seed: str, folder: Path | None, password: str
     ):
-        self.password, self.hints = password, Hints(Launcher())
+        self.password = password
+        self.hints = Hints(Launcher())
         self.tables = [
             Table(n, config, seed, folder, self.hints) for n, config in enumerate(configs, 1)
         ]
@@ -56,7 +57,8 @@ class Server:
                 "choose another --port (0 picks a free one) or --host"
             ) from None
         addresses = [each.getsockname()[:2] for each in server.sockets]
-        stop, loop = asyncio.Event(), asyncio.get_running_loop()
+        stop = asyncio.Event()
+        loop = asyncio.get_running_loop()
         signal.signal(signal.SIGTERM, lambda *_: loop.call_soon_threadsafe(stop.set))
         for address in addresses:
             terminal.say(f"listening on {host_and_port(*address)}")
@@ -78,7 +80,8 @@ class Server:
 
     async def _attend(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         guest = Guest(reader, writer)
-        commands, reason = Commands(guest, self.tables, self.guests), ""
+        commands = Commands(guest, self.tables, self.guests)
+        reason = ""
         self.guests.append(guest)
         try:
             self._check_room(guest)
@@ -123,7 +126,8 @@ class Server:
                     name = await guest.line()
         except TimeoutError:
             raise Dropped(f"no name came within {NAME_SECONDS} s") from None
-        guest.name, guest.normalized_name = name, normalized(name)
+        guest.name = name
+        guest.normalized_name = normalized(name)
         guest.send(f"{WELCOME}, {name}. `help` lists what you can type.\n{listing(self.tables)}")
 
     async def _check_password(self, guest: Guest) -> None:

@@ -24,15 +24,17 @@ class Table:
     def __init__(
         self, number: int, config: TableConfig, seed: str, folder: Path | None, hints: Hints
     ):
-        self.number, self.config, self.hints = number, config, hints
+        self.number = number
+        self.config = config
+        self.hints = hints
         self.game = game = config.setup.game
         self.seed = derive(seed, f"table {number}")
-        self.house = [game.house] if isinstance(game, BankingGame) else []  # it has seat 0
+        self.house = [game.house] if game.has_bank else []  # it has seat 0
         self.seating: Seating[Guest] = Seating(
             config.capacity,
             lambda people: game.seats_for(people + len(self.house)) - len(self.house),
             teams=config.setup.teams,
-            drop_in=isinstance(game, BankingGame),
+            drop_in=game.has_bank,
         )
         self.robots = Robots(game, hints.launcher)
         self.record = TableRecord(folder, number, config, self.seed)
@@ -61,7 +63,8 @@ class Table:
             each.send_unless_behind(f"<{guest.name}> {printable(text)}")  # no other line starts so
 
     def sit(self, guest: Guest) -> None:
-        seating, limit = self.seating, self.config.setup.people_time
+        seating = self.seating
+        limit = self.config.setup.people_time
         full = len(seating.sitters) >= self.config.capacity
         guest.send(
             f"You have {limit:g} s for each move."
@@ -135,7 +138,8 @@ class Table:
     def _stop_for_a_new_deal(self) -> None:
         """The deal follows the notice, so that a crowd which leaves causes only a few."""
         self._abandon()
-        self.seating.playing, self.needs_deal = [], True
+        self.seating.playing = []
+        self.needs_deal = True
 
     def _catch_up(self) -> None:
         for place, guest in enumerate(self.seating.sitters, start=1 - self.config.capacity):
@@ -157,9 +161,11 @@ class Table:
         )
 
     def _deal(self) -> None:
-        config, seating = self.config, self.seating
+        config = self.config
+        seating = self.seating
         self._abandon()
-        self.needs_deal, self.votes = False, {}
+        self.needs_deal = False
+        self.votes = {}
         playing = seating.begin()
         if not seating.finished:
             self.totals.clear()
@@ -193,7 +199,8 @@ class Table:
         return seeded_shuffle(self.game.pack(), self.seed, "pack", self.deals)
 
     def finish(self, live: LiveGame) -> None:
-        self.live, referee = None, live.referee
+        self.live = None
+        referee = live.referee
         outcome = referee.outcome(self.games + 1, self.deals)
         if referee.packs:  # else everyone left before a card was shown
             self.games += 1
@@ -215,7 +222,8 @@ class Table:
         seating = self.seating
         losers = [guest for guest, seat in seats.items() if outcome.results[seat] == "loss"]
         losers.sort(key=lambda guest: outcome.scores[seats[guest]])
-        for guest in losers[: len(seating.queue)] if self.config.loser_leaves else ():
+        leaving = len(seating.queue) if self.config.loser_leaves else 0
+        for guest in losers[:leaving]:
             self.tell(f"{guest.name} lost, and passes the seat to {seating.queue[0].name}.")
             self.places.pop(seating.queue[0], None)
             seating.pass_seat(guest)

@@ -16,7 +16,10 @@ class TableRecord:
     """Keeps a table's games, if the server has a folder for them."""
 
     def __init__(self, folder: Path | None, number: int, config: TableConfig, seed: str) -> None:
-        self.folder, self.number, self.config, self.seed = folder, number, config, seed
+        self.folder = folder
+        self.number = number
+        self.config = config
+        self.seed = seed
         self.writer: Writer | None = None
 
     def add(self, referee: Referee, game: int, deal: int) -> None:
@@ -34,7 +37,8 @@ class TableRecord:
         endings = (f"-{run}" if run > 1 else "" for run in count(1))
         paths = (folder / f"table-{self.number}{ending}.jsonl" for ending in endings)
         writer = Writer(str(next(p for p in paths if not os.path.lexists(p))), resume=False)
-        setup, robots = self.config.setup, tuple(each.for_record() for each in self.config.robots)
+        setup = self.config.setup
+        robots = tuple(each.for_record() for each in self.config.robots)
         writer.begin(
             Header(
                 setup.game,

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from cardcli.entries.entry import BROKEN, HUMAN, Entry
 from cardcli.errors import Problems, at
-from cardcli.match.from_file import UncheckedMatch
 from cardcli.match.playing import Backend, Note
 from cardcli.match.schedule import Match
+from cardcli.players.bots import cannot_start
+from cardcli.settings.table import Settings
 from cardcli.system import terminal
 
 
@@ -20,10 +21,7 @@ class Admitted(NamedTuple):
 
 
 def admit(
-    unchecked: UncheckedMatch,
-    backend: Backend,
-    skip_broken: bool,
-    tell: Callable[[list[Note]], None],
+    match: Match, settings: Settings, backend: Backend, tell: Callable[[list[Note]], None]
 ) -> Admitted:
     """Raises BadInput unless the match can be played. `tell` is given what the bots print."""
 
@@ -32,17 +30,15 @@ def admit(
             return entry
         fault, notes = backend.admit(entry)
         tell(notes)
-        if fault is None:
-            return entry
-        last_words = "" if fault.has_line else fault.trace[-2000:]
-        said = "".join(f"\n    {line}" for line in last_words.splitlines()[-12:])
-        return replace(entry, problem=f"{entry.name} cannot start: {fault.cause}{said}")
+        return replace(entry, problem=cannot_start(entry, fault)) if fault else entry
 
-    match = unchecked.match
+    where = settings.where("players")
+    skip_broken = settings.skip_broken
     if not skip_broken:
-        with at(unchecked.where):
+        with at(where):
             match.check_size()  # before starting hundreds of bots in vain
-    entries, references = list(map(started, match.entries)), list(map(started, match.references))
+    entries = list(map(started, match.entries))
+    references = list(map(started, match.references))
     croupier = match.croupier and started(match.croupier)
     left_out = [each for each in (*entries, *references, croupier) if each and each.problem]
     match = replace(
@@ -56,12 +52,12 @@ def admit(
     if left_out and not (can_play and skip_broken):
         advice = (
             ["    To play without them, add --skip-broken."]
-            if can_play and unchecked.where and not match.functions and len(match.entries) > 1
+            if can_play and where and not match.functions and len(match.entries) > 1
             else []
         )
         Problems([*(entry.complaint for entry in left_out), *advice]).check()
     for entry in left_out:
         terminal.warn(f"left out {entry.name}: {entry.complaint}")
-    with at(unchecked.where):
+    with at(where):
         match.check_size()
     return Admitted(match, left_out)

@@ -3,14 +3,16 @@
 import math
 from collections import Counter
 from dataclasses import replace
+from functools import partial
 
-from cardcli.engine.game import Packs
 from cardcli.engine.table_setup import TableSetup
 from cardcli.entries.entry import FILE, HUMAN, Entry
 from cardcli.errors import RETIRED, BadInput
-from cardcli.match.schedule import AGAINST, SCHEDULES, Match
+from cardcli.match.schedule import AGAINST, Match
 from cardcli.records.format import Discrepancy, Header, RecordedGame
 from cardcli.records.replay import Replay
+from cardcli.settings.table import SCHEDULES
+from cardcli.wording import counted
 
 
 class Audit:
@@ -21,6 +23,9 @@ class Audit:
         people = any(player.fingerprint == HUMAN for player in header.players)
         self.checks_seats = header.table is None and not people
         self.faults: Counter[str] = Counter()
+        self.can_retire = {
+            each.name for each in header.players if not each.filler and each.fingerprint != HUMAN
+        }
         self.checks_packs = header.deck is None
         setup = TableSetup.of(header.game, header.seats)
         self.match = Match(setup, (), seed=header.seed)
@@ -44,15 +49,39 @@ class Audit:
                     f"{game.where}: game {number} does not hold: by the schedule it is "
                     f"deal {deal}, with the seats {', '.join(names)}"
                 )
+        packs = partial(self.match.pack, game.deal) if self.checks_packs else None
+        Replay(self.header.game, game, packs).verify()
+        if not alone:
+            self._check_retirements(game)
+
+    def _check_retirements(self, game: RecordedGame) -> None:
         limit = self.header.max_faults if type(self.header.max_faults) is int else math.inf
-        for name, kind in zip(game.players, game.faults, strict=True):
-            if kind == RETIRED and not alone and self.faults[name] < limit:
-                raise Discrepancy(
-                    f"{game.where}: game {number} does not hold: {name} is retired too soon"
-                )
+        for seat, name in enumerate(game.players):
+            kind = game.faults[seat]
+            own_moves = game.moves[: game.fault_moves[seat]]  # the rest are a stand-in's
+            has_played = kind not in (None, RETIRED) or any(each[0] == seat for each in own_moves)
+            is_retired = name in self.can_retire and self.faults[name] >= limit
+            if is_retired and has_played:
+                problem = f"{name} plays on after {counted(self.faults[name], 'fault')}"
+            elif kind == RETIRED and not is_retired:
+                problem = f"{name} is retired too soon"
+            else:
+                continue
+            raise Discrepancy(f"{game.where}: game {game.number} does not hold: {problem}")
         self.faults.update(game.players[forfeit.seat] for forfeit in game.forfeits())
-        packs: Packs = lambda place: self.match.pack(game.deal, place)  # noqa: E731
-        Replay(self.header.game, game, packs if self.checks_packs else None).verify()
+
+    def unfinished_deal(self, games: int) -> str:
+        """A warning, if a record of so many games ends in the middle of a deal."""
+        if not self.checks_seats:
+            return ""
+        whole = self.match.table_count * self.match.rotations
+        deals, played = divmod(games, whole)
+        if not played:
+            return ""
+        return (
+            f"ends in the middle of deal {deals + 1:,}, after {played:,} of its {whole:,} games, "
+            "so not every player has had the same cards; if its run was stopped, --resume it"
+        )
 
 
 def _match_of(header: Header, setup: TableSetup) -> Match:

@@ -37,10 +37,8 @@ class Finding(NamedTuple):
 
 def failure(step: str, cause: str, trace: str = "") -> list[Finding]:
     """This step fails, those before it have passed, and the rest are not tried."""
-    steps, failed = (
-        list(STEPS),
-        Finding(step, "failed", ". ".join(filter(None, [cause, STEPS[step]])), trace),
-    )
+    steps = list(STEPS)
+    failed = Finding(step, "failed", ". ".join(filter(None, [cause, STEPS[step]])), trace)
     place = steps.index(step)
     return [
         *(Finding(earlier, "ok") for earlier in steps[:place]),
@@ -67,7 +65,8 @@ def examine(entry: Entry, tables: Sequence[TableSetup], seed: str, games: int) -
         for number in range(1, games + 1)
     ]
     setup = WorkerSetup(tables[0].game, tables[0].bot_time, timed=True)
-    first, times = [], []
+    first = []
+    times = []
     with closing(WorkerPool(setup)) as workers:
         if fault := workers.admit(entry)[0]:
             return Checked(failure("loads", fault.cause, fault.trace))
@@ -115,11 +114,12 @@ def _difference(before: Batch, again: Batch, order: int) -> str:
 
 def _in_each_seat(entry: Entry, table: TableSetup, seed: str) -> Iterator[Match]:
     """The bot among random players."""
-    random, setup = parse_player("random", table.game), replace(table.one_to_a_seat(), deck=())
-    first, seats = setup.croupiers, setup.seats
+    random = parse_player("random", table.game)
+    setup = replace(table.one_to_a_seat(), deck=())
+    first = setup.croupiers
+    seats = setup.seats
     for seat in [0] if entry.croupier else range(first, seats):
         others = [replace(random, croupier=bool(first)), *[random] * (seats - 1)]
         lineup = with_names(others, [entry.name])
         lineup[seat] = entry
-        croupier = lineup[0] if first else None
-        yield Match(setup, tuple(lineup[first:]), croupier, seed=f"{seed} {seats} {seat}")
+        yield Match.of(setup, lineup, seed=f"{seed} {seats} {seat}")

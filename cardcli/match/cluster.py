@@ -6,11 +6,11 @@ import os
 import pickle
 import sys
 import warnings
-from collections.abc import Callable, Generator, Iterable
-from contextlib import ExitStack, suppress
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from time import monotonic
-from typing import Any
+from typing import Any, cast
 
 from cardcli import __version__
 from cardcli.entries.entry import Entry
@@ -26,6 +26,7 @@ from cardcli.wording import brief
 
 _CONNECT_SECONDS = 4
 _MOST_RETRIES = 5
+_MUTED = logging.CRITICAL + 1
 
 
 def _task(function: str, request: bytes) -> Callable[[], bytes | str]:
@@ -37,16 +38,39 @@ def _task(function: str, request: bytes) -> Callable[[], bytes | str]:
     return partial(eval, f"exec(source, globals()) or {function}(*arguments)", given)
 
 
+@contextmanager
+def _quiet() -> Iterator[None]:
+    """We say what went wrong, so Dask need not. The caller gets its loggers back as they were."""
+    names = ["tornado", "asyncio", *logging.root.manager.loggerDict]
+    wanted = ("distributed", "tornado", "asyncio")
+    loggers = [logging.getLogger(name) for name in names if name.partition(".")[0] in wanted]
+    levels = {logger: logger.level for logger in loggers if logger.level != _MUTED}
+    for logger in levels:
+        logger.setLevel(_MUTED)
+    warnings.filterwarnings("ignore", module="distributed")
+    ours = warnings.filters[0]
+    try:
+        yield
+    finally:
+        for logger, level in levels.items():
+            logger.setLevel(level)
+        # `catch_warnings` would also undo what the caller has set between two rows.
+        with suppress(ValueError):
+            cast(list[object], warnings.filters).remove(ours)
+
+
 class Cluster(Backend):
     """Sends batches of games to a Dask scheduler."""
 
     def __init__(self, address: str, setup: WorkerSetup) -> None:
-        self.address, self.setup = address, setup
+        self.address = address
+        self.setup = setup
         self.local = WorkerPool(setup)  # bots are admitted here
         self.run_id = os.urandom(8).hex()
         self.owned = ExitStack()
         self.client: Any = None
-        self.threads, self.counted_at = 0, 0.0
+        self.threads = 0
+        self.counted_at = 0.0
 
     def admit(self, entry: Entry) -> tuple[Fault | None, list[Note]]:
         return self.local.admit(entry)
@@ -73,10 +97,7 @@ class Cluster(Backend):
         except ImportError:
             raise missing_extra("--cluster", "cluster") from None
         dask: Any = distributed
-        for name in ["tornado", "asyncio", *logging.root.manager.loggerDict]:
-            if name.partition(".")[0] in ("distributed", "tornado", "asyncio"):
-                logging.getLogger(name).setLevel(logging.CRITICAL + 1)  # we say what went wrong
-        warnings.filterwarnings("ignore", module="distributed")
+        self.owned.enter_context(_quiet())
         where = self.address
         if where == "local":
             # Threads will do, as each only watches the process in which its bots play.
@@ -89,7 +110,7 @@ class Cluster(Backend):
                     host="127.0.0.1",
                     dashboard_address="127.0.0.1:0",
                     scheduler_kwargs={"dashboard": False},
-                    silence_logs=logging.CRITICAL + 1,
+                    silence_logs=_MUTED,
                     memory_limit=0,
                 )
             )
@@ -148,7 +169,8 @@ class Cluster(Backend):
     def _threads(self) -> int:
         if monotonic() > self.counted_at + 2:  # workers come and go
             try:
-                self.threads, self.counted_at = sum(self.client.nthreads().values()), monotonic()
+                self.threads = sum(self.client.nthreads().values())
+                self.counted_at = monotonic()
             except Exception:
                 raise self._lost() from None
         return max(self.threads, 1)

@@ -1,20 +1,25 @@
 """Telling of faults and of what bots print: on stderr, or under --logs in a file for each bot."""
 
+import io
 import os
 import re
+import time
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from cardcli.engine.referee import Outcome
 from cardcli.engine.seeds import derive
 from cardcli.errors import RETIRED, BadInput, Fault, RunFailed
 from cardcli.match.playing import Note
-from cardcli.system import terminal
+from cardcli.system import limits, terminal
+from cardcli.system.writing import append_whole
 from cardcli.wording import counted, numbered, printable
 
-_NEW_RUN = "New run"  # like the headings of games, it starts in column 1; a bot's text never does
-_HEADING = re.compile(rb"Game (\d+)\r?\n")
+# Headings start in column 1, and a bot's text never does.
+_RUN = re.compile(rb"(New|Back to) run (\w+)\r?\n")
+_GAME = re.compile(rb"Game (\d+)\r?\n")
 _DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)($|\.)", re.IGNORECASE)  # on Windows
 
 
@@ -23,54 +28,80 @@ class Logs:
 
     def __init__(self, folder: str, names: Iterable[str], run: str) -> None:
         """`run` is any text that is the same only when a run is resumed."""
-        self.heading = f"{_NEW_RUN} {derive(run, 'log')[:8]}"
+        self.run = derive(run, "log")[:8]
         try:
             os.makedirs(folder, exist_ok=True)
         except OSError as error:
             raise BadInput(f"--logs takes a folder, and {folder}: {error.strerror}") from None
         self.paths: dict[str, Path] = {}
         used: set[str] = set()
-        for name in sorted(
-            names, key=lambda name: name != _safe(name)
-        ):  # a safe name keeps its file
+        # A name that is safe as it is gets the first choice of file.
+        for name in sorted(names, key=lambda name: name != _safe(name)):
             suffix = numbered(_safe(name).casefold(), used).removeprefix(_safe(name).casefold())
             used.add(_safe(name).casefold() + suffix)
             self.paths[name] = Path(folder, f"{_safe(name)}{suffix}.log")
         self.last: dict[str, int] = {}  # by name, the game of this run that its file ends in
+        self.sizes: dict[str, int] = {}  # by name, its file's size after this run last wrote
 
     def resume(self, games: int) -> None:
         """Go on after a record's `games`. Later ones are played again, so their lines are cut."""
         for name, path in self.paths.items():
-            if not path.is_file():
-                continue
-            with path.open("r+b") as file:
-                cut, size, last, ours = None, 0, 0, False
-                for line in file:
-                    if line.startswith(_NEW_RUN.encode()):
-                        cut, last, ours = None, 0, line.rstrip() == self.heading.encode()
-                    elif cut is None and (heading := _HEADING.fullmatch(line)):
-                        if int(heading[1]) > games:
-                            cut = size
-                        else:
-                            last = int(heading[1])
-                    size += len(line) if line.endswith(b"\n") else 0
-                if ours:  # else another run has written since, and this one starts a new part
-                    self.last[name] = last
-                    file.truncate(size if cut is None else cut)
+            if path.is_file():
+                with self._opened(name) as file:
+                    self._resume(name, file, games)
+
+    def _resume(self, name: str, file: io.FileIO, games: int) -> None:
+        is_ours = False
+        size = 0  # of the whole lines so far
+        cut = None
+        with open(self.paths[name], "rb") as lines:
+            for line in lines:
+                if heading := _RUN.fullmatch(line):
+                    is_ours = heading[2] == self.run.encode()
+                    cut = None
+                    if is_ours and (heading[1] == b"New" or name not in self.last):
+                        self.last[name] = 0
+                elif is_ours and cut is None and (heading := _GAME.fullmatch(line)):
+                    if int(heading[1]) > games:
+                        cut = size
+                    else:
+                        self.last[name] = int(heading[1])
+                size += len(line) if line.endswith(b"\n") else 0
+        if is_ours:  # else another run has written since, and nothing may be cut
+            self.sizes[name] = file.truncate(size if cut is None else cut)
 
     def has(self, name: str, number: int) -> bool:
         return self.last.get(name, 0) >= number
 
     def write(self, name: str, number: int, text: str) -> None:
         """Game 0 is the time before the first."""
-        lines = [] if name in self.last else [self.heading]
-        if number > self.last.setdefault(name, 0):
-            self.last[name] = number
-            lines.append(f"Game {number}")
-        lines += [f"  {printable(line)}" for line in text.split("\n")]
+        with self._opened(name) as file:
+            lines = []
+            size = file.seek(0, os.SEEK_END)
+            is_new_part = size != self.sizes.get(name)
+            if is_new_part:
+                file.seek(max(size - 1, 0))
+                if size and file.read(1) != b"\n":  # a run was killed in this line
+                    lines.append("")
+                lines.append(f"{'Back to' if name in self.last else 'New'} run {self.run}")
+            last = self.last.setdefault(name, 0)
+            if number > last or (number and is_new_part):
+                lines.append(f"Game {number}")
+                self.last[name] = max(number, last)
+            lines += [f"  {printable(line)}" for line in text.split("\n")]
+            append_whole(file, "".join(f"{line}\n" for line in lines).encode())
+            self.sizes[name] = file.tell()
+
+    @contextmanager
+    def _opened(self, name: str) -> Iterator[io.FileIO]:
+        """Runs that share a folder take turns, but none waits long for one that is stopped."""
         try:
-            with self.paths[name].open("a", encoding="utf-8", newline="\n") as file:
-                file.write("\n".join(lines) + "\n")
+            with io.FileIO(self.paths[name], "a+") as file:
+                for _ in range(100):
+                    if limits.lock(file.fileno()):
+                        break
+                    time.sleep(0.001)
+                yield file
         except OSError as error:
             raise RunFailed(f"{self.paths[name]} cannot be written: {error.strerror}") from None
 

@@ -1,7 +1,7 @@
 """Where a run's games are played, and what they leave behind."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Generator, Iterable, Sequence
+from collections.abc import Generator, Iterable
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -9,7 +9,6 @@ from cardcli.engine.referee import Outcome, Referee
 from cardcli.entries.entry import Entry
 from cardcli.errors import Fault
 from cardcli.match.schedule import Match
-from cardcli.players.player import Player
 from cardcli.records.format import game_line
 
 
@@ -19,6 +18,22 @@ class Note(NamedTuple):
     number: int
     name: str
     what: str | Fault
+
+
+class Notes:
+    """Collects notes, each under the `number` of the game in hand."""
+
+    def __init__(self, number: int = 0) -> None:
+        self.number = number
+        self.waiting: list[Note] = []
+
+    def add(self, name: str, what: str | Fault) -> None:
+        self.waiting.append(Note(self.number, name, what))
+
+    def take(self) -> list[Note]:
+        notes = self.waiting
+        self.waiting = []
+        return notes
 
 
 @dataclass
@@ -32,32 +47,15 @@ class Batch:
     is_old: bool = False  # they come from a record
     move_times: list[tuple[str, float]] = field(default_factory=list)  # by name, if asked for
 
-    def play(
-        self, referee: Referee, players: Sequence[Player], number: int, deal: int, recorded: bool
-    ) -> None:
-        """Play one more game."""
-        state, stand_ins, move = referee.state, referee.stand_ins, referee.move
-        for place, player in enumerate(players):
-            player.start(place, len(players), referee.seeds[place])
-        while (seat := state.turn) is not None:
-            if seat in stand_ins:
-                move(referee.stand_in_move(seat))
-                continue
-            try:
-                move(players[seat].choose(state, seat))
-            except Fault as fault:
-                referee.forfeit(seat, fault.kind, fault.recorded)
-                players[seat].close()
-                self.notes.append(Note(number, referee.names[seat], fault))
-        self.outcomes.append(outcome := referee.outcome(number, deal))
-        for player in players:
-            player.end(outcome.scores)
+    def add(self, referee: Referee, number: int, deal: int, recorded: bool) -> None:
+        self.outcomes.append(referee.outcome(number, deal))
         if recorded:
             self.lines.append(game_line(referee, number, deal))
 
     def part(self, start: int, stop: int) -> "Batch":
         outcomes = self.outcomes[start:stop]
-        first, last = outcomes[0].number, outcomes[-1].number
+        first = outcomes[0].number
+        last = outcomes[-1].number
         notes = [note for note in self.notes if first <= note.number <= last]
         return replace(self, outcomes=outcomes, lines=self.lines[start:stop], notes=notes)
 

@@ -2,7 +2,7 @@
 
 import os
 import pickle
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import groupby
 from tempfile import SpooledTemporaryFile
 
@@ -12,7 +12,7 @@ from cardcli.errors import RETIRED, BadInput, RunFailed
 from cardcli.match.playing import Batch
 from cardcli.match.schedule import Match
 from cardcli.records.file import Reader
-from cardcli.records.format import RecordedGame, game_line
+from cardcli.records.format import Discrepancy, RecordedGame
 from cardcli.records.replay import Replay
 from cardcli.system import terminal
 from cardcli.wording import brief, listed
@@ -22,7 +22,9 @@ class Reuse:
     """Reads the old record twice, a deal at a time: to see what it has, and then to copy that."""
 
     def __init__(self, old: Reader, match: Match) -> None:
-        self.old, self.match, self.count = old, match, 0
+        self.old = old
+        self.match = match
+        self.count = 0
         if not os.path.isfile(old.path):
             raise BadInput(f"--reuse reads {old.path} twice, so it must be a file")
         if old.header.game.name != match.game.name:
@@ -35,7 +37,8 @@ class Reuse:
         self._warn()
 
     def _warn(self) -> None:
-        header, match = self.old.header, self.match
+        header = self.old.header
+        match = self.match
         narrow = {self.names.get(each.name) for each in header.players if not each.fingerprint_v1}
         wider = [
             e.name for e in match.everyone if e.name in narrow and e.fingerprint != e.fingerprint_v1
@@ -58,7 +61,8 @@ class Reuse:
 
     def _unchanged_players(self) -> dict[str, str]:
         """From old names to today's, for the bots whose code and params are the same."""
-        header, names = self.old.header, dict[str, str]()
+        header = self.old.header
+        names = dict[str, str]()
         if header.game.rules != self.match.game.rules:
             return {}
         before, now = (
@@ -78,19 +82,22 @@ class Reuse:
 
     def _games(self) -> Iterator[tuple[int, RecordedGame]]:
         """The games that can be reused, each after its new number, in that order."""
-        match, last_deal = self.match, 0
+        match = self.match
+        last_deal = 0
         size = match.table_count * match.rotations
         for deal, games in groupby(self.old, lambda game: game.deal):
             if deal <= last_deal or (deal - 1) * size >= match.total:
                 continue
-            last_deal, places = deal, {}
+            last_deal = deal
+            places = {}
             with SpooledTemporaryFile(1 << 23) as spool:  # one deal can have 200,000 games
                 for game in filter(self._is_usable, games):
                     players = tuple(self.names[name] for name in game.players)
                     places[players] = spool.tell()
                     pickle.dump(game._replace(players=players), spool)
-                numbers = range((deal - 1) * size + 1, min(deal * size, match.total) + 1)
-                for number in numbers if places else ():
+                if not places:
+                    continue
+                for number in range((deal - 1) * size + 1, min(deal * size, match.total) + 1):
                     lineup = tuple(entry.name for entry in match.seating(number)[1])
                     if lineup in places:
                         spool.seek(places.pop(lineup))
@@ -122,16 +129,25 @@ class Reuse:
         count = len(numbers) - self._has[numbers.start : numbers.stop].count(1)
         return (number for number in numbers if not self.has(number, match)), max(count, 1)
 
-    def batches(self, numbers: range) -> Iterator[Batch]:
+    def batches(
+        self, numbers: range, play_again: Callable[[int], Iterator[Batch]]
+    ) -> Iterator[Batch]:
         """Games that it has. Ask for them in rising order."""
         batch = Batch(is_old=True)
         for wanted in numbers:
             number, game = next((pair for pair in self._waiting if pair[0] >= wanted), (0, None))
             if number != wanted or game is None:
                 raise RunFailed(f"--reuse: {self.old.path} has changed during the run")
-            referee = Replay(self.match.game, game).verify()
-            batch.outcomes.append(referee.outcome(number, game.deal))
-            batch.lines.append(game_line(referee, number, game.deal))
+            try:
+                referee = Replay(self.match.game, game).verify()
+            except Discrepancy as error:
+                if batch.outcomes:
+                    yield batch
+                    batch = Batch(is_old=True)
+                terminal.warn(f"{error}; so it is played again")
+                yield from play_again(number)
+                continue
+            batch.add(referee, number, game.deal, recorded=True)
             # A fault may retire an entry, which changes what is wanted after it.
             if referee.forfeits or len(batch.lines) == 200 or wanted == numbers[-1]:
                 yield batch

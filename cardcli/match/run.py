@@ -4,7 +4,7 @@ import os
 import time
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import islice
 from types import TracebackType
 
@@ -14,7 +14,6 @@ from cardcli.entries.entry import HUMAN
 from cardcli.entries.fingerprint import warn_of_written_files
 from cardcli.errors import BadInput, RunFailed
 from cardcli.match.admission import admit
-from cardcli.match.from_file import UncheckedMatch
 from cardcli.match.interactive import Interactive
 from cardcli.match.logs import FaultLog, Logs
 from cardcli.match.playing import Backend, Batch, Note
@@ -25,92 +24,74 @@ from cardcli.match.worker_pool import WorkerPool
 from cardcli.records.file import Reader, Writer
 from cardcli.records.format import Header
 from cardcli.records.replay import outcome_of
+from cardcli.settings.table import Settings
 from cardcli.system import limits, terminal
 from cardcli.wording import counted
 
 
-@dataclass(frozen=True)
-class Options:
-    """How to run a match. The match itself says which games there are."""
-
-    jobs: int | None = None
-    cluster: str | None = None
-    isolate: bool = False  # accepted, and without effect
-    in_process: bool = False
-    record: str | None = None
-    resume: bool = False
-    reuse: str | None = None
-    logs: str | None = None
-    strict: bool = False
-    skip_broken: bool = False
-    only: int | None = None
-    debug: bool = False
-    quiet: bool = False
-
-    def __post_init__(self) -> None:
-        if self.resume and not self.record:
-            raise BadInput("--resume continues a record; name it with --record FILE")
-        if self.only and self.record:
-            raise BadInput("a record starts at game 1, so --only cannot write one; drop --record")
-        if (
-            self.reuse
-            and self.record
-            and os.path.realpath(self.reuse) == os.path.realpath(self.record)
-        ):
-            raise BadInput("--reuse leaves its record as it is; give --record another file")
-        if self.cluster and self.debug:
-            raise BadInput("--debug needs this terminal; drop --cluster")
+def check_options(settings: Settings) -> None:
+    """Refuse options that cannot go together."""
+    record = settings.record
+    reuse = settings.reuse
+    if settings.resume and not record:
+        raise BadInput("--resume continues a record; name it with --record FILE")
+    if settings.only and record:
+        raise BadInput("a record starts at game 1, so --only cannot write one; drop --record")
+    if reuse and record and os.path.realpath(reuse) == os.path.realpath(record):
+        raise BadInput("--reuse leaves its record as it is; give --record another file")
+    if settings.cluster and settings.debug:
+        raise BadInput("--debug needs this terminal; drop --cluster")
 
 
 class Run:
     """One run of a match, as a context manager. Entering it checks that it can be played."""
 
-    def __init__(
-        self, unchecked: UncheckedMatch, options: Options, backend: Backend | None = None
-    ) -> None:
-        self.unchecked, self.match, self.options = unchecked, unchecked.match, options
+    def __init__(self, match: Match, settings: Settings) -> None:
+        check_options(settings)
+        limits.open_standard_files()
+        self.match = match
+        self.settings = settings
         self.started = time.time()
         self.seed_was_made = not self.match.seed
-        self.log = FaultLog(options.quiet)
-        self.old = Reader(options.reuse) if options.reuse else None
+        self.log = FaultLog(settings.quiet)
+        self.old = Reader(settings.reuse) if settings.reuse else None
         self.reuse: Reuse | None = None
         self.early_notes: list[Note] = []  # for the logs, once they are open
-        self.backend = backend or self._backend()
-        self.writer = Writer(options.record, options.resume) if options.record else None
+        self.backend = self._backend()
+        self.writer = Writer(settings.record, settings.resume) if settings.record else None
 
     def _backend(self) -> Backend:
-        match, options = self.match, self.options
-        if options.cluster and match.people:
+        match = self.match
+        settings = self.settings
+        if settings.cluster and match.people:
             raise BadInput("a person cannot play on a cluster; drop --cluster")
-        if match.functions and (options.cluster or options.resume):
-            option = "cluster" if options.cluster else "resume"
+        if match.functions and (settings.cluster or settings.resume):
+            option = "cluster" if settings.cluster else "resume"
             raise BadInput(
                 f"`{option}` cannot take a function as a player; drop it, or use a strategy file"
             )
-        if options.debug or match.people or match.functions:
-            return Interactive(match, options.debug, notes=bool(options.logs or match.functions))
+        if settings.debug or match.people or match.functions:
+            return Interactive(match, settings.debug, bool(settings.logs))
         cores = limits.usable_cores()
         setup = WorkerSetup(
-            match.game, match.setup.bot_time, options.in_process, options.jobs or cores
+            match.game, match.setup.bot_time, settings.in_process, settings.jobs or cores
         )
-        if options.cluster:
+        if settings.cluster:
             from cardcli.match.cluster import Cluster  # late: Dask is slow to import, and optional
 
-            return Cluster(options.cluster, setup)
-        if (options.jobs or 0) > cores:
+            return Cluster(settings.cluster, setup)
+        if (settings.jobs or 0) > cores:
             terminal.warn(
-                f"{options.jobs} jobs on {cores} cores will slow each other, which can cost bots "
+                f"{settings.jobs} jobs on {cores} cores will slow each other, which can cost bots "
                 f"their time limit; --jobs {cores} is safer"
             )
         return WorkerPool(setup)
 
     def __enter__(self) -> "Run":
         try:
-            tell = self.early_notes.extend if self.options.logs else self.log.tell
-            self.match, self.left_out = admit(
-                self.unchecked, self.backend, self.options.skip_broken, tell
-            )
-            if (self.options.only or 0) > self.match.total:
+            tell = self.early_notes.extend if self.settings.logs else self.log.tell
+            self.match, self.left_out = admit(self.match, self.settings, self.backend, tell)
+            if (self.settings.only or 0) > self.match.total:
                 raise BadInput(
                     f"--only: the games of this match run from 1 to {self.match.total:,}"
                 )
@@ -151,17 +132,23 @@ class Run:
 
     def begin(self) -> None:
         """Nothing is written before this."""
-        if self.options.logs:
+        header = self.match.header()._replace(in_process=self.settings.in_process)
+        if self.writer and self.writer.header:
+            self.writer.begin(header)
+        if self.settings.logs:
             names = [entry.name for entry in (*self.match.everyone, *self.left_out)]
-            record = os.path.realpath(self.options.record or "")
-            self.log.logs = Logs(self.options.logs, names, f"{record} {self.match.header().line()}")
+            record = os.path.realpath(self.settings.record or "")
+            self.log.logs = Logs(
+                self.settings.logs, names, f"{record} {self.match.header().line()}"
+            )
             if self.writer and self.writer.header:
-                self.log.logs.resume(self.writer.count())
-            notes, self.early_notes = self.early_notes, []
+                self.log.logs.resume(sum(1 for _ in self.writer.kept()))
+            notes = self.early_notes
+            self.early_notes = []
             notes += [Note(0, each.name, f"Left out: {each.problem}") for each in self.left_out]
             self.log.tell([note for note in notes if note.name not in self.log.logs.last])
-        if self.writer:
-            self.writer.begin(self.match.header()._replace(in_process=self.options.in_process))
+        if self.writer and not self.writer.header:  # last, so that bad --logs leave no record
+            self.writer.begin(header)
 
     def outcomes(
         self, details: bool = True, enough: Callable[[Outcome], bool] | None = None
@@ -170,12 +157,25 @@ class Run:
 
         The run ends early at the game of which `enough` is true.
         """
-        only, self.enough, self.is_over = self.options.only, enough, False
-        resumed, number = self._resumed(details), only or 1
+        self.enough = enough
+        self.is_over = False
+        self.has_played = False
+        try:
+            yield from self._outcomes(details)
+        except BadInput as error:
+            if self.has_played:  # BadInput promises that no game was
+                raise RunFailed(str(error)) from None
+            raise
+
+    def _outcomes(self, details: bool) -> Iterator[list[Outcome]]:
+        only = self.settings.only
+        resumed = self._resumed(details)
+        number = only or 1
         while not self.is_over and (games := list(islice(resumed, 500))):
             while games and not self.is_over:
                 delivered = yield from self._deliver(Batch(games, is_old=True))
-                games, number = games[delivered:], number + delivered
+                games = games[delivered:]
+                number = number + delivered
         while not self.is_over and number <= (last := only or self.match.total):
             match = self.match
             with closing(self._batches(match, range(number, last + 1))) as batches:
@@ -191,28 +191,35 @@ class Run:
             terminal.say(f"Reused {counted(self.reuse.count, 'game')} from {self.reuse.old.path}.")
 
     def _batches(self, match: Match, numbers: range) -> Generator[Batch, None, None]:
-        recorded, reuse, number = bool(self.writer), self.reuse, numbers.start
+        recorded = bool(self.writer)
+        reuse = self.reuse
+        number = numbers.start
         if not reuse:
             yield from self.backend.play(match, numbers, len(numbers), recorded)
             return
+
+        def play_again(number: int) -> Iterator[Batch]:
+            return self.backend.play(match, [number], 1, recorded)
+
         with closing(self.backend.play(match, *reuse.missing(numbers, match), recorded)) as played:
             for batch in played:
                 for place, outcome in enumerate(batch.outcomes):
-                    yield from reuse.batches(range(number, outcome.number))
+                    yield from reuse.batches(range(number, outcome.number), play_again)
                     yield batch.part(place, place + 1)
                     number = outcome.number + 1
-        yield from reuse.batches(range(number, numbers.stop))
+        yield from reuse.batches(range(number, numbers.stop), play_again)
 
     def _deliver(self, batch: Batch) -> Generator[list[Outcome], None, int]:
         """Log, record and yield a batch, up to a game that ends the run or retires an entry.
 
         Returns how many games that was.
         """
-        failed, retiring = False, []
+        failed = False
+        retiring = []
         for count, outcome in enumerate(batch.outcomes, start=1):
             if outcome.forfeits:
                 self.log.count(outcome)
-                failed = self.options.strict and not batch.is_old
+                failed = self.settings.strict and not batch.is_old
                 retiring = self._retiring(outcome)
             self.is_over = bool(self.enough and self.enough(outcome))
             if self.is_over or failed or retiring:
@@ -221,6 +228,8 @@ class Run:
         # The logs come first, since resuming can cut a log but cannot bring a traceback back.
         if batch.is_old:
             self.log.tell_old(batch.outcomes)
+        else:
+            self.has_played = True
         self.log.tell(batch.notes)
         if self.writer:
             self.writer.append(batch.lines)
@@ -238,12 +247,14 @@ class Run:
 
     def _retiring(self, outcome: Outcome) -> list[str]:
         match = self.match
+        if not match.max_faults:
+            return []
         return [
             entry.name
-            for entry in (match.everyone if match.max_faults else ())
+            for entry in match.everyone
             if entry.name in outcome.players
             and not (entry.filler or entry.kind == HUMAN or entry.name in match.retired)
-            and self.log.faults_of(entry.name) >= (match.max_faults or 0)
+            and self.log.faults_of(entry.name) >= match.max_faults
         ]
 
     def _resumed(self, details: bool) -> Iterator[Outcome]:

@@ -1,11 +1,12 @@
 """A match, and who plays which cards in each of its games."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import combinations, permutations
 from math import comb
 from pathlib import Path
+from typing import Any
 
 from cardcli.cards import Cards
 from cardcli.engine.game import Game
@@ -16,11 +17,11 @@ from cardcli.entries.entry import FUNCTION, HUMAN, Entry, with_names
 from cardcli.entries.spec import parse_player
 from cardcli.errors import BadInput
 from cardcli.records.format import Header
+from cardcli.settings.table import MOST_GAMES, SCHEDULES
 from cardcli.wording import counted
 
-SCHEDULES = ("round-robin", "gauntlet", "shuffle")
 AGAINST = "against"  # the schedule of a match with references
-MOST_TABLES, MOST_GAMES = 50_000, 10**9
+MOST_TABLES = 50_000
 
 Lineup = tuple[Entry, ...]
 
@@ -40,6 +41,12 @@ class Match:
     references: Lineup = ()
     max_faults: int | None = None
     retired: frozenset[str] = frozenset()  # the entries that have reached it
+
+    @classmethod
+    def of(cls, setup: TableSetup, lineup: Sequence[Entry], **rest: Any) -> "Match":
+        """In a game with a bank, the first of the `lineup` is the croupier."""
+        croupier = lineup[0] if setup.croupiers else None
+        return cls(setup, tuple(lineup[setup.croupiers :]), croupier, **rest)
 
     @property
     def game(self) -> Game:
@@ -143,10 +150,8 @@ class Match:
         turn, table = divmod(number - 1, self.table_count)
         deal, rotation = divmod(turn, self.rotations)
         if self.schedule == "shuffle":
-            order, room = (
-                _shuffled_places(len(self.entries), self.seed, deal + 1),
-                self.setup.entrants,
-            )
+            order = _shuffled_places(len(self.entries), self.seed, deal + 1)
+            room = self.setup.entrants
             lineup = tuple(
                 self.entries[place] for place in order[table * room : (table + 1) * room]
             )
@@ -170,7 +175,8 @@ class Match:
     def referee(
         self, number: int, deal: int, lineup: Lineup, labels: Mapping[str, str] | None = None
     ) -> Referee:
-        names, seeds = [entry.name for entry in lineup], seat_seeds(self.seed, number, len(lineup))
+        names = [entry.name for entry in lineup]
+        seeds = seat_seeds(self.seed, number, len(lineup))
         shown = [labels.get(name, name) for name in names] if labels else ()
         return Referee(self.game, names, lambda place: self.pack(deal, place), seeds, shown)
 

@@ -2,20 +2,21 @@
 
 import gc
 from collections.abc import Sequence
+from functools import partial
 from time import monotonic
 from typing import IO, NamedTuple
 
 from cardcli.engine.game import Game, State
-from cardcli.entries.entry import BUILT_IN, FILE
-from cardcli.errors import BadInput, RunFailed
-from cardcli.match.note_taker import NoteTaker
-from cardcli.match.playing import Batch
+from cardcli.entries.entry import BUILT_IN, FILE, Entry
+from cardcli.errors import Fault
+from cardcli.match.playing import Batch, Note, Notes
 from cardcli.match.schedule import Match
 from cardcli.players.bots import BotCache
+from cardcli.players.game_loop import play_game
 from cardcli.players.player import Delegate, Player
 from cardcli.process.child import Launcher
-from cardcli.process.messages import read_messages, write_message
-from cardcli.system import signals
+from cardcli.process.pool import serve
+from cardcli.system import limits, signals
 
 _LONGEST_BATCH = 0.5  # seconds; games not begun by then are handed back
 _MOST_NOTES = 500
@@ -31,41 +32,59 @@ class WorkerSetup(NamedTuple):
     timed: bool = False  # keep the time of each move
 
 
-class _Worker(NoteTaker):
-    """Answers the requests `admit`, `take`, `play` and `close`."""
+class _Worker:
+    """Answers a WorkerPool."""
 
-    def __init__(self, setup: WorkerSetup, launcher: Launcher) -> None:
-        super().__init__(launcher)
-        game, move_time, in_process, jobs, self.timed = setup
-        here = (BUILT_IN, FILE) if in_process else (BUILT_IN,)
-        self.bots = BotCache(game, move_time, self.note, self.launcher, here, move_time, jobs)
+    def __init__(self, launcher: Launcher, setup: WorkerSetup) -> None:
+        self.launcher = launcher
+        self.setup = setup
+        self.notes = Notes()
+        here = (BUILT_IN, FILE) if setup.in_process else (BUILT_IN,)
+        self.bots = BotCache(
+            setup.game, setup.move_time, self.notes.add, launcher, here, setup.move_time, setup.jobs
+        )
 
-    def take(self, match: Match) -> None:
+    def admit(self, entry: Entry) -> tuple[Fault | None, list[Note]]:
+        return self.bots.admit(entry), self.notes.take()
+
+    def hold(self, match: Match) -> None:
         self.match = match
 
     def play(self, numbers: Sequence[int], recorded: bool) -> Batch:
-        match, started = self.match, monotonic()
-        batch = self.batch = Batch()
-        for self.number in numbers:
-            deal, lineup = match.seating(self.number)
-            referee = match.referee(self.number, deal, lineup)
+        match = self.match
+        notes = self.notes
+        batch = Batch()
+        started = monotonic()
+        for number in numbers:
+            notes.number = number
+            deal, lineup = match.seating(number)
+            referee = match.referee(number, deal, lineup)
             players = self.bots.players(lineup, match.retired)
-            if self.timed:
+            if self.setup.timed:
                 players = [
                     _Timed(*pair, batch) for pair in zip(players, referee.names, strict=True)
                 ]
-            batch.play(referee, players, self.number, deal, recorded)
+            play_game(referee, players, notes.add)
+            batch.add(referee, number, deal, recorded)
             batch.seconds = monotonic() - started
-            if batch.seconds > _LONGEST_BATCH or len(batch.notes) > _MOST_NOTES:
+            if batch.seconds > _LONGEST_BATCH or len(notes.waiting) > _MOST_NOTES:
                 break
+        batch.notes = notes.take()
         return batch
+
+    def close(self) -> list[Note]:
+        self.bots.close()
+        self.launcher.close()
+        return self.notes.take()
 
 
 class _Timed(Delegate):
     """A player whose moves are timed."""
 
     def __init__(self, player: Player, name: str, batch: Batch) -> None:
-        self.player, self.name, self.times = player, name, batch.move_times
+        self.player = player
+        self.name = name
+        self.times = batch.move_times
 
     def choose(self, state: State, seat: int) -> object:
         started = monotonic()
@@ -78,12 +97,7 @@ class _Timed(Delegate):
 def main(requests: IO[bytes], replies: IO[bytes]) -> None:
     launcher = Launcher()
     launcher.fork_now(requests, replies)  # before any seed is here
+    limits.allow_open_files(2048)  # four for each bot that is kept
     signals.note_resuming()
     gc.set_threshold(20_000)  # games leave almost no cycles, so collecting often only costs time
-    messages = read_messages(requests)
-    worker = _Worker(next(messages), launcher)
-    for method, arguments in messages:
-        try:
-            write_message(replies, getattr(worker, method)(*arguments))
-        except (BadInput, RunFailed) as error:
-            write_message(replies, error)
+    serve(requests, replies, partial(_Worker, launcher))

@@ -35,7 +35,9 @@ class TableWriter:
     """Writes one table. Call `write` any number of times, then `close`. Each call flushes."""
 
     def __init__(self, out: TextIO, style: Style, columns: Sequence[str]) -> None:
-        self.out, self.style, self.columns = out, style, columns
+        self.out = out
+        self.style = style
+        self.columns = columns
         self.started = False
         self.widths = [0] * len(columns)
         self.numeric = [False] * len(columns)

@@ -8,10 +8,11 @@ from html import escape
 from pathlib import Path
 
 from cardcli.engine.referee import Outcome
-from cardcli.errors import BadInput, RunFailed
+from cardcli.errors import BadInput
 from cardcli.output import rows, screen
 from cardcli.output.formats import Row
 from cardcli.stats.standings import HeadToHead, Tally
+from cardcli.system import writing
 from cardcli.wording import counted, printable
 
 _MOST_FAULTS = 50  # listed for each player
@@ -87,13 +88,11 @@ class Page:
             parts.append(
                 f'<h2>Plot</h2>\n<div class="scroll"><img alt="{about}" src="{source}"></div>'
             )
-        try:
-            Path(self.path).write_text("\n".join([*parts, "</html>\n"]), "utf-8", newline="\n")
-        except OSError as error:
-            raise RunFailed(f"{self.path} cannot be written: {error.strerror}") from None
+        writing.save(self.path, "\n".join([*parts, "</html>\n"]).encode())
 
     def _faults_of(self, name: str) -> str:
-        kinds, listed = self.counts[name], self.faults[name]
+        kinds = self.counts[name]
+        listed = self.faults[name]
         counts = ", ".join(f"{count:,} {kind}" for kind, count in kinds.most_common())
         cells = [(row.game, row.seat, row.move, row.fault, row.cause) for row in listed]
         table = _table(("game", "seat", "move", "fault", "cause"), cells)

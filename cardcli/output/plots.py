@@ -1,19 +1,22 @@
 """One picture of a match: standings, the head-to-head grid and running totals."""
 
 import io
+import logging
 import math
+import os
 import re
 import warnings
 from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from cardcli.engine.referee import Outcome
-from cardcli.errors import BadInput, RunFailed, missing_extra
+from cardcli.errors import BadInput, missing_extra
 from cardcli.stats.standings import Standing, Tally
-from cardcli.system import terminal
+from cardcli.system import terminal, writing
 from cardcli.wording import brief, counted
 
 if TYPE_CHECKING:
@@ -30,20 +33,32 @@ def check_path(path: str) -> None:
         raise BadInput(f"--plot: the folder {Path(path).parent} is not there; make it first")
 
 
+def _import_matplotlib() -> None:
+    # Jupyter names a back end that our Python may lack, and a file needs none.
+    backend = os.environ.pop("MPLBACKEND", None)
+    log = logging.getLogger("matplotlib")
+    level = log.level
+    log.setLevel(logging.ERROR)  # it would complain of a `matplotlibrc` that we do not use
+    try:
+        import_module("matplotlib.figure")
+        import_module("matplotlib.style")
+    except ImportError:
+        raise missing_extra("--plot", "plot") from None
+    finally:
+        log.setLevel(level)
+        if backend is not None:
+            os.environ["MPLBACKEND"] = backend
+
+
 class Plot:
     """Collects running totals as games arrive, then draws the picture."""
 
     def __init__(self) -> None:
-        try:
-            import matplotlib
-            from matplotlib.figure import Figure
-        except ImportError:
-            raise missing_extra("--plot", "plot") from None
-        self.matplotlib = matplotlib
-        self.figure_class: Any = Figure
+        _import_matplotlib()
         self.totals: Counter[str] = Counter()
         self.history: list[tuple[int, Counter[str]]] = [(0, Counter())]
-        self.games, self.stride = 0, 1
+        self.games = 0
+        self.stride = 1
 
     def add(self, outcomes: Iterable[Outcome]) -> None:
         for outcome in outcomes:
@@ -52,16 +67,16 @@ class Plot:
             if self.games % self.stride == 0:
                 self.history.append((self.games, self.totals.copy()))
             if len(self.history) > _MOST_POINTS:  # thin it out, so that memory stays flat
-                self.history, self.stride = self.history[::2], self.stride * 2
+                self.history = self.history[::2]
+                self.stride = self.stride * 2
 
     def save(self, tally: Tally, path: str) -> None:
-        picture = self.drawn(tally, Path(path).suffix.lower()[1:])
-        try:
-            Path(path).write_bytes(picture)
-        except OSError as error:
-            raise RunFailed(f"{path} cannot be written: {error.strerror}") from None
+        writing.save(path, self.drawn(tally, Path(path).suffix.lower()[1:]))
 
     def drawn(self, tally: Tally, kind: str) -> bytes:
+        import matplotlib.style
+        from matplotlib.figure import Figure
+
         standings = tally.standings()
         if not standings:
             raise BadInput("there is no game to plot; play some first")
@@ -73,8 +88,9 @@ class Plot:
         style: Any = {"text.parse_math": False, "svg.fonttype": "none", "svg.hashsalt": "cardcli"}
         if kind == "png":
             style["font.family"] = _fonts_for([*names, *tally.field.references])
-        with self.matplotlib.rc_context(style), warnings.catch_warnings(action="ignore"):
-            figure = self.figure_class((11 + len(names) / 5, height + 4.2), layout="constrained")
+        # "default" sets aside the user's `matplotlibrc`.
+        with matplotlib.style.context(["default", style]), warnings.catch_warnings(action="ignore"):
+            figure: Any = Figure((11 + len(names) / 5, height + 4.2), layout="constrained")
             upper, lower = figure.subfigures(2, 1, height_ratios=[height + 0.6, 3.6])
             left, right = upper.subplots(1, 2, sharey=True, width_ratios=[2, 3])
             best = f", the best {len(shown)} of {len(standings)}" if shown != standings else ""
@@ -113,7 +129,8 @@ def _fonts_for(names: list[str]) -> list[str]:
     """The usual font, and any others that these names need."""
     from matplotlib import font_manager
 
-    families, missing = [], {ord(letter) for letter in "a".join(names) if letter.isprintable()}
+    families = []
+    missing = {ord(letter) for letter in "a".join(names) if letter.isprintable()}
     fonts = [
         font for font in font_manager.fontManager.ttflist if "last resort" not in font.name.lower()
     ]
@@ -146,7 +163,9 @@ def _short(name: str) -> str:
 
 def _standings(axes: "Axes", rows: list[Standing], unit: str) -> None:
     for place, row in enumerate(rows):
-        mean, low, high = row.mean, row.mean_low, row.mean_high
+        mean = row.mean
+        low = row.mean_low
+        high = row.mean_high
         spread = None if low is None or high is None else [[mean - low], [high - mean]]
         axes.errorbar(
             mean, place, xerr=spread, fmt="o", capsize=3, color=_line_style(place)["color"]
@@ -171,10 +190,13 @@ def _grid(axes: "Axes", names: list[str], tally: Tally, unit: str) -> None:
         range(len(opponents)), map(_short, opponents), rotation=35, ha="right", size="small"
     )
     axes.set_title("Margin of row over column (bold: beyond the noise)")
-    for row, player in enumerate(names if len(names) <= 24 else ()):
+    if len(names) > 24:  # no room for figures
+        return
+    for row, player in enumerate(names):
         for column, opponent in enumerate(opponents):
             if (player, opponent) in met:
-                margin, clear = met[player, opponent].margin, met[player, opponent].is_clear
+                margin = met[player, opponent].margin
+                clear = met[player, opponent].is_clear
                 axes.text(
                     column,
                     row,

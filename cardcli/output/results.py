@@ -15,7 +15,8 @@ from cardcli.records.format import Header
 from cardcli.stats.standings import Field, HeadToHead, Tally
 from cardcli.system import terminal
 
-_MOST_ON_SCREEN, _LAST = 200, 20
+_MOST_ON_SCREEN = 200
+_LAST = 20
 
 
 @cache
@@ -72,8 +73,10 @@ class Results:
 
     def __init__(self, style: Style, headers: Sequence[Header]) -> None:
         game = headers[0].game
-        self.style, self.seats = style, max(header.seats for header in headers)
-        self.out, self.on_screen = open_results(style), is_on_screen(style)
+        self.style = style
+        self.seats = max(header.seats for header in headers)
+        self.out = open_results(style)
+        self.on_screen = is_on_screen(style)
         self.tally = Tally(game, Field.of(headers))
         for_people = style.format in ("table", "markdown")
         self.first = style.show or ("scores" if for_people else "games")
@@ -156,7 +159,9 @@ class Results:
             )
 
     def _summary(self, which: str) -> None:
-        tally, header, ranks = self.tally, not self.style.no_header, which == "standings"
+        tally = self.tally
+        header = not self.style.no_header
+        ranks = which == "standings"
         if self.on_screen and ranks:
             print(screen.standings(tally, header), file=self.out, flush=True)
         elif self.on_screen:

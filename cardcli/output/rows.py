@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from cardcli.engine.game import BankingGame, Game
+from cardcli.engine.game import Game
 from cardcli.engine.referee import Outcome
 from cardcli.output.formats import Row
 
@@ -18,7 +18,8 @@ def score_rows(outcomes: Sequence[Outcome], seats: int) -> list[Row]:
     for outcome in outcomes:
         cells: list[object] = [None] * (2 * seats)  # a shared table is not always full
         taken = 2 * len(outcome.players)
-        cells[:taken:2], cells[1:taken:2] = outcome.players, outcome.scores
+        cells[:taken:2] = outcome.players
+        cells[1:taken:2] = outcome.scores
         fault = None
         if any(outcome.faults):
             faults = zip(outcome.players, outcome.faults, strict=True)
@@ -31,18 +32,17 @@ def score_rows(outcomes: Sequence[Outcome], seats: int) -> list[Row]:
 
 def game_columns(game: Game) -> list[str]:
     first = ["game", "deal", "seat", "side", "player", "score", "result", "fault"]
-    return [*first, *game.columns, "ranked", *(["risk"] if isinstance(game, BankingGame) else [])]
+    return [*first, *game.columns, "ranked", *(["risk"] if game.has_bank else [])]
 
 
 def game_rows(outcomes: Sequence[Outcome], unranked: Collection[str]) -> list[Row]:
     rows: list[Row] = []
-    for number, deal, players, sides, scores, results, faults, details, risks, _, _ in outcomes:
-        for seat, name in enumerate(players):
-            row = number, deal, seat, sides[seat], name, scores[seat], results[seat], faults[seat]
-            last = (
-                (name not in unranked, round(risks[seat], 4)) if risks else (name not in unranked,)
-            )
-            rows.append(row + details[seat] + last)
+    for game in outcomes:
+        for seat, name in enumerate(game.players):
+            who = game.number, game.deal, seat, game.sides[seat], name
+            result = game.scores[seat], game.results[seat], game.faults[seat]
+            row = (*who, *result, *game.details[seat], name not in unranked)
+            rows.append((*row, round(game.risks[seat], 4)) if game.risks else row)
     return rows
 
 

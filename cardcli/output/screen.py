@@ -37,14 +37,16 @@ def _estimate(value: float, low: float | None, high: float | None, places: int) 
 
 
 def standings(tally: Tally, header: bool = True) -> str:
-    rows, by_elo = tally.standings(), tally.by_elo()
+    rows = tally.standings()
+    by_elo = tally.by_elo()
     notes = [*standings_legend(rows, by_elo), *tally.few_deals()] if header else []
     return "\n".join([laid_out(*standings_cells(rows, by_elo), header), *notes])
 
 
 def standings_cells(rows: Sequence[Standing], by_elo: bool) -> tuple[list[str], list[Row]]:
     """Fewer and narrower columns than in a file, so that they fit in 80."""
-    rated, close = by_elo or _is_rated(rows), _close(rows, by_elo)
+    rated = by_elo or _is_rated(rows)
+    close = _close(rows, by_elo)
     forfeits = any(row.forfeits for row in rows)
     shown: list[Row] = []
     for row in rows:

@@ -7,34 +7,46 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardcli.cards import PACK
-from cardcli.errors import IllegalMove
+from cardcli.errors import BadInput, IllegalMove
 from cardcli.games.koltsina.captures import GROUPS
 from cardcli.games.koltsina.moves import Move, parse_move
 from cardcli.games.koltsina.state import View
+from cardcli.wording import brief
 
 Observation = dict[str, NDArray[np.int8]]
 
 ACTIONS = 52 + 4 * len(GROUPS)  # the drops; then each group of cards, taken with each suit
 # Where each part of an observation starts. Cards come in rows of 52: hand, table, and four piles.
-_TABLE, _PILES, _SEAT, _LAST_CAPTURER, _RULES, _STOCK, SIZE = 52, 104, 312, 316, 320, 324, 325
+_TABLE = 52
+_PILES = 104
+_SEAT = 312
+_LAST_CAPTURER = 316
+_RULES = 320
+_STOCK = 324
+SIZE = 325
 _FIRST = int(PACK[0])
 _GROUP = {group: number for number, group in enumerate(GROUPS)}
 
 
 def observe(view: View) -> Observation:
     """The `observation` of a view, and its `action_mask`."""
-    seat, hand, table, moves, piles, stock, last_capturer, _, rules, _ = view
-    seen, mask, seats = bytearray(SIZE), bytearray(ACTIONS), len(piles)
+    _check_view(view)
+    seat = view.seat
+    piles = view.piles
+    rules = view.rules
+    seen = bytearray(SIZE)
+    mask = bytearray(ACTIONS)
+    seats = len(piles)
     start = -_FIRST
-    for cards in hand, table, *piles[seat:], *piles[:seat]:
+    for cards in view.hand, view.table, *piles[seat:], *piles[:seat]:
         for card in cards:
             seen[start + card] = 1
         start += 52
     seen[_SEAT + seat] = 1
-    if last_capturer is not None:
-        seen[_LAST_CAPTURER + (last_capturer - seat) % seats] = 1
-    seen[_RULES:] = seats == 4, rules.teams, rules.must_capture, rules.suit == "C", stock
-    for each in moves:
+    if view.last_capturer is not None:
+        seen[_LAST_CAPTURER + (view.last_capturer - seat) % seats] = 1
+    seen[_RULES:] = seats == 4, rules.teams, rules.must_capture, rules.suit == "C", view.stock
+    for each in view.moves:
         mask[_action(each._text)] = 1
     return {
         "observation": np.frombuffer(seen, np.int8),
@@ -46,6 +58,20 @@ def observe(view: View) -> Observation:
 def _action(text: str) -> int:
     found = parse_move(text)
     return 52 + 4 * _GROUP[found.take] + found.card % 4 if found.take else found.card - _FIRST
+
+
+def as_action(action: SupportsInt | None) -> int:
+    try:
+        return int(action)  # type: ignore[arg-type]
+    except (TypeError, ValueError, OverflowError):
+        raise IllegalMove(
+            f"give a number that the action_mask allows, not {brief(repr(action))}"
+        ) from None
+
+
+def _check_view(view: object) -> None:
+    if not isinstance(view, View):
+        raise BadInput(f"give a Koltsina view, not a {type(view).__name__}")
 
 
 @cache
@@ -61,6 +87,7 @@ def move_of(action: int) -> Move:
 
 def move(view: View, action: SupportsInt) -> Move:
     """The legal move that an action stands for."""
-    if (found := move_of(int(action))) not in view.moves:
+    _check_view(view)
+    if (found := move_of(as_action(action))) not in view.moves:
         raise IllegalMove(f"action {int(action)} is {found}, which the action_mask does not allow")
     return found

@@ -9,11 +9,11 @@ from pettingzoo import AECEnv  # type: ignore[import-untyped]
 
 from cardcli import parse
 from cardcli.engine.seeds import new_seed
-from cardcli.errors import BadInput, IllegalMove
+from cardcli.errors import BadInput
 from cardcli.games.koltsina.display import KoltsinaDisplay
 from cardcli.games.koltsina.positions import dealt, new_game
 from cardcli.games.koltsina.state import View
-from cardcli.pettingzoo.encoding import ACTIONS, SIZE, Observation, move_of, observe
+from cardcli.pettingzoo.encoding import ACTIONS, SIZE, Observation, as_action, move_of, observe
 
 
 class KoltsinaEnv(AECEnv[str, Observation, SupportsInt | None]):  # type: ignore[misc]
@@ -26,10 +26,12 @@ class KoltsinaEnv(AECEnv[str, Observation, SupportsInt | None]):  # type: ignore
     }
 
     def __init__(self, seats: int, rules: Mapping[str, object] | None, render_mode: str | None):
-        self.render_mode = render_mode and parse.one_of(
-            render_mode, "render mode", ["human", "ansi"]
-        )
-        self._seed, self._deal = new_seed(), 0
+        if render_mode:
+            typed = parse.text(render_mode, "`render_mode`")
+            render_mode = parse.one_of(typed, "render mode", ["human", "ansi"])
+        self.render_mode = render_mode
+        self._seed = new_seed()
+        self._deal = 0
         self._game = new_game(self._seed, seats, rules)
         self.possible_agents = [f"player_{seat}" for seat in range(len(self._game.hands))]
         self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
@@ -63,12 +65,12 @@ class KoltsinaEnv(AECEnv[str, Observation, SupportsInt | None]):  # type: ignore
 
     def view(self, agent: str) -> View:
         """What the agent's seat may know, as a strategy gets it."""
-        if agent not in self._seats:
+        if agent not in self.possible_agents:
             raise BadInput(f"there is no agent {agent!r}; choose from {', '.join(self._seats)}")
         return self._game.view(self._seats[agent])
 
     def observe(self, agent: str) -> Observation:
-        return observe(self._game.view(self._seats[agent]))
+        return observe(self.view(agent))
 
     def step(self, action: SupportsInt | None) -> None:
         """An action that the mask does not allow raises ValueError, and changes nothing."""
@@ -76,9 +78,7 @@ class KoltsinaEnv(AECEnv[str, Observation, SupportsInt | None]):  # type: ignore
         if game.turn is None:
             self._was_dead_step(action)
             return
-        if action is None or not hasattr(action, "__int__"):
-            raise IllegalMove(f"give a number that the action_mask allows, not {action!r}")
-        game.apply(move_of(int(action)))
+        game.apply(move_of(as_action(action)))
         self.agent_selection = self.possible_agents[game.turn or 0]
         if game.turn is None:
             self.rewards = dict(zip(self.agents, game.scores(), strict=True))

@@ -6,15 +6,15 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import UTC, datetime
-from functools import cache
 from pathlib import Path
 
 from cardcli.engine.referee import judge
 from cardcli.entries.entry import HUMAN
 from cardcli.errors import BadInput
-from cardcli.records.format import Header, RecordedGame, read_game, read_header
+from cardcli.records.file import Reader
+from cardcli.records.format import Header, RecordedGame, read_game
 from cardcli.system import terminal
-from cardcli.system.text import decode
+from cardcli.system.writing import replace_file
 
 
 def folder() -> Path:
@@ -24,12 +24,17 @@ def folder() -> Path:
         "win32": ("LOCALAPPDATA", "~/AppData/Local"),
         "darwin": ("", "~/Library/Application Support"),
     }.get(sys.platform, ("XDG_DATA_HOME", "~/.local/share"))
-    return Path(os.environ.get(variable) or os.path.expanduser(usual), "cardcli")
+    base = os.environ.get(variable, "")
+    # By the XDG specification, a relative path is ignored.
+    return Path(base if os.path.isabs(base) else os.path.expanduser(usual), "cardcli")
 
 
 def new_path(kind: str) -> Path:
     """A file of its own for each game, so that two terminals never share one. They sort by time."""
-    (place := folder() / kind).mkdir(parents=True, exist_ok=True)
+    place = folder() / kind
+    for each in [*reversed(place.parents), place]:
+        if not each.is_dir():
+            each.mkdir(0o700, exist_ok=True)  # private, as that specification asks
     return place / f"{datetime.now(UTC):%Y-%m-%dT%H%M%S.%f}-{os.getpid()}.jsonl"
 
 
@@ -39,17 +44,17 @@ def newest_first(kind: str) -> list[Path]:
     return []
 
 
-@cache
-def warn_once() -> None:
-    terminal.warn(f"games cannot be kept in {folder()}; set CARDCLI_HOME to another folder")
+def warn_of_folder() -> None:
+    terminal.warn_once(f"games cannot be kept in {folder()}; set CARDCLI_HOME to another folder")
 
 
 def _records() -> Iterator[tuple[Path, Header, RecordedGame]]:
     for path in newest_first("games"):
-        with suppress(OSError, BadInput, ValueError):
-            first, second = decode(path.read_bytes()).strip().split("\n")
-            header = read_header(first, str(path))
-            yield path, header, read_game(second, header, str(path))
+        try:
+            reader = Reader(str(path))
+            yield path, reader.header, reader.game(1)
+        except (OSError, BadInput):
+            terminal.warn_once(f"your game {path} cannot be read; restore it, or delete it")
 
 
 def last_record() -> Path | None:
@@ -62,15 +67,15 @@ class PastGames:
     def __init__(self) -> None:
         self.unsaved: list[tuple[Header, RecordedGame]] = []
 
-    def keep(self, header: Header, line: str) -> None:
-        """`line` must be of game 1."""
+    def keep(self, header: Header, line: str) -> bool:
+        """`line` must be of game 1. Says whether it could be written."""
         try:
-            path = new_path("games")
-            (draft := path.with_suffix(".tmp")).write_bytes(f"{header.line()}\n{line}\n".encode())
-            draft.replace(path)
+            replace_file(new_path("games"), [f"{header.line()}\n{line}\n".encode()])
         except OSError:
-            warn_once()
+            warn_of_folder()
             self.unsaved.append((header, read_game(line, header, "")))
+            return False
+        return True
 
     def results(self, like: Header, person: str) -> Counter[str]:
         """Of the games without help, at a table with the same players."""

@@ -4,22 +4,22 @@ from collections.abc import Mapping
 
 from cardcli.engine.game import BankingGame
 from cardcli.entries.entry import BUILT_IN, HUMAN
-from cardcli.entries.spec import levels
 from cardcli.match.schedule import Match
 from cardcli.system import terminal
 from cardcli.wording import counted, listed
 
 
 def opening(match: Match, labels: Mapping[str, str]) -> str:
-    game, seats = match.game, match.setup.seats
+    game = match.game
+    seats = match.setup.seats
     people = [entry.name for entry in match.everyone if entry.kind == HUMAN]
     robots = [entry for entry in match.everyone if entry.kind != HUMAN]
     names = [labels.get(robot.name, robot.name) for robot in robots]
     who = [*people, f"{counted(len(robots), 'robot')} ({', '.join(names)})"] if robots else people
     first = f"{game.name.title()}: {listed(who)}."
     stems = {robot.stem if robot.kind == BUILT_IN else "" for robot in robots}
-    if level := next((level for level, stem in levels(game).items() if stems == {stem}), None):
-        others = " or ".join(each for each in levels(game) if each != level)
+    if level := next((level for level, stem in game.levels.items() if stems == {stem}), None):
+        others = " or ".join(each for each in game.levels if each != level)
         first += f" The level is {level}; use --level {others} to change it."
     elif labels:
         first += f" They play as {robots[-1].stem}."

@@ -6,7 +6,6 @@ The file has a line that describes the game, and then a line for each turn.
 import json
 import math
 import os
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -18,11 +17,15 @@ from cardcli.engine.table_setup import TableSetup
 from cardcli.entries.entry import BUILT_IN, HUMAN, Entry
 from cardcli.entries.spec import parse_player
 from cardcli.errors import BadInput, Fault
-from cardcli.match.schedule import MOST_GAMES, Match
+from cardcli.match.schedule import Match
 from cardcli.play import home
 from cardcli.records.format import MISSHAPEN, json_object
 from cardcli.settings.deck import whole_pack
-from cardcli.system import limits
+from cardcli.settings.table import MOST_GAMES
+from cardcli.system import limits, terminal
+from cardcli.system.text import decode
+from cardcli.system.writing import append_whole
+from cardcli.wording import counted
 
 _FORMAT = {"format": "cardcli-unfinished", "version": 1}
 
@@ -38,26 +41,31 @@ class Unfinished:
     helped: bool = False  # by a hint, the tutor, an undo or a retry
     tutor: bool = False
     file: IO[bytes] | None = None  # locked, so that no other terminal takes the game
+    saved: list[str] = field(default_factory=list)  # the moves that the file holds
 
     def can_be_saved(self) -> bool:
         return all(entry.kind in (HUMAN, BUILT_IN) for entry in self.match.everyone)
 
-    def save(self, moves: Sequence[str]) -> None:
-        same = len(self.moves) if self.file and self.moves == list(moves[: len(self.moves)]) else 0
-        self.moves = list(moves)
+    def save(self) -> None:
+        """Add what has changed since the last turn that was saved whole."""
+        is_longer = self.saved == self.moves[: len(self.saved)]
+        same = len(self.saved) if is_longer else 0
         lines = [{"keep": same, "moves": self.moves[same:], "helped": self.helped}]
         try:
             if self.file is None:
                 self.file = open(home.new_path("unfinished"), "a+b", 0)  # noqa: SIM115
                 limits.lock(self.file.fileno())
+            if not self.file.seek(0, os.SEEK_END):
                 lines.insert(0, self._description())
-            # The newline comes first, in case the last line was torn.
-            self.file.write("".join(f"\n{json.dumps(line)}" for line in lines).encode())
+            # The newline comes first, in case a kill has torn the last line.
+            append_whole(self.file, "".join(f"\n{json.dumps(line)}" for line in lines).encode())
+            self.saved = list(self.moves)
         except OSError:
-            home.warn_once()
+            home.warn_of_folder()
 
     def _description(self) -> dict[str, object]:
-        match, limit = self.match, self.match.setup.people_time
+        match = self.match
+        limit = self.match.setup.people_time
         return _FORMAT | {
             "game": match.game.name,
             "rules": dict(match.game.rules),
@@ -70,12 +78,18 @@ class Unfinished:
             "tutor": self.tutor,
         }
 
-    def delete(self) -> None:
+    def close(self) -> None:
         if self.file:
             self.file.close()
-            with suppress(OSError):
-                Path(self.file.name).unlink()
         self.file = None
+        self.saved = []
+
+    def delete(self) -> None:
+        file = self.file
+        self.close()
+        if file:
+            with suppress(OSError):
+                Path(file.name).unlink()
 
 
 def _built_in(entry: Entry) -> str:
@@ -83,21 +97,59 @@ def _built_in(entry: Entry) -> str:
 
 
 def latest(game: str | None = None) -> Unfinished | None:
-    """The last game that was left, if it is whole and no other terminal is playing it."""
+    """The last game that was left, and that no other terminal is playing."""
     for path in home.newest_first("unfinished"):
         with suppress(OSError):
             file = open(path, "a+b" if os.access(path, os.W_OK) else "rb", 0)  # noqa: SIM115
-            with suppress(Fault, RecursionError, *MISSHAPEN):
-                if limits.lock(file.fileno()) and file.seek(0) == 0:
-                    found = _read(file.read().strip().split(b"\n"))
-                    if game in (None, found.match.game.name):
-                        return replace(found, file=file)
+            if limits.lock(file.fileno()):
+                file.seek(0)
+                found = _read(decode(file.read()).strip(), path)
+                if found and game in (None, found.match.game.name):
+                    return replace(found, file=file)
             file.close()
     return None
 
 
-def _read(lines: list[bytes]) -> Unfinished:
-    about = json_object(lines[0]) or {}
+def _read(text: str, path: Path) -> Unfinished | None:
+    """As much of the game as can be read. Damage is named."""
+    if not text:  # the disk had no room for its first turn
+        return None
+    description, *turns = text.split("\n")
+    try:
+        found = _described(description)
+    except (RecursionError, *MISSHAPEN):
+        terminal.warn_once(f"the saved game {path} cannot be read; restore it, or delete it")
+        return None
+    is_whole = True
+    for line in turns:
+        turn = json_object(line) or {}
+        keep = turn.get("keep")
+        moves = turn.get("moves")
+        if type(keep) is int and 0 <= keep <= len(found.moves) and isinstance(moves, list):
+            found.moves[keep:] = map(str, moves)
+            found.helped |= bool(turn.get("helped"))
+            is_whole = True  # each turn follows on from what was saved whole
+        else:
+            is_whole = False
+    found.saved = list(found.moves)
+    del found.moves[_legal_moves(found) :]
+    if not is_whole or found.moves != found.saved:
+        kept = counted(len(found.moves), "move")
+        terminal.warn_once(f"the saved game {path} is damaged, so it goes on after {kept}")
+        found.helped = True  # the person may have seen cards that come later
+    return found
+
+
+def _legal_moves(game: Unfinished) -> int:
+    referee = game.match.referee(game.place, game.deal, game.match.seating(game.place)[1])
+    with suppress(Fault):
+        for move in game.moves:
+            referee.move(move)
+    return len(referee.state.log)
+
+
+def _described(line: str) -> Unfinished:
+    about = json_object(line) or {}
     if not _FORMAT.items() <= about.items():
         raise BadInput("this is not an unfinished game")
     game_type = games.find(about["game"])
@@ -111,15 +163,8 @@ def _read(lines: list[bytes]) -> Unfinished:
             raise BadInput("only people and built-ins are saved")
         entry = parse_player(player, game, croupier=seat < setup.croupiers)
         everyone.append(replace(entry, name=parse.player_name(name), params=dict(params)))
-    croupier, entries = everyone[0] if setup.croupiers else None, everyone[setup.croupiers :]
-    match = Match(setup, tuple(entries), croupier, MOST_GAMES, str(about["seed"])).fitted_to_deck(
-        None
-    )
+    match = Match.of(setup, everyone, games=MOST_GAMES, seed=str(about["seed"]))
+    match = match.fitted_to_deck(None)
     found = Unfinished(match, int(about["place"]), int(about["deal"]), tutor=bool(about["tutor"]))
-    for turn in filter(None, map(json_object, lines[1:])):
-        found.moves[turn["keep"] :] = turn["moves"]
-        found.helped |= bool(turn["helped"])
-    referee = match.referee(found.place, found.deal, match.seating(found.place)[1])
-    for move in found.moves:
-        referee.move(move)
+    _legal_moves(found)  # its deal must be there
     return found

@@ -1,13 +1,13 @@
 """The bots that one referee has loaded or running, kept between games."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from random import Random
 from time import monotonic
 
 from cardcli.engine.game import Game
 from cardcli.entries.entry import BUILT_IN, COMMAND, Entry
-from cardcli.errors import Fault
+from cardcli.errors import Fault, Problems
 from cardcli.players.player import Bot, OnPrint, Player, Retired
 from cardcli.players.process_bot import ProcessBot
 from cardcli.players.program import Program
@@ -28,15 +28,25 @@ class BotCache:
         game: Game,
         move_time: float,
         on_print: OnPrint,
-        launcher: Launcher,
+        launcher: Launcher | None = None,
         here: Collection[str] = (BUILT_IN,),
         time_here: float = math.inf,
         jobs: int = 1,
         debug: bool = False,
     ) -> None:
-        """The kinds of entry in `here` play in this process, with `time_here` for a move."""
-        self.game, self.move_time, self.on_print = game, move_time, on_print
-        self.launcher, self.here, self.time_here, self.debug = launcher, here, time_here, debug
+        """The kinds of entry in `here` play in this process, with `time_here` for a move.
+
+        Without a `launcher` to share, it has one of its own.
+        """
+        self.owns_launcher = launcher is None
+        launcher = launcher or Launcher()
+        self.game = game
+        self.move_time = move_time
+        self.on_print = on_print
+        self.launcher = launcher
+        self.here = here
+        self.time_here = time_here
+        self.debug = debug
         strategies = max(_MOST_STRATEGIES // jobs, _MOST_PROGRAMS)
         self.most: dict[type[Bot], int] = {Program: _MOST_PROGRAMS, StrategyProcess: strategies}
         self.bots: dict[tuple[str, int], Bot] = {}
@@ -90,6 +100,13 @@ class BotCache:
             return fault
         return None
 
+    def require(self, entries: Iterable[Entry]) -> None:
+        """Raise BadInput unless all these bots start."""
+        with Problems() as problems:
+            for entry in entries:
+                if fault := self.admit(entry):
+                    problems.append(cannot_start(entry, fault))
+
     def _idle(self, kind: type[Bot] = ProcessBot) -> list[ProcessBot]:
         running = [bot for bot in self.bots.values() if isinstance(bot, ProcessBot) and bot.child]
         return [bot for bot in running if isinstance(bot, kind) and bot not in self.seated]
@@ -109,3 +126,12 @@ class BotCache:
         deadline = monotonic() + _GRACE + len(leaving) / 100
         for bot in leaving:
             bot.close(deadline - monotonic())
+        if self.owns_launcher:
+            self.launcher.close()
+
+
+def cannot_start(entry: Entry, fault: Fault) -> str:
+    """With the bot's last words, unless the cause names a line of its code."""
+    last_words = "" if fault.has_line else fault.trace[-2000:]
+    said = "".join(f"\n    {line}" for line in last_words.splitlines()[-12:])
+    return f"{entry.name} cannot start: {fault.cause}{said}"

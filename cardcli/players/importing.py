@@ -71,10 +71,8 @@ def import_strategy(code: dict[str, str], shared: bool) -> ModuleType:
     name = file[: -len(".py")].replace(".", "_")
     if shared or is_reserved(name) or name == "__main__":
         name = f"strategy_{next(_numbers)}"
-    for each in _imported if shared else ():  # so that each seat has its own neighbours
-        if isinstance(getattr(sys.modules.get(each), "__loader__", None), _Loader):
-            for module in [module for module in sys.modules if module.partition(".")[0] == each]:
-                del sys.modules[module]
+    if shared:  # so that each seat has its own neighbours
+        _forget_neighbours()
     spec = _spec(name, path)
     sys.modules[name] = strategy = module_from_spec(spec)
     _Loader(name, path).exec_module(strategy)
@@ -94,3 +92,10 @@ def _refuse_clashes() -> None:
                 f"two bots each have a module called `{name}`, and one process cannot hold both; "
                 "rename one, or drop --in-process"
             )
+
+
+def _forget_neighbours() -> None:
+    for name in _imported:
+        if isinstance(getattr(sys.modules.get(name), "__loader__", None), _Loader):
+            for module in [module for module in sys.modules if module.partition(".")[0] == name]:
+                del sys.modules[module]

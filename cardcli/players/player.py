@@ -65,7 +65,9 @@ class Bot(ABC):
     """A Player that is one copy of an entry, and plays one seat at a time."""
 
     def __init__(self, entry: Entry, game: Game, move_time: float, on_print: OnPrint):
-        self.entry, self.game, self.on_print = entry, game, on_print
+        self.entry = entry
+        self.game = game
+        self.on_print = on_print
         self.limit = move_time
         self.printed_in_game = 0
 

@@ -34,7 +34,9 @@ class ProcessBot(Bot):
     ) -> None:
         """`make_room` stops an idle bot, if there is one."""
         super().__init__(entry, game, move_time, on_print)
-        self.launcher, self.make_room, self.debug = launcher, make_room, debug
+        self.launcher = launcher
+        self.make_room = make_room
+        self.debug = debug
         self.child: Child | None = None
         self.unread = b""
         self.is_kept = False  # from an earlier game
@@ -74,7 +76,8 @@ class ProcessBot(Bot):
 
     def start(self, seat: int, seats: int, seed: str) -> None:
         self.started_with = seat, seats, seed
-        self.failure, self.has_answered = None, False
+        self.failure = None
+        self.has_answered = False
         try:
             self.prepare()
             self.announce(seat, seats, seed)
@@ -100,10 +103,14 @@ class ProcessBot(Bot):
         return answer
 
     def end(self, scores: Sequence[int]) -> None:
-        self.is_kept, self.printed_in_game = self.child is not None, 0
+        self.is_kept = self.child is not None
+        self.printed_in_game = 0
 
     def close(self, grace: float = 0) -> None:
-        child, self.child, self.unread, self.is_kept = self.child, None, b"", False
+        child = self.child
+        self.child = None
+        self.unread = b""
+        self.is_kept = False
         if child:
             child.end(grace)
             self.pass_on(child.printed)
@@ -113,7 +120,9 @@ class ProcessBot(Bot):
 
     def read_line(self, limit: float, is_ignored: Callable[[bytes], bool] | None = None) -> bytes:
         """Its next line that counts. Only the time that we spend waiting is on its clock."""
-        child, waited, then = self.child, 0.0, monotonic()
+        child = self.child
+        waited = 0.0
+        then = monotonic()
         assert child
         while True:
             while self.unread:
@@ -130,7 +139,8 @@ class ProcessBot(Bot):
             output = child.receive(SLICE if limit - waited > SLICE else limit - waited + 0.001)
             self.unread += output
             now = monotonic()
-            waited, then = waited + (now - then if now - then < 2 * SLICE else 2 * SLICE), now
+            waited = waited + (now - then if now - then < 2 * SLICE else 2 * SLICE)
+            then = now
             if waited > limit:
                 raise self.too_slow()
             if not output and (child.closed or child.process.poll() is not None):

@@ -77,7 +77,8 @@ class Program(ProcessBot):
     def ask(self, state: State, seat: int) -> str:
         self.asked += 1
         self._send(f'{{"type":"move","id":{self.asked},"view":{state.view(seat).to_json()}}}')
-        odd_line, self.odd_line = self.odd_line, ""
+        odd_line = self.odd_line
+        self.odd_line = ""
         reply = self._reply(self.limit)
         number, *move = reply.split(None, 1)
         if number == str(self.asked):

@@ -2,7 +2,6 @@
 
 import copy
 import inspect
-import io
 import os
 import sys
 import traceback
@@ -12,7 +11,7 @@ from random import Random
 from time import monotonic
 
 from cardcli.engine.game import Game, Robot, State, built_ins
-from cardcli.entries.entry import BUILT_IN, FILE, HINT, Entry
+from cardcli.entries.entry import BUILT_IN, FILE, FUNCTION, HINT, Entry
 from cardcli.errors import Fault
 from cardcli.players.importing import Clash, import_strategy
 from cardcli.players.player import Bot
@@ -51,7 +50,8 @@ class Strategy(Bot):
         self.rng.seed(int(seed, 16))
 
     def choose(self, state: State, seat: int) -> object:
-        view, started = state.view(seat), monotonic()
+        view = state.view(seat)
+        started = monotonic()
         try:
             answer = self.function(view, self.rng)  # type: ignore[misc]
         except BaseException as error:
@@ -71,15 +71,15 @@ class Strategy(Bot):
         return monotonic() - max(started, signals.last_resumed()) > self.limit
 
     def _fault(self, error: BaseException) -> BaseException:
-        ours = isinstance(error, Clash) or (
-            self.entry.kind != FILE and not isinstance(error, Exception)
-        )
-        return error if ours else crash(error, self.entry)
+        """Ctrl-C in a function is the caller's own, but `sys.exit()` is the function's crash."""
+        caught = {FILE: BaseException, FUNCTION: Exception | SystemExit}
+        is_crash = isinstance(error, caught.get(self.entry.kind, Exception))
+        return crash(error, self.entry) if is_crash and not isinstance(error, Clash) else error
 
 
 @cache
 def _capture_prints() -> None:
-    sys.stdout = sys.stderr = io.TextIOWrapper(_PRINTED, "utf-8", "replace", write_through=True)
+    sys.stdout = sys.stderr = _PRINTED.as_text()
 
 
 def _fail(fault: Fault, view: object, rng: Random) -> None:
@@ -114,6 +114,8 @@ def crash(error: BaseException, entry: Entry) -> Fault:
     beside = os.path.isfile(Path(os.path.realpath(entry.path)).parent / missing)
     if isinstance(error, FileNotFoundError) and beside:
         what += f"; open a file beside the bot as Path(__file__).with_name({missing!r})"
+    if isinstance(error, ModuleNotFoundError) and entry.kind == FILE:
+        what += "; install it, put it beside the bot, or name its folder in PYTHONPATH"
     trace = "".join(report.format()).rstrip()
     recorded = brief(type(error).__name__)
     if not own:
@@ -158,10 +160,15 @@ def _bound(function: object, entry: Entry) -> Robot:
         raise Fault("crash", f"{where}`choose` cannot be called ({error}); {fix}") from None
     except ValueError:  # it has no signature to check
         pass
-    for key, value in entry.params.items() if entry.kind == BUILT_IN else ():
+    if entry.kind == BUILT_IN:
+        _check_ranges(signature, entry.params)
+    params = copy.deepcopy(entry.params | entry.given_params)
+    return partial(function, **params) if params else function
+
+
+def _check_ranges(signature: inspect.Signature, params: dict[str, object]) -> None:
+    for key, value in params.items():
         (allowed,) = signature.parameters[key].annotation.__metadata__  # Annotated[int, range]
         if type(value) is not int or value not in allowed:
             span = f"from {allowed[0]:,} to {allowed[-1]:,}"
             raise Fault("crash", f"{key} is a whole number {span}, not {brief(repr(value))}")
-    bound: Robot = function
-    return partial(bound, **copy.deepcopy(entry.params)) if entry.params else bound

@@ -1,12 +1,13 @@
 """A strategy in a process of its own: our side of the pipes, then its side.
 
-It is sent a game's first view as JSON, and after that `+` and the changes. It answers with `=` and
-a move, or with JSON. Nothing that it sends is trusted further than that.
+It is sent its entry, then a game's first view as JSON, and after that `+` and the changes. It
+answers with `=` and a move, or with JSON. Nothing that it sends is trusted further than that.
 """
 
 import json
 import math
 import os
+import pickle
 import sys
 from bdb import BdbQuit
 from collections.abc import Callable
@@ -16,10 +17,8 @@ from random import Random
 from time import monotonic
 from typing import IO
 
-from cardcli import games
 from cardcli.engine.game import State, View
 from cardcli.engine.referee import not_a_move
-from cardcli.entries.entry import Entry
 from cardcli.errors import Fault, Quit
 from cardcli.players.process_bot import SLICE, START_TIME, NoAnswer, ProcessBot
 from cardcli.players.strategy import crash, load
@@ -38,8 +37,8 @@ class StrategyProcess(ProcessBot):
 
     def greet(self) -> None:
         try:
-            hello = [self.game.name, dict(self.game.rules), vars(self.entry), self.debug]
-            self._exchange(json.dumps(hello) + "\n", math.inf if self.debug else START_TIME)
+            hello = pickle.dumps((self.game, self.entry, self.debug))
+            self._exchange(f"{hello.hex()}\n", math.inf if self.debug else START_TIME)
         except NoAnswer as fault:
             late = f"it took more than {START_TIME:g} s to load"
             cause = late if fault.kind == "timeout" else fault.cause
@@ -63,7 +62,8 @@ class StrategyProcess(ProcessBot):
             started = monotonic()
             self.unread += self.child.exchange(request.encode(), SLICE if limit > 2 * SLICE else 0)
             if self.unread[:1] == b"=" and self.unread[-1:] == b"\n":
-                text, self.unread = self.unread[1:-1].decode("utf-8", "replace"), b""
+                text = self.unread[1:-1].decode("utf-8", "replace")
+                self.unread = b""
                 return text
             line = self.read_line(limit - min(monotonic() - started, SLICE)).decode(
                 "utf-8", "replace"
@@ -88,9 +88,9 @@ class StrategyProcess(ProcessBot):
 
 
 def main(requests: IO[bytes], replies: IO[bytes]) -> None:
-    name, rules, fields, debug = json.loads(requests.readline() or sys.exit())
-    game_type, entry, rng = games.find(name), Entry(**fields), Random(0)
-    game, reply = game_type(game_type.rules_type(**rules)), replies.write
+    game, entry, debug = pickle.loads(bytes.fromhex(requests.readline().decode() or sys.exit()))
+    rng = Random(0)
+    reply = replies.write
     if sys.platform != "win32":  # if the bot forks, its copy of us must not answer too
         os.register_at_fork(after_in_child=partial(_disconnect, requests, replies))
     elif debug:
@@ -106,7 +106,8 @@ def main(requests: IO[bytes], replies: IO[bytes]) -> None:
             else:
                 seed, first = line.split(" ", 1)
                 rng.seed(int(seed, 16))
-                view, next_view = game.view_from_json(first), game.view_updater(first)
+                view = game.view_from_json(first)
+                next_view = game.view_updater(first)
             answer = choose(view, rng)
             if isinstance(answer, game.move_type):
                 reply(f"={answer!s}\n".encode())

@@ -28,7 +28,9 @@ MOST_PRINTED = 16_384  # bytes kept between two calls of `take`
 class Printed(io.RawIOBase):
     """What something has printed. Only the start is kept, so a flood costs no memory."""
 
-    name, data, size = "<stderr>", b"", 0
+    name = "<stderr>"
+    data = b""
+    size = 0
 
     def writable(self) -> bool:
         return True
@@ -42,11 +44,16 @@ class Printed(io.RawIOBase):
         self.size += len(data)
         return len(data)
 
+    def as_text(self) -> io.TextIOWrapper:
+        """To stand in for `sys.stdout`."""
+        return io.TextIOWrapper(self, "utf-8", "replace", write_through=True)
+
     def take(self) -> str:
         text = self.data.decode(errors="replace").replace("\r\n", "\n").rstrip("\n")
         if self.size > MOST_PRINTED:
             text += f"\n({self.size - MOST_PRINTED:,} more bytes left out)"
-        self.data, self.size = b"", 0
+        self.data = b""
+        self.size = 0
         return text
 
 
@@ -65,7 +72,8 @@ class Child:
             fds = [stdin, stdout, 2, 0] if terminal else [stdin, stdout, stderr]
             self.process = launcher.start(what, fds)
             ours.pop_all()
-        self.printed, self.unsent = Printed(), b""
+        self.printed = Printed()
+        self.unsent = b""
         self.closed = ""  # "input" or "output", once the child has closed it
         never_block(self._input)
         self._poll = Poll()
@@ -95,7 +103,7 @@ class Child:
             self.send(b"")
             timeout = min(timeout, 0.001)
         output = b""
-        for fd, _ in self._poll.poll(timeout * 1000):
+        for fd, _ in self._poll.poll(max(timeout, 0) * 1000):  # below 0 would mean for ever
             data = os.read(fd, 1 << 16)
             if not data:
                 self._poll.unregister(fd)
@@ -118,7 +126,8 @@ class Child:
     def close_input(self) -> None:
         if self._input >= 0:
             os.close(self._input)
-        self._input, self.unsent = -1, b""
+        self._input = -1
+        self.unsent = b""
 
     def end(self, grace: float = 0) -> None:
         """Close its input, give it `grace` seconds to quit, then kill what is left."""

@@ -33,7 +33,8 @@ def python_command(module: str) -> list[str]:
 
 def run(module: str) -> None:
     """Take stdin and stdout for the module, so that a bot here can neither read nor write them."""
-    requests, replies = open(os.dup(0), "rb"), open(os.dup(1), "wb", 0)  # noqa: SIM115
+    requests = open(os.dup(0), "rb")  # noqa: SIM115
+    replies = open(os.dup(1), "wb", 0)  # noqa: SIM115
     with open(os.devnull) as nothing:
         os.dup2(nothing.fileno(), 0)
     os.dup2(2, 1)

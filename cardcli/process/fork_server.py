@@ -8,6 +8,8 @@ import ctypes
 import gc
 import json
 import os
+import resource
+import select
 import signal
 import socket
 import subprocess
@@ -20,7 +22,8 @@ assert sys.platform != "win32"
 
 _STOP_SIGNALS = signal.SIGHUP, signal.SIGINT, signal.SIGTERM
 _PR_SET_CHILD_SUBREAPER = 36
-_libc = ctypes.CDLL(None)
+_RLIMIT_LOCKS = 10
+_COLLECT_EVERY = 200  # milliseconds
 
 
 def main(requests: IO[bytes], replies: IO[bytes]) -> None:
@@ -35,10 +38,13 @@ def serve(connection: socket.socket, *unwanted: IO[bytes]) -> None:
     for number in _STOP_SIGNALS:
         signal.signal(number, lambda *_: None)  # it must live to clean up
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
-    _adopt_orphans()
+    if sys.platform == "linux":
+        # A descendant whose parent ends becomes our child, and so cannot get away.
+        ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     running: set[int] = set()
-    while request := _receive(connection):
-        (action, *details), fds = json.loads(request[0]), request[1]
+    while request := _receive(connection, running):
+        (action, *details) = json.loads(request[0])
+        fds = request[1]
         reply = None
         try:
             if action == "run":
@@ -62,19 +68,34 @@ def serve(connection: socket.socket, *unwanted: IO[bytes]) -> None:
     os._exit(0)
 
 
-def _receive(connection: socket.socket) -> tuple[bytes, list[int]] | None:
-    line, fds = b"", list[int]()
+def _receive(connection: socket.socket, running: set[int]) -> tuple[bytes, list[int]] | None:
+    waiting = select.poll()
+    waiting.register(connection, select.POLLIN)
+    _collect_orphans(running)
+    while not waiting.poll(_COLLECT_EVERY):
+        _collect_orphans(running)
+    line = b""
+    fds = list[int]()
     with suppress(OSError):
-        while (part := socket.recv_fds(connection, 1 << 16, 4))[0]:
-            line, fds = line + part[0], fds + part[1]
+        while (part := socket.recv_fds(connection, 1 << 16, 5))[0]:
+            line = line + part[0]
+            fds = fds + part[1]
             if line.endswith(b"\n"):
                 return line, fds
     return None
 
 
 def _run(words: list[str], folder: str, fds: list[int]) -> int:
+    kill_pipe, stdin, stdout, stderr = fds
     process = subprocess.Popen(
-        words, 0, None, fds[0], fds[1], fds[2], _adopt_orphans, cwd=folder, process_group=0
+        words,
+        stdin=stdin,
+        stdout=stdout,
+        stderr=stderr,
+        pass_fds=[kill_pipe],
+        cwd=folder,
+        process_group=0,
+        preexec_fn=_mark,
     )
     process.returncode = 0  # or `subprocess` would collect the exit code before we do
     return process.pid
@@ -92,14 +113,16 @@ def _fork(modules: list[str], fds: list[int], connection: socket.socket) -> int:
     for number in _STOP_SIGNALS:
         signal.signal(number, signal.SIG_DFL)
     signal.signal(signal.SIGINT, signal.default_int_handler)
-    _adopt_orphans()
-    requests, replies, errors, *terminal = fds
+    _mark()
+    _kill_pipe, requests, replies, errors, *terminal = fds
     os.set_inheritable(requests, False)
     os.set_inheritable(replies, False)
-    for fd, targets in (errors, [1, 2]), *((each, [0]) for each in terminal):
-        for target in targets:
-            os.dup2(fd, target)
-        os.close(fd)
+    os.dup2(errors, 1)
+    os.dup2(errors, 2)
+    os.close(errors)
+    if terminal:
+        os.dup2(terminal[0], 0)
+        os.close(terminal[0])
     try:
         main.main(open(requests, "rb"), open(replies, "wb", 0))  # noqa: SIM115
     except OSError as error:  # it must not reach the server's loop
@@ -127,17 +150,38 @@ def kill_group(pid: int) -> None:
         os.kill(pid, signal.SIGKILL)
 
 
-def _adopt_orphans() -> None:
-    """On Linux, a descendant whose parent ends becomes our child, and so cannot get away.
-
-    Each child does this too, so an orphan reaches the server only when that child has ended.
-    """
+def _mark() -> None:
+    """Put a child's id in a limit that Linux no longer uses. All its descendants inherit that."""
     if sys.platform == "linux":
-        _libc.prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+        with suppress(OSError, ValueError):
+            resource.setrlimit(_RLIMIT_LOCKS, (os.getpid(), resource.getrlimit(_RLIMIT_LOCKS)[1]))
+
+
+def _comes_from(pid: int, running: set[int]) -> bool:
+    with suppress(OSError):
+        if os.getpgid(pid) in running:
+            return True
+        if sys.platform == "linux":
+            return resource.prlimit(pid, _RLIMIT_LOCKS)[0] in running
+    return False
+
+
+def _orphans(running: set[int]) -> list[int]:
+    return [pid for pid in _all_pids() - running if _parent_of(pid) == os.getpid()]
+
+
+def _collect_orphans(running: set[int]) -> None:
+    """Those that have ended would stay as zombies."""
+    if sys.platform == "linux":
+        with suppress(ChildProcessError):
+            if os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOHANG | os.WNOWAIT):
+                for pid in _orphans(running):
+                    os.waitpid(pid, os.WNOHANG)
 
 
 def _kill_orphans(running: set[int]) -> None:
-    while orphans := [pid for pid in _all_pids() - running if _parent_of(pid) == os.getpid()]:
+    """A child that is still running keeps its own."""
+    while orphans := [pid for pid in _orphans(running) if not _comes_from(pid, running)]:
         for pid in orphans:
             try:
                 os.kill(pid, signal.SIGKILL)

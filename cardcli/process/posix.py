@@ -1,6 +1,8 @@
 """Child processes and pipes on Linux and macOS, through a fork server."""
 
 import errno
+import fcntl
+import io
 import json
 import os
 import select
@@ -24,7 +26,9 @@ class _Server:
     """Our end of a fork server. Threads may share it."""
 
     def __init__(self, connection: socket.socket, pid: int) -> None:
-        self.connection, self.pid, self.lock = connection, pid, threading.RLock()
+        self.connection = connection
+        self.pid = pid
+        self.lock = threading.RLock()
 
     def ask(self, *request: object, fds: Sequence[int] = ()) -> int | None:
         """Raises ConnectionError if the server has gone, and OSError if it failed."""
@@ -57,8 +61,10 @@ class _Server:
 class Process:
     """A running child, which leads a process group of its own."""
 
-    def __init__(self, server: _Server, pid: int) -> None:
-        self.server, self.pid = server, pid
+    def __init__(self, server: _Server, pid: int, kill_pipe: IO[bytes]) -> None:
+        self.server = server
+        self.pid = pid
+        self.kill_pipe = kill_pipe
         self.code: int | None = None
 
     def poll(self) -> int | None:
@@ -78,17 +84,45 @@ class Process:
                 self.code = self.server.ask("kill", self.pid)
             except ConnectionError:
                 fork_server.kill_group(self.pid)
+        self.kill_pipe.close()
+
+
+def _kill_when_closed(pipe: int, group: int) -> None:
+    """Have Linux kill a process group when this pipe's other end closes.
+
+    That needs no process of ours, so it holds even if they are all killed together.
+    """
+    if sys.platform == "linux":
+        with suppress(OSError):  # the fork server still does its part
+            fcntl.fcntl(pipe, fcntl.F_SETOWN, -group)
+            fcntl.fcntl(pipe, fcntl.F_SETSIG, signal.SIGKILL)
+            fcntl.fcntl(pipe, fcntl.F_SETFL, os.O_ASYNC)
 
 
 class Launcher:
     """Starts children through a fork server, which it starts again if that is killed."""
 
     def __init__(self, folder: str | None = None) -> None:
-        self.folder, self.closed, self._lock = folder, False, threading.Lock()
+        self.folder = folder
+        self.closed = False
+        self._lock = threading.Lock()
         self._server: _Server | None = None
 
     def start(self, what: Command | Module, fds: Sequence[int]) -> Process:
         """`fds` are its input, output and errors; and for a Module, maybe its stdin."""
+        theirs, ours = os.pipe()
+        kill_pipe = io.FileIO(ours, "w")
+        try:
+            server, pid = self._start(what, [theirs, *fds])
+            _kill_when_closed(theirs, pid)
+        except BaseException:
+            kill_pipe.close()
+            raise
+        finally:
+            os.close(theirs)
+        return Process(server, pid, kill_pipe)
+
+    def _start(self, what: Command | Module, fds: Sequence[int]) -> tuple[_Server, int]:
         action = "run" if isinstance(what, Command) else "fork"
         with self._lock:
             for _ in range(3):
@@ -96,7 +130,7 @@ class Launcher:
                     raise RunFailed("the run was stopped")
                 server = self._server = self._server or self._new_server()
                 with suppress(ConnectionError):
-                    return Process(server, server.ask(action, *what, fds=fds) or 0)
+                    return server, server.ask(action, *what, fds=fds) or 0
                 self._server = None
         raise OSError(errno.EAGAIN, "its helper process keeps ending")
 

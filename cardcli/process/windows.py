@@ -11,6 +11,7 @@ import os
 import subprocess
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from ctypes import wintypes
 from typing import IO
 
@@ -19,8 +20,12 @@ from cardcli.process.commands import ENVIRONMENT, Command, Module, python_comman
 
 LARGEST_WRITE = 2048  # a pipe that must not block takes nothing unless it has room for all
 _kernel = ctypes.WinDLL("kernel32", use_last_error=True)
+_ntdll = ctypes.WinDLL("ntdll")
 _kernel.CreateJobObjectW.restype = wintypes.HANDLE
-_CREATE_SUSPENDED, _PIPE_NOWAIT, _KILL_ON_JOB_CLOSE, _EXTENDED_LIMITS = 0x4, 0x1, 0x2000, 9
+_CREATE_SUSPENDED = 0x4
+_PIPE_NOWAIT = 0x1
+_KILL_ON_JOB_CLOSE = 0x2000
+_EXTENDED_LIMITS = 9
 
 
 class Process:
@@ -33,34 +38,58 @@ class Process:
             words, 0, None, fds[0], fds[1], fds[2],
             cwd=folder, env=os.environ | ENVIRONMENT, creationflags=flags,
         )  # fmt: skip
-        self.popen, self.poll = popen, popen.poll
-        self.job: wintypes.HANDLE | None = wintypes.HANDLE(_kernel.CreateJobObjectW(None, None))
+        self.popen = popen
+        self.poll = popen.poll
+        self.job: wintypes.HANDLE | None = None
+        try:
+            self._start_in_job()
+        except OSError as error:
+            self.kill()
+            raise RunFailed(
+                f"Windows refused a job object, without which a bot could outlive cardcli: "
+                f"{error.strerror}; run cardcli from an ordinary terminal"
+            ) from None
+
+    def _start_in_job(self) -> None:
+        self.job = wintypes.HANDLE(_checked(_kernel.CreateJobObjectW(None, None)))
         # JOBOBJECT_EXTENDED_LIMIT_INFORMATION, whose flags follow two 64-bit numbers.
-        limits = (wintypes.DWORD * (36 if sys.maxsize > 1 << 32 else 28))(
-            0, 0, 0, 0, _KILL_ON_JOB_CLOSE
-        )
-        _kernel.SetInformationJobObject(self.job, _EXTENDED_LIMITS, limits, ctypes.sizeof(limits))
-        handle = _winapi.OpenProcess(_winapi.PROCESS_ALL_ACCESS, False, popen.pid)
-        _kernel.AssignProcessToJobObject(self.job, wintypes.HANDLE(handle))
-        ctypes.WinDLL("ntdll").NtResumeProcess(wintypes.HANDLE(handle))
-        _winapi.CloseHandle(handle)
+        limits = (wintypes.DWORD * (36 if sys.maxsize > 1 << 32 else 28))()
+        limits[4] = _KILL_ON_JOB_CLOSE
+        size = ctypes.sizeof(limits)
+        _checked(_kernel.SetInformationJobObject(self.job, _EXTENDED_LIMITS, limits, size))
+        handle = _winapi.OpenProcess(_winapi.PROCESS_ALL_ACCESS, False, self.popen.pid)
+        try:
+            _checked(_kernel.AssignProcessToJobObject(self.job, wintypes.HANDLE(handle)))
+            if status := _ntdll.NtResumeProcess(wintypes.HANDLE(handle)):
+                raise ctypes.WinError(_ntdll.RtlNtStatusToDosError(status))
+        finally:
+            _winapi.CloseHandle(handle)
 
     def interrupt(self) -> None:
         """It shares our console, so it has had the Ctrl-C."""
 
     def kill(self) -> None:
-        job, self.job = self.job, None
+        job = self.job
+        self.job = None
         if job:
-            _kernel.TerminateJobObject(job, 1)
+            _kernel.TerminateJobObject(job, 1)  # if this fails, closing the job does the same
             _kernel.CloseHandle(job)
+        with suppress(OSError):
             self.popen.kill()
+
+
+def _checked(result: int | None) -> int:
+    if not result:
+        raise ctypes.WinError(ctypes.get_last_error())
+    return result
 
 
 class Launcher:
     """Starts each child as a new process."""
 
     def __init__(self, folder: str | None = None) -> None:
-        self.folder, self.closed = folder, False
+        self.folder = folder
+        self.closed = False
         self.started: list[Process] = []
 
     def start(self, what: Command | Module, fds: Sequence[int]) -> Process:
@@ -85,7 +114,8 @@ class Launcher:
 class Poll(list[int]):
     """`select.poll` for pipes."""
 
-    register, unregister = list.append, list.remove
+    register = list.append
+    unregister = list.remove
 
     def poll(self, milliseconds: float) -> list[tuple[int, int]]:
         started = time.perf_counter()

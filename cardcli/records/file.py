@@ -1,9 +1,10 @@
 """Reading and writing a record's file, so that no finished game is ever lost."""
 
-import codecs
 import os
 from collections.abc import Iterable, Iterator
+from functools import cache
 from itertools import islice
+from mmap import ACCESS_READ, mmap
 from typing import IO
 
 from cardcli.errors import BadInput, RunFailed
@@ -16,7 +17,9 @@ from cardcli.records.format import (
     read_header,
 )
 from cardcli.system import limits, terminal
-from cardcli.system.text import open_text
+from cardcli.system.text import open_bytes, open_text
+from cardcli.system.writing import replace_file
+from cardcli.wording import counted
 
 _LONGEST_HEADER = 1 << 26
 
@@ -25,7 +28,9 @@ class Reader:
     """A record's header, and then its games."""
 
     def __init__(self, path: str) -> None:
-        self.path, file = path, open_text(path)
+        self.path = path
+        self._warn = cache(terminal.warn)  # it may be read twice
+        file = open_text(path)
         try:
             self.header = read_header(file.readline(_LONGEST_HEADER), path)
         finally:
@@ -34,12 +39,39 @@ class Reader:
                 file.close()
 
     def __iter__(self) -> Iterator[RecordedGame]:
+        """Each game once. At the end, it warns of those that are doubled or missing."""
+        unbroken = 0  # every game up to this one has come
+        later: set[int] = set()
+        doubled = None
+        for game in self.as_written():
+            if game.number <= unbroken or game.number in later:
+                doubled = doubled or game
+                continue
+            later.add(game.number)
+            while unbroken + 1 in later:
+                unbroken += 1
+                later.remove(unbroken)
+            yield game
+        if doubled:
+            self._warn(
+                f"{doubled.where}: game {doubled.number} is there twice; "
+                "each game counts once, by its first line"
+            )
+        if later:
+            missing = max(later) - unbroken - len(later)
+            self._warn(
+                f"{self.path} lacks {counted(missing, 'game')}, the first being game "
+                f"{unbroken + 1}; restore it from a copy"
+            )
+
+    def as_written(self) -> Iterator[RecordedGame]:
+        """Line by line, whatever the games' numbers."""
         for number, line in enumerate(self._pipe or islice(self._lines(), 1, None), start=2):
             where = f"{self.path}:{number}"
             if line.isspace():
                 continue
             if not line.endswith("\n") and json_object(line) is None:
-                terminal.warn(f"{where}: the last line is unfinished, so it is left out")
+                self._warn(f"{where}: the last line is unfinished, so it is left out")
                 return
             yield read_game(line, self.header, where)
 
@@ -51,9 +83,9 @@ class Reader:
                 file.seek(position)
                 lines = list(islice(iter(file.readline, ""), 64))
                 position = file.tell()
-            if not lines:
-                return
             yield from lines
+            if len(lines) < 64:
+                return
 
     def game(self, number: int) -> RecordedGame:
         last = 0
@@ -76,18 +108,24 @@ class Writer:
             return
         if not resume or not os.path.isfile(path):
             raise BadInput(f"{path} exists; choose another name, or add --resume to continue it")
-        self._file = file = self._open("r+b")
+        self._file = self._open("r+b")
         try:
-            first = file.readline(_LONGEST_HEADER).removeprefix(codecs.BOM_UTF8)
-            torn = not first.endswith(b"\n") and OPENING.startswith(first[: len(OPENING)])
-            self.header = None if torn else read_header(first, path)
+            if not self._has_torn_header():
+                self.header = Reader(path).header
         except BadInput:
             self.close()
             raise
 
+    def _has_torn_header(self) -> bool:
+        """Whether a run was killed in its first line, so that there is nothing to lose."""
+        with open_text(self.path) as file:
+            first = file.readline(_LONGEST_HEADER)
+        starts_right = OPENING.startswith(first[: len(OPENING)])
+        return starts_right and not first.endswith("\n") and json_object(first) is None
+
     def _open(self, mode: str) -> IO[bytes]:
         try:
-            file = open(self.path, mode)  # noqa: SIM115
+            file = open(self.path, mode, 0)  # noqa: SIM115
         except OSError as error:
             raise BadInput(
                 f"the record {self.path} cannot be written: {error.strerror}; choose another path"
@@ -99,11 +137,37 @@ class Writer:
         return file
 
     def begin(self, header: Header) -> None:
-        """Write the header, unless the run is being resumed."""
+        """Write the header; or make a resumed record ready for more lines."""
         if self.header is None:
             self._file = self._file or self._open("xb")
-            self._cut(0)
+            self._file.truncate(0)
             self.append([header.line()])
+            return
+        try:
+            self._make_plain()
+            self._end_last_line()
+        except OSError as error:
+            raise self._failure(error) from None
+
+    def _make_plain(self) -> None:
+        """A record that an editor has saved in another way goes back to UTF-8 with LF."""
+        with open_bytes(self.path) as file:
+            first = file.readline(_LONGEST_HEADER)
+        if not first.startswith(b"{") or b"\r" in first or b"\0" in first:
+            self.close()  # Windows cannot replace an open file
+            replace_file(self.path, _plain_lines(self.path))
+            self._file = self._open("r+b")
+
+    def _end_last_line(self) -> None:
+        """Give a whole last line its newline, and cut off a torn one."""
+        assert self._file
+        with mmap(self._file.fileno(), 0, access=ACCESS_READ) as data:
+            start = data.rfind(b"\n") + 1
+            last = data[start:]
+        if json_object(last) is None:
+            self._file.truncate(start)
+        else:
+            self.append([""])
 
     def check(self, header: Header) -> None:
         """Refuse to go on with the record of another match."""
@@ -114,44 +178,28 @@ class Writer:
             )
 
     def kept(self) -> Iterator[RecordedGame]:
-        """The games already there. Once all are read, a torn last line is cut off."""
-        if self.header is None or self._file is None:
-            return
-        end = self._file.tell()
-        for number, line in enumerate(self._file, start=2):
-            if not line.endswith(b"\n"):
-                break
-            end += len(line)
-            if not line.isspace():
-                yield read_game(line, self.header, f"{self.path}:{number}")
-        self._cut(end)
-
-    def count(self) -> int:
-        """How many whole games are there, before `kept` reads them."""
-        if self.header is None or self._file is None:
-            return 0
-        start = self._file.tell()
-        count = sum(line.endswith(b"\n") and not line.isspace() for line in self._file)
-        self._file.seek(start)
-        return count
-
-    def _cut(self, size: int) -> None:
-        assert self._file
-        os.ftruncate(self._file.fileno(), size)
+        """The games that a resumed record held when it began."""
+        return Reader(self.path).as_written() if self.header else iter(())
 
     def append(self, lines: Iterable[str]) -> None:
+        """A write that fails can tear the last line, which readers leave out."""
         assert self._file
-        data, fd = (
-            "".join(f"{line}\n" for line in lines).encode(errors="replace"),
-            self._file.fileno(),
-        )
+        data = "".join(f"{line}\n" for line in lines).encode(errors="replace")
         try:
-            while data:  # with nothing to write, do not move: `kept` may still be reading
-                os.lseek(fd, 0, os.SEEK_END)
-                data = data[os.write(fd, data) :]
+            self._file.seek(0, os.SEEK_END)
+            while data:
+                data = data[self._file.write(data) :]
         except OSError as error:
-            raise RunFailed(f"the record {self.path} cannot be written: {error.strerror}") from None
+            raise self._failure(error) from None
+
+    def _failure(self, error: OSError) -> RunFailed:
+        return RunFailed(f"the record {self.path} cannot be written: {error.strerror}")
 
     def close(self) -> None:
         if self._file:
             self._file.close()
+
+
+def _plain_lines(path: str) -> Iterator[bytes]:
+    with open_text(path) as file:
+        yield from map(str.encode, file)

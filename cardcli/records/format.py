@@ -11,12 +11,13 @@ from cardcli.engine.referee import Forfeit, Referee
 from cardcli.errors import FAULTS, BadInput, at
 from cardcli.wording import brief, printable
 
-FORMAT, VERSION = "cardcli-record", 2
+FORMAT = "cardcli-record"
+VERSION = 2
 _OR_FILES = " (or another of its files, such as a cache that `ignore` does not list)"
 MISSHAPEN = (KeyError, TypeError, ValueError, AttributeError, IndexError, OverflowError)
 
 _as_line = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
-OPENING = _as_line({"format": FORMAT})[:-1].encode()  # of every record
+OPENING = _as_line({"format": FORMAT})[:-1]  # of every record
 
 
 class Discrepancy(BadInput):
@@ -66,8 +67,9 @@ class Header(NamedTuple):
         wider = any(each.fingerprint != each.fingerprint_v1 for each in self.players)
         version = 2 if wider or self.max_faults or self.schedule == "against" else 1
         players = [player._asdict() for player in self.players]
-        for player in players if version == 1 else ():
-            del player["fingerprint_v1"]
+        if version == 1:
+            for player in players:
+                del player["fingerprint_v1"]
         fields = {
             "format": FORMAT,
             "version": version,

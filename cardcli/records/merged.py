@@ -81,7 +81,8 @@ class Merged:
                         repeats += 1
                         continue
                     seen.add(key)
-                    number, deal = number + 1, start + game.deal
+                    number = number + 1
+                    deal = start + game.deal
                     outcome = outcome_of(reader.header.game, game, details)
                     yield outcome._replace(number=number, deal=deal)
         if repeats:

@@ -15,7 +15,9 @@ class Replay:
 
     def __init__(self, game: Game, recorded: RecordedGame, dealt: Packs | None = None) -> None:
         """`dealt` gives the packs that it must have."""
-        self.game, self.recorded, self.dealt = game, recorded, dealt
+        self.game = game
+        self.recorded = recorded
+        self.dealt = dealt
         try:
             self._packs = list(reversed(recorded.packs))
             if recorded.purses is not None and isinstance(game, BankingGame):
@@ -36,10 +38,13 @@ class Replay:
 
     def turns(self) -> Iterator[int]:
         """Yields the seat to move before each move, a stand-in's too."""
-        referee, recorded, state = self.referee, self.recorded, self.referee.state
+        referee = self.referee
+        recorded = self.recorded
+        state = self.referee.state
         try:
             while (seat := state.turn) is not None:
-                made, kind = len(state.log), recorded.faults[seat]
+                made = len(state.log)
+                kind = recorded.faults[seat]
                 if kind and recorded.fault_moves[seat] == made and not referee.faults[seat]:
                     referee.forfeit(seat, kind, recorded.causes[seat])
                     continue
@@ -68,7 +73,8 @@ class Replay:
         return self.referee
 
     def verify(self) -> Referee:
-        scores, recorded = self.finish().state.scores(), list(self.recorded.scores)
+        scores = self.finish().state.scores()
+        recorded = list(self.recorded.scores)
         if scores != recorded:
             problem = f"its moves score {scores}, but the record says {recorded}"
             raise self._discrepancy(BadInput(problem))
@@ -76,18 +82,23 @@ class Replay:
 
     def _discrepancy(self, error: Exception) -> Discrepancy:
         problem = error if isinstance(error, BadInput) else "its packs, purses or moves are damaged"
-        where, number = self.recorded.where, self.recorded.number
+        where = self.recorded.where
+        number = self.recorded.number
         return Discrepancy(f"{where}: game {number} does not hold: {problem}")
 
 
 def outcome_of(game: Game, recorded: RecordedGame, details: bool) -> Outcome:
     """With the scores as recorded. Only `details`, and stakes, need the moves replayed."""
-    _, number, deal, players, scores, faults, *_ = recorded
+    number = recorded.number
+    deal = recorded.deal
+    players = recorded.players
+    scores = recorded.scores
+    faults = recorded.faults
     results = judge(game, scores, faults)
     outcome = Outcome(number, deal, players, game.sides(len(players)), scores, results, faults)
     if any(faults):
         outcome = outcome._replace(forfeits=recorded.forfeits())
-    if not details and not isinstance(game, BankingGame):
+    if not details and not game.has_bank:
         return outcome
     replayed = Replay(game, recorded).finish().outcome(number, deal)
     return replayed._replace(scores=scores, results=results)

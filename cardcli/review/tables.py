@@ -7,7 +7,7 @@ from cardcli.output import screen
 from cardcli.output.formats import Row, Style, TableWriter
 from cardcli.output.results import is_on_screen, open_results, print_table, print_text
 from cardcli.review.decisions import Decision
-from cardcli.review.pool import Task
+from cardcli.review.many import Task
 
 MOVE_COLUMNS = ("game", "move", "seat", "player", "played", "best", "loss", "reason")
 PLAYER_COLUMNS = ("player", "games", "decisions", "loss", "mistakes")
@@ -21,7 +21,8 @@ class MovesTable:
         self.writer = TableWriter(open_results(style), style, MOVE_COLUMNS)
 
     def add(self, task: Task, found: Sequence[Decision]) -> None:
-        number, names = task.recorded.number, task.recorded.players
+        number = task.recorded.number
+        names = task.recorded.players
         rows: list[Row] = [
             (number, move, seat, names[seat], str(played), str(best), loss, reason)
             for move, seat, _, _, (played, best, loss, _, reason) in found

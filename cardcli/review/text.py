@@ -67,7 +67,8 @@ def _in_words(move: Move) -> str:
 
 
 def _verdict(game: Game, recorded: RecordedGame, seat: int, cost: float) -> str:
-    scores, sides = recorded.scores, game.sides(len(recorded.players))
+    scores = recorded.scores
+    sides = game.sides(len(recorded.players))
     result = judge(game, scores, recorded.faults)[seat]
     if result == "forfeit":
         return "Lost by a forfeit, not by play or by the cards."

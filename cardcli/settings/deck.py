@@ -12,7 +12,8 @@ _LONGEST_LINE = 1 << 16
 
 
 def read_deck(path: str | Path, game: Game) -> tuple[Cards, ...]:
-    packs, pack = [], game.pack()
+    packs = []
+    pack = game.pack()
     with open_text(path) as file:
         for number, line in enumerate(iter(lambda: file.readline(_LONGEST_LINE), ""), start=1):
             with at(f"{path}:{number}"):

@@ -5,15 +5,17 @@ import os
 import re
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Real
+from pathlib import Path
 
 from cardcli import parse
 from cardcli.errors import BadInput, Problems
 from cardcli.system.text import UNREADABLE
 from cardcli.wording import brief
 
-DEEPEST, MOST_VALUES = 20, 100_000
+DEEPEST = 20
+MOST_VALUES = 100_000
 _NULLS = ("", "~", "null", "Null", "NULL")
 
 
@@ -22,9 +24,12 @@ class Node:
     """A text, a list or a mapping, and where it was typed."""
 
     value: "str | list[Node] | dict[str, Node]"
-    where: str  # `file:line`
+    where: str  # `file:line`, an option, or a keyword of Python
     plain: bool = True  # not in quotes
-    function: Callable[..., object] | None = None  # a player from Python; `value` is its name
+    folder: Path = Path()  # where a relative path starts
+    tag: str = ""  # YAML's, such as `float`
+    has_text_key: bool = True  # false for the 5 of `{2: 5}`
+    given: object = None  # the value itself, if it comes from Python
 
     @classmethod
     def of(cls, value: object, where: str, depth: int = 1) -> "Node":
@@ -32,20 +37,34 @@ class Node:
         if isinstance(value, Mapping | list | tuple) and depth > DEEPEST:
             raise BadInput(f"{where}: nested more than {DEEPEST} deep, which is the limit")
         if isinstance(value, Mapping):
-            return cls({str(k): cls.of(v, where, depth + 1) for k, v in value.items()}, where)
+            pairs = {
+                str(key): replace(cls.of(item, where, depth + 1), has_text_key=isinstance(key, str))
+                for key, item in value.items()
+            }
+            if len(pairs) < len(value):
+                raise BadInput(f"{where}: two keys read the same as text; keep one")
+            return cls(pairs, where, given=value)
         if isinstance(value, list | tuple):
-            return cls([cls.of(item, where, depth + 1) for item in value], where)
+            return cls([cls.of(item, where, depth + 1) for item in value], where, given=value)
         if isinstance(value, str | os.PathLike):
-            return cls(os.fspath(value), where, plain=False)
+            return cls(os.fsdecode(value), where, plain=False, given=value)
         if callable(value):
             named = getattr(value, "func", value)  # a `partial` has no name of its own
-            return cls(getattr(named, "__name__", type(named).__name__), where, False, value)
-        if value is None or isinstance(value, Real):
-            return cls("" if value is None else str(value), where)
+            name = getattr(named, "__name__", type(named).__name__)
+            return cls(name, where, plain=False, given=value)
+        if value is None:
+            return cls("", where)
+        if isinstance(value, Real) or getattr(value, "shape", None) == ():  # NumPy's True
+            return cls(str(value), where, given=value)
         raise BadInput(
             f"{where}: a {type(value).__name__} cannot be a setting; "
             "give text, a number, a list or a mapping"
         )
+
+    @property
+    def function(self) -> Callable[..., object] | None:
+        """A player from Python. `value` is then its name."""
+        return self.given if callable(self.given) else None
 
     @property
     def is_null(self) -> bool:
@@ -88,14 +107,6 @@ class Node:
                 if not node.is_null or (key == "name" and node.value):
                     found[key] = node
         return found
-
-    def data(self) -> object:
-        """The value by YAML 1.2's core schema."""
-        if isinstance(self.value, list):
-            return [item.data() for item in self.value]
-        if isinstance(self.value, dict):
-            return {key: item.data() for key, item in self.value.items()}
-        return scalar(self.text("a value")) if self.plain else self.text("a value")
 
     def _kind(self) -> str:
         if isinstance(self.value, str):

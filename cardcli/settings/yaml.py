@@ -8,16 +8,18 @@ import re
 import sys
 from collections.abc import Iterator
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import yaml
 
 from cardcli.errors import BadInput
-from cardcli.settings.node import DEEPEST, MOST_VALUES, Node
+from cardcli.settings.node import DEEPEST, MOST_VALUES, Node, scalar
 from cardcli.system.text import decode, open_bytes
 from cardcli.wording import brief
 
-LARGEST, _LARGEST_EXPANDED = 1 << 20, 4 << 20
+LARGEST = 1 << 20
+_LARGEST_EXPANDED = 4 << 20
 _BACKSLASH = "between double quotes `\\` starts an escape; write a path with / or in single quotes"
 _WINDOWS_PATH = re.compile(r'"[^\\]*(\\[^\\"u/][^\\]*)+\.(py|deck|exe)"')
 _SURROGATES = re.compile(r"\\\\|\\u(d[89ab][0-9a-f]{2})\\u(d[c-f][0-9a-f]{2})", re.IGNORECASE)
@@ -90,7 +92,9 @@ class _Anchor(NamedTuple):
 
 class _Builder:
     def __init__(self, name: str, text: str) -> None:
-        self.name, self.text = name, text
+        self.name = name
+        self.text = text
+        self.folder = Path(name).parent
         self.events: Iterator[Any] = yaml.parse(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
         self.anchors: dict[str, _Anchor] = {}
         self.values = self.size = 0
@@ -113,7 +117,11 @@ class _Builder:
             return replace(anchor.node, where=where)
         if event.tag and not _TAGS.fullmatch(event.tag):
             raise BadInput(f"{where}: the tag {brief(event.tag)} means nothing here; take it out")
-        values, size, deepest, self.deepest = self.values, self.size, self.deepest, depth
+        tag = (event.tag or "").rpartition(":")[2].removeprefix("!")
+        values = self.values
+        size = self.size
+        deepest = self.deepest
+        self.deepest = depth
         if isinstance(event, yaml.ScalarEvent):
             self._grow(1, len(event.value), depth, where)
             if (
@@ -124,15 +132,15 @@ class _Builder:
                 )
             ):
                 raise BadInput(f"{where}: {_BACKSLASH}")
-            plain = not str(event.tag).endswith("str") if event.tag else not event.style
-            node = Node(event.value, where, plain)
+            plain = tag not in ("", "str") if event.tag else not event.style
+            node = Node(event.value, where, plain, self.folder, tag)
         else:
             self._grow(1, 0, depth + 1, where)
             inside = []
             while not isinstance(inner := next(self.events), yaml.CollectionEndEvent):
                 inside.append(self._node(inner, depth + 1))
             is_list = isinstance(event, yaml.SequenceStartEvent)
-            node = Node(inside if is_list else _paired(inside), where)
+            node = Node(inside if is_list else _paired(inside), where, True, self.folder, tag)
         if event.anchor:
             self.anchors[event.anchor] = _Anchor(
                 node, self.values - values, self.size - size, self.deepest - depth
@@ -172,5 +180,12 @@ def _paired(nodes: list[Node]) -> dict[str, Node]:
                 f"{key.where}: `{brief(key.value)}` is given twice, also on line {first}; keep one"
             )
         else:
-            own[key.value] = replace(node, where=key.where)
+            own[key.value] = replace(node, where=key.where, has_text_key=_is_text(key))
     return merged | own
+
+
+def _is_text(key: Node) -> bool:
+    try:
+        return not key.plain or isinstance(scalar(str(key.value)), str)
+    except BadInput:  # a number that JSON cannot hold
+        return False

@@ -36,7 +36,9 @@ class Ratings:
         self.deals += times
         everyone = [(player, wins[player], pairings[player]) for player in pairings]
         for player, won, played in everyone:
-            row, won, played = self.products[player], won * times, played * times
+            row = self.products[player]
+            won = won * times
+            played = played * times
             for other, they_won, they_played in everyone:
                 sums = row[other]
                 sums[0] += won * they_won
@@ -85,7 +87,8 @@ class Ratings:
         rate = {name: 2 * won / (won + lost) for name, won, lost in records}
 
         def between(a: str, b: str) -> float:
-            (both, by_b, played), by_a = self.products[a][b], self.products[b][a][1]
+            (both, by_b, played) = self.products[a][b]
+            by_a = self.products[b][a][1]
             strayed = both - rate[b] * by_b - rate[a] * by_a + rate[a] * rate[b] * played
             return (strayed * self.deals / (self.deals - 1) + prior * (a == b)) / 4
 
@@ -102,7 +105,8 @@ def _transposed(matrix: Matrix) -> Matrix:
 
 def _connected(wins: Matrix) -> bool:
     """Whether a chain of wins leads from the first player to every other."""
-    reached, waiting = {0}, [0]
+    reached = {0}
+    waiting = [0]
     while waiting:
         beaten = {other for other, won in enumerate(wins[waiting.pop()]) if won} - reached
         reached |= beaten
@@ -112,7 +116,8 @@ def _connected(wins: Matrix) -> bool:
 
 def _fit(wins: Matrix, prior: float) -> list[float]:
     """Strengths by maximum likelihood, from Newman's fixed-point iteration."""
-    strength, losses = [1.0] * len(wins), _transposed(wins)
+    strength = [1.0] * len(wins)
+    losses = _transposed(wins)
     for _ in range(2000):
         change = 0.0
         for player, own in enumerate(strength):
@@ -146,10 +151,12 @@ def _information(wins: Matrix, strength: list[float], prior: float) -> Matrix:
 def _inverse(matrix: Matrix) -> Matrix:
     """Gauss-Jordan in place. The matrix is positive definite, so no pivot is ever zero."""
     for step, pivot_row in enumerate(matrix):
-        pivot, pivot_row[step] = pivot_row[step], 1.0
+        pivot = pivot_row[step]
+        pivot_row[step] = 1.0
         pivot_row[:] = [each / pivot for each in pivot_row]
         for row in matrix:
             if row is not pivot_row:
-                factor, row[step] = row[step], 0.0
+                factor = row[step]
+                row[step] = 0.0
                 row[:] = [own - factor * other for own, other in zip(row, pivot_row, strict=True)]
     return matrix

@@ -5,20 +5,27 @@ from itertools import chain
 from typing import Any
 
 from cardcli import games
+from cardcli.engine.game import Game
 from cardcli.engine.referee import Outcome
 from cardcli.errors import BadInput
 from cardcli.stats.standings import Field, Tally
 
 Row = Mapping[str, Any]
+_WHOLE_ROWS = (
+    "`standings` takes the whole rows of `run_match`; for a DataFrame, give it "
+    '`frame.to_dict("records")`'
+)
 
 
-def tally_of_rows(rows: Iterable[Row]) -> Tally | None:
-    rest = iter(rows)
+def tally_of_rows(rows: Iterable[Row], name: str | None) -> Tally | None:
+    try:
+        rest = iter(rows)
+    except TypeError:
+        raise BadInput(_WHOLE_ROWS) from None
     if (first := next(rest, None)) is None:
         return None
     try:
-        kinds = (games.find(name) for name in games.names())
-        game = next(kind for kind in kinds if set(kind.columns) <= set(first.keys()))
+        game = _game_with(set(first.keys())) if name is None else games.find(name)
         unranked: set[str] = set()
         tally = Tally(game(), Field(unranked))
         for seats in _by_game(chain([first], rest)):
@@ -26,12 +33,30 @@ def tally_of_rows(rows: Iterable[Row]) -> Tally | None:
                 str(r["player"]) for r in seats if str(r["ranked"]).lower() in ("false", "0")
             )
             tally.add([_outcome(seats, tally.banking)])
-    except (StopIteration, KeyError, AttributeError, TypeError):
-        raise BadInput(
-            "`standings` takes the whole rows of `run_match`; for a DataFrame, give it "
-            '`frame.to_dict("records")`'
-        ) from None
+    except (KeyError, AttributeError, TypeError, OverflowError):
+        raise BadInput(_WHOLE_ROWS) from None
     return tally
+
+
+def _game_with(columns: set[str]) -> type[Game]:
+    """The game that has most of these columns as its own. It never guesses between two."""
+    kinds = [games.find(name) for name in games.names()]
+    fitting = [
+        kind
+        for kind in kinds
+        if set(kind.columns) <= columns and kind.has_bank == ("risk" in columns)
+    ]
+    if not fitting:
+        raise BadInput(_WHOLE_ROWS)
+    best = [
+        kind
+        for kind in fitting
+        if not any(set(kind.columns) < set(other.columns) for other in fitting)
+    ]
+    if len(best) > 1:
+        names = " or ".join(kind.name for kind in best)
+        raise BadInput(f'these rows may be of {names}; say which, as in game="{best[0].name}"')
+    return best[0]
 
 
 def _by_game(rows: Iterable[Row]) -> Iterator[list[Row]]:

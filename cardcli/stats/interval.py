@@ -16,7 +16,8 @@ def student_t(freedom: int) -> float:
     """The 97.5% point of Student's t."""
     if freedom > 300:
         return Z + (Z**3 + Z) / (4 * freedom)
-    low, high = 0.0, math.pi / 2
+    low = 0.0
+    high = math.pi / 2
     for _ in range(50):
         angle = (low + high) / 2
         low, high = (angle, high) if _within(angle, freedom) < 0.95 else (low, angle)
@@ -25,8 +26,10 @@ def student_t(freedom: int) -> float:
 
 def _within(angle: float, freedom: int) -> float:
     """P(|t| < sqrt(freedom) tan(angle)), which for whole degrees of freedom is a finite series."""
-    odd, cosine = freedom % 2, math.cos(angle)
-    term, series = cosine**odd, 0.0
+    odd = freedom % 2
+    cosine = math.cos(angle)
+    term = cosine**odd
+    series = 0.0
     for power in range(odd, freedom - 1, 2):
         series += term
         term *= cosine**2 * (power + 1) / (power + 2)
@@ -65,7 +68,8 @@ class Mean:
         if bounds is None:
             half = Z * math.sqrt(self.risk_squared) / self.games
             return (self.value - half, self.value + half) if half else (None, None)
-        games, total = self.games, self.total
+        games = self.games
+        total = self.total
         spread = (
             self.total_squared * games**2
             - 2 * total * games * self.product

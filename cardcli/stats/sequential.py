@@ -16,14 +16,17 @@ class _Bound:
     """The lower end of the interval. The upper end is the lower end for the negated margins."""
 
     def __init__(self, top: int, alpha: float) -> None:
-        self.top, self.goal = top, 2 / alpha
+        self.top = top
+        self.goal = 2 / alpha
         self.values = [step / _STEPS for step in range(1 - top * _STEPS, top * _STEPS)]
         self.money = [1.0] * len(self.values)
         self.low = float(-top)
 
     def bet(self, margin: float, mean: float, variance: float, least_gap: float) -> None:
         """`mean` and `variance` must come from earlier deals alone."""
-        top, goal, money = self.top, self.goal, self.money
+        top = self.top
+        goal = self.goal
+        money = self.money
         for place, value in enumerate(self.values):
             if money[place] < goal:
                 gap = max(mean - value, least_gap)
@@ -45,12 +48,16 @@ class SequentialTest:
     def __init__(self, top: int, alpha: float, tolerance: float) -> None:
         """Margins lie between -`top` and `top`."""
         self.tolerance = tolerance
-        self.deals, self.total, self.squares = 0, 0.0, float(top)  # a cautious first variance
-        self._below, self._above = _Bound(top, alpha), _Bound(top, alpha)
+        self.deals = 0
+        self.total = 0.0
+        self.squares = float(top)  # a cautious first variance
+        self._below = _Bound(top, alpha)
+        self._above = _Bound(top, alpha)
 
     def add(self, margin: float) -> None:
         """One deal's margin a game."""
-        mean, variance = self.total / (self.deals + 1), self.squares / (self.deals + 1)
+        mean = self.total / (self.deals + 1)
+        variance = self.squares / (self.deals + 1)
         # Bets suit the gap seen so far, but at least the smallest gap that could settle the matter.
         least_gap = max(0.75 * self.tolerance, math.sqrt(variance / (self.deals + 1)))
         self._below.bet(margin, mean, variance, least_gap)

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from cardcli.engine.game import BankingGame, Game
+from cardcli.engine.game import Game
 from cardcli.engine.referee import Outcome
 from cardcli.records.format import Header
 from cardcli.stats.elo import Ratings
@@ -83,7 +83,9 @@ class _Sums:
     risk: float = 0.0
 
     def add(self, points: int, risk: float) -> None:
-        self.total, self.games, self.risk = self.total + points, self.games + 1, self.risk + risk
+        self.total = self.total + points
+        self.games = self.games + 1
+        self.risk = self.risk + risk
 
 
 # The players, sides, scores, results and risks of an Outcome.
@@ -94,7 +96,8 @@ _Game = tuple[
 
 def margin(scores: Sequence[int], results: Sequence[str], a: int, b: int, top: int) -> int:
     """Seat a's points less seat b's. Where scores have a `top`, a forfeit is the worst there is."""
-    a_out, b_out = results[a] == "forfeit", results[b] == "forfeit"
+    a_out = results[a] == "forfeit"
+    b_out = results[b] == "forfeit"
     return top * (b_out - a_out) if top and (a_out or b_out) else scores[a] - scores[b]
 
 
@@ -103,8 +106,10 @@ class Tally:
 
     def __init__(self, game: Game, field: Field | None = None) -> None:
         field = field or Field()
-        self.banking, self.top = isinstance(game, BankingGame), game.top_score
-        self.field, self.unranked = field, field.unranked
+        self.banking = game.has_bank
+        self.top = game.top_score
+        self.field = field
+        self.unranked = field.unranked
         self.columns = [c for c in Standing._fields if not (self.banking and c.startswith("elo"))]
         self.games = self.deals = self.short_banks = 0
         self.croupiers: set[str] = set()
@@ -113,19 +118,21 @@ class Tally:
         self.means: defaultdict[str, Mean] = defaultdict(Mean)
         self.margins: defaultdict[tuple[str, str], Mean] = defaultdict(Mean)
         self.ratings = Ratings()
-        self._deal, self._open = 0, list[_Game]()
+        self._deal = 0
+        self._open = list[_Game]()
         # Small matches repeat the same few deals' results, so alike deals are folded in together.
         self._waiting: Counter[tuple[_Game, ...]] = Counter()
         self._standings: list[Standing] | None = None  # kept, since fitting Elo is slow
 
     def add(self, outcomes: Iterable[Outcome]) -> None:
         self._standings = None
-        for _, deal, players, sides, scores, results, _, _, risks, _, short in outcomes:
-            if deal != self._deal:
+        for game in outcomes:
+            if game.deal != self._deal:
                 self._close_deal()
-                self._deal, self.deals = deal, self.deals + 1
-            self.short_banks += short
-            self._open.append((players, sides, scores, results, risks))
+                self._deal = game.deal
+                self.deals += 1
+            self.short_banks += game.bank_was_short
+            self._open.append((game.players, game.sides, game.scores, game.results, game.risks))
             self.games += 1
 
     def _close_deal(self) -> None:
@@ -152,7 +159,8 @@ class Tally:
                 (a, b) for a, seat in seats for b, other in seats if sides[seat] != sides[other]
             }:
                 self.met[pair] += times
-            self.croupiers.update(players[:1] if self.banking else ())
+            if self.banking:
+                self.croupiers.add(players[0])
             for name, seat in seats:
                 self.results[name][results[seat]] += times
                 own[name].add(scores[seat], risks[seat] if risks else 0)
@@ -195,14 +203,17 @@ class Tally:
         return list(self._standings)
 
     def _work_out_standings(self) -> list[Standing]:
-        names, by_elo = self._ranked(), self.by_elo()
+        names = self._ranked()
+        by_elo = self.by_elo()
         ratings = self.ratings.fitted(set(names))
         worth = {
             name: round(ratings[name][0], 4) if by_elo else self.means[name].value for name in names
         }
-        order, rows = sorted(worth.values(), reverse=True), []
+        order = sorted(worth.values(), reverse=True)
+        rows = []
         for name in sorted(names, key=lambda name: -worth[name]):
-            mean, results = self.means[name], self.results[name]
+            mean = self.means[name]
+            results = self.results[name]
             counts = results["win"], results["draw"], results["loss"], results["forfeit"]
             interval = mean.interval(None if self.banking else (0, self.top))
             row = order.index(worth[name]) + 1, name, mean.games, *counts, mean.total, mean.value
@@ -221,7 +232,8 @@ class Tally:
         return [*met, *self.field.references]
 
     def head_to_head(self) -> list[HeadToHead]:
-        opponents, bounds = self.opponents(), None if self.banking else (-self.top, self.top)
+        opponents = self.opponents()
+        bounds = None if self.banking else (-self.top, self.top)
         return [
             HeadToHead(player, other, self.met[player, other], mean.value, *mean.interval(bounds))
             for _, player, *_ in self.standings()
@@ -259,7 +271,8 @@ class Tally:
 
     def _groups(self) -> list[list[str]]:
         """The ranked players, by who is linked to whom through games."""
-        ranked, group_of = self._ranked(), {name: {name} for name in self.means}
+        ranked = self._ranked()
+        group_of = {name: {name} for name in self.means}
         for a, b in self.margins:
             if group_of[a] is not group_of[b]:
                 group_of[a] |= group_of[b]

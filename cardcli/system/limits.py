@@ -44,3 +44,10 @@ def allow_open_files(wanted: int) -> int:
         if 0 <= soft < wanted:
             resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
     return wanted
+
+
+def open_standard_files() -> None:
+    """If stdin, stdout or stderr is closed, the next file or pipe would take its number."""
+    while (fd := os.open(os.devnull, os.O_RDWR)) <= 2:
+        os.set_inheritable(fd, True)
+    os.close(fd)

@@ -71,7 +71,8 @@ def _line_in_time() -> str:
 
 
 def ask(question: str) -> str:
-    question, typed = terminal.fit(question), terminal.is_terminal(sys.stdin)
+    question = terminal.fit(question)
+    typed = terminal.is_terminal(sys.stdin)
     try:
         if signals.has_deadline() or _awaited:
             terminal.emit(question)

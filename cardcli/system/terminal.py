@@ -4,10 +4,10 @@ import locale
 import os
 import re
 import shlex
-import subprocess
 import sys
 import threading
 from contextlib import suppress
+from functools import cache
 from textwrap import fill
 from typing import TextIO
 
@@ -46,7 +46,8 @@ def _switch_escapes_on(fd: int) -> bool:
 def _console_mode(fd: int) -> int | None:
     mode = None
     if sys.platform == "win32":
-        handle, found = ctypes.c_void_p(msvcrt.get_osfhandle(fd)), ctypes.c_ulong()
+        handle = ctypes.c_void_p(msvcrt.get_osfhandle(fd))
+        found = ctypes.c_ulong()
         if ctypes.windll.kernel32.GetConsoleMode(handle, ctypes.byref(found)):
             mode = found.value
     return mode
@@ -127,6 +128,9 @@ def warn(text: str) -> None:
     say(f"Warning: {text}")
 
 
+warn_once = cache(warn)
+
+
 def emit(raw: str) -> None:
     if sys.stderr is None:
         return
@@ -139,7 +143,16 @@ def emit(raw: str) -> None:
 
 def command(*words: str) -> str:
     """A cardcli command, quoted for this system's shell."""
-    return (subprocess.list2cmdline if os.name == "nt" else shlex.join)(["cardcli", *words])
+    return " ".join(map(quoted_for_cmd if os.name == "nt" else shlex.quote, ["cardcli", *words]))
+
+
+def quoted_for_cmd(word: str) -> str:
+    """For Windows' `cmd`, which reads the line first, and for the program, which splits it."""
+    if re.fullmatch(r"[\w./\\:=+-]+", word):
+        return word
+    # Backslashes count double before a quote. No quotes hide `%`, so it goes between them.
+    parts = [re.sub(r'(\\+)(?="|\Z)', r"\1\1", part) for part in word.split("%")]
+    return "^%".join('"' + part.replace('"', '""') + '"' for part in parts)
 
 
 def short_path(path: str) -> str:

@@ -1,12 +1,13 @@
 """A person's games at a terminal: which of them count, and what `--continue` remembers."""
 
 import re
+import resource
 from pathlib import Path
 
 import pexpect
 import pytest
 
-from tests.support import ROOT, cardcli, in_terminal, record_lines
+from tests.support import ROOT, cardcli, in_terminal, record_lines, write
 
 HAND = r"Your move \[(\w+)[^\]]*\]: "
 EASY = "--level", "easy", "--seed", 1  # `finish` wins this game
@@ -109,3 +110,44 @@ def test_play_goes_round_from_west_to_east(play):
     say(screen, plain_move(screen))
     movers = re.findall(r"(?m)^(\w+) (?:took|dropped) ", screen.before)
     assert movers == ["You", "West", "North", "East"]
+
+
+def hand_after(screen, moves):
+    for _ in range(moves):
+        say(screen, plain_move(screen))
+    return screen.after
+
+
+def test_a_turn_that_found_the_disk_full_is_saved_with_the_next(play):
+    hand_after(screen := play("koltsina", *EASY), 4)
+    (saved,) = Path("home/unfinished").iterdir()
+    free = resource.RLIM_INFINITY
+    resource.prlimit(screen.pid, resource.RLIMIT_FSIZE, (saved.stat().st_size + 20, free))
+    hand_after(screen, 1)
+    assert "games cannot be kept" in screen.before
+    resource.prlimit(screen.pid, resource.RLIMIT_FSIZE, (free, free))
+    hand = hand_after(screen, 4)
+    leave(screen)
+    again = play("--continue")
+    assert (again.after, "damaged" in again.before) == (hand, False)
+
+
+def test_a_damaged_saved_game_goes_on_from_what_is_left(play):
+    early = hand_after(screen := play("koltsina", *EASY), 2)
+    hand_after(screen, 3)
+    leave(screen)
+    (saved,) = Path("home/unfinished").iterdir()
+    lines = saved.read_text().strip().split("\n")
+    saved.write_text("\r\n".join([*lines[:4], "\0" * 9, *lines[5:]]))
+    again = play("--continue")
+    assert "is damaged, so it goes on after 4 moves" in again.before
+    assert again.after == early
+    assert finish(again).endswith("(this game had help, so it does not count)")
+
+
+def test_a_game_that_cannot_be_read_is_named_and_kept():
+    for kind in "games", "unfinished":
+        write(f"home/{kind}/torn.jsonl", '{"format": "card')
+    assert "torn.jsonl cannot be read" in cardcli("play", "--continue", code=2).stderr
+    assert "torn.jsonl cannot be read" in cardcli("review", code=2).stderr
+    assert len(list(Path("home").rglob("torn.jsonl"))) == 2

@@ -5,7 +5,7 @@ import pytest
 
 from cardcli.cards import PACK, spell
 from cardcli.errors import BadInput, Problems
-from cardcli.match.from_file import Overrides, broken_entries, from_file
+from cardcli.match.from_file import broken_entries, from_file
 from tests.support import cardcli, match_file, rows, write
 
 HEAD = "game: koltsina\nplayers: [greedy, random]\n"
@@ -19,10 +19,10 @@ BOT = "def choose(view, rng, **params):\n    return view.moves[0]\n"
 
 def read(text):
     Path("m.yaml").write_bytes(text if isinstance(text, bytes) else text.encode())
-    unchecked = from_file("m.yaml", Overrides())
-    Problems(broken_entries(unchecked.match)).check()
-    unchecked.match.check_size()
-    return unchecked.match
+    match, _ = from_file("m.yaml", {})
+    Problems(broken_entries(match)).check()
+    match.check_size()
+    return match
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,9 @@
 from collections import Counter
-from pathlib import Path
 
 import pytest
 
 from cardcli.api import run_match
-from cardcli.match.from_file import Overrides, from_tree
+from cardcli.match.from_file import from_tree
 from cardcli.settings.node import Node
 from tests.support import cardcli, match_file, record_lines, rows, write
 
@@ -12,7 +11,7 @@ from tests.support import cardcli, match_file, record_lines, rows, write
 def schedule(names, game="koltsina", **keys):
     players = [{"name": name, "strategy": "random"} for name in names]
     root = Node.of({"game": game, "seed": 1, "players": players} | keys, "test")
-    match = from_tree(root, Path(), Overrides()).match
+    match, _ = from_tree(root, {})
     seatings = map(match.seating, range(1, match.total + 1))
     return [(deal, "".join(entry.name[0] for entry in seated)) for deal, seated in seatings]
 

@@ -1,15 +1,13 @@
 """Seeded simulations of the statistics, run small by the tests and at full size by a benchmark."""
 
 from collections import defaultdict
-from pathlib import Path
 from random import Random
 
 from cardcli import games
 from cardcli.api import run_match
 from cardcli.engine.referee import Outcome, judge
 from cardcli.match import from_file
-from cardcli.match.from_file import Overrides
-from cardcli.match.run import Options, Run
+from cardcli.match.run import Run
 from cardcli.settings.node import Node
 from cardcli.stats.sequential import SequentialTest
 from cardcli.stats.standings import Field, Tally
@@ -90,10 +88,8 @@ def verdicts(margins, runs, most_deals, alpha=0.05, tolerance=0.2, shift=0.0):
 def martingale_called_winner(matches, games_each=20):
     """The share of short matches in which its interval lies wholly above 0."""
     match = {"game": "schtoss", "players": [str(ROOT / "strategies/martingale.py")], "seed": 1}
-    unchecked = from_file.from_tree(
-        Node.of(match | {"games": matches * games_each}, ""), Path(), Overrides()
-    )
-    with Run(unchecked, Options(in_process=True)) as run:
+    root = Node.of(match | {"games": matches * games_each}, "")
+    with Run(*from_file.from_tree(root, {"in_process": Node("yes", "")})) as run:
         played = [game for block in run.outcomes() for game in block]
     winners = 0
     for start in range(0, len(played), games_each):

@@ -10,12 +10,14 @@ from contextlib import contextmanager
 from pathlib import Path
 from subprocess import PIPE
 
+from cardcli.system.terminal import quoted_for_cmd
 from tests.support import (
     ENV,
     ROOT,
     cardcli,
     match_file,
     program,
+    record_lines,
     until,
     write,
 )
@@ -129,3 +131,27 @@ def test_serve_and_join():
             prompt = next(line for line in ada.stderr if line.startswith("Your move"))
             print("drop", re.search(r"\[(\w+)", prompt)[1], file=ada.stdin, flush=True)
             assert any(re.match("greedy (took|dropped)", line) for line in ada.stderr)
+
+
+def test_a_cmd_file_wins_over_a_script_for_other_systems():
+    program("bot", "answer()")
+    write("runner", "#!/bin/sh\nexit 1\n")
+    Path("runner.cmd").write_bytes(b"@python bot.py\r\n")
+    windows("match", match_file([{"command": "runner"}, "greedy"], games=1), "--strict")
+
+
+def test_a_seed_is_not_expanded_and_a_pattern_of_records_is():
+    words = ["match", match_file(["greedy", "random"], games=2), "--seed"]
+    windows(*words, "*.yaml", "--record", "a.jsonl")
+    windows(*words, "%PATH%", "--record", "b.jsonl")
+    assert [record_lines(f"{name}.jsonl")[0]["seed"] for name in "ab"] == ["*.yaml", "%PATH%"]
+    assert len(json.loads(windows("report", "*.jsonl", "--format", "json").stdout)) == 8
+
+
+def test_cmd_passes_quoted_words_on_as_they_were():
+    given = ["a&b", "x^y", "%PATH%", "50%", "a b\\", 'say "hi"', "(1)|2>3", ""]
+    write("show.py", "import json, sys; print(json.dumps(sys.argv[1:]))")
+    line = " ".join(map(quoted_for_cmd, ["python", "show.py", *given]))
+    write("typed.py", f"import subprocess; subprocess.run({line!r}, shell=True)")
+    done = subprocess.run([*WINDOWS[:2], "typed.py"], input=b"", capture_output=True, env=ENV)
+    assert json.loads(done.stdout) == given

@@ -26,7 +26,8 @@ BIT = [1 << number for number in range(len(GROUPS))]
 
 
 def _index() -> tuple[list[int], list[list[int]]]:
-    by_total, needing = [0] * 14, [0] * 56
+    by_total = [0] * 14
+    needing = [0] * 56
     for bit, group in zip(BIT, GROUPS, strict=True):
         total = 0
         for card in group:

@@ -22,14 +22,19 @@ class KoltsinaDisplay(Display):
     """Shows one game of Koltsina to people, and reads their moves."""
 
     def __init__(self, state: State, names: Names) -> None:
-        self.state, self.names = state, names
+        self.state = state
+        self.names = names
 
     def table(self, seat: int | None) -> str:
         """T8: the viewer at the bottom, and play going round by left, top and right."""
-        state, seats, bottom = self.state, len(self.names), seat or 0
+        state = self.state
+        seats = len(self.names)
+        bottom = seat or 0
         own, left, *others = (self._label((bottom + step) % seats) for step in range(seats))
-        lines, width = [self._heading()], self.width
-        middle, right = max(width // 3, 12), min(width - 32, 46)
+        lines = [self._heading()]
+        width = self.width
+        middle = max(width // 3, 12)
+        right = min(width - 32, 46)
         if others and width < 64:  # no room for two side by side
             lines += [
                 f"{name}: {pile}" if len(name + pile) < width - 2 else f"{name}\n  {pile}"
@@ -57,14 +62,17 @@ class KoltsinaDisplay(Display):
         return "\n".join([self._heading(), *lines])
 
     def _heading(self) -> str:
-        deal, stock = HAND * len(self.names), len(self.state.stock)
+        deal = HAND * len(self.names)
+        stock = len(self.state.stock)
         rounds = 48 // deal
         return f" Round {rounds - stock // deal} of {rounds}, {stock} in the stock ".center(
             self.width, "-"
         )
 
     def _label(self, seat: int) -> list[str]:
-        rules, pile, name = self.state.rules, self.state.piles[seat], self.names[seat]
+        rules = self.state.rules
+        pile = self.state.piles[seat]
+        name = self.names[seat]
         won = count_pile(pile, rules)
         counts = f"{counted(won.cards, 'card')}, {counted(won.suit_cards, rules.scoring_suit[:-1])}"
         good = [card for card in (CARD["2" + rules.suit], GOOD_TEN) if card in pile]
@@ -88,7 +96,10 @@ class KoltsinaDisplay(Display):
         return told
 
     def result(self) -> str:
-        state, names, rules, lines = self.state, self.names, self.state.rules, []
+        state = self.state
+        names = self.names
+        rules = self.state.rules
+        lines = []
         if state.last_capturer is not None:
             captured = {
                 card for _, move in state.log if move.take for card in (move.card, *move.take)

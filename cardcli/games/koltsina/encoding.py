@@ -43,8 +43,11 @@ def changes(state: State, since: int) -> str:
 def view_updater(first: View) -> Callable[[str], View]:
     """It does what `State.apply` does to all that the seat can see, but checks nothing."""
     seat, _, _, _, _, stock, last_capturer, history, rules, _ = first
-    hand, table, piles = list(first.hand), list(first.table), list(first.piles)
-    bits, seats = as_bits(table), len(piles)
+    hand = list(first.hand)
+    table = list(first.table)
+    piles = list(first.piles)
+    bits = as_bits(table)
+    seats = len(piles)
 
     def next_view(changes: str) -> View:
         nonlocal hand, bits, stock, last_capturer, history

@@ -9,8 +9,9 @@ from cardcli.errors import BadInput
 from cardcli.games.koltsina import encoding, instructions
 from cardcli.games.koltsina.display import KoltsinaDisplay
 from cardcli.games.koltsina.expert import advice
+from cardcli.games.koltsina.expert.review import judge_move
 from cardcli.games.koltsina.expert.search import expert
-from cardcli.games.koltsina.moves import Move
+from cardcli.games.koltsina.moves import Move, parse_move
 from cardcli.games.koltsina.robots import easy, greedy, medium
 from cardcli.games.koltsina.rules import POINTS, PileCounts, Rules
 from cardcli.games.koltsina.state import State, View
@@ -37,6 +38,8 @@ class Koltsina(Game):
     }
     filler = "greedy"
     opponent = "expert"
+    levels = {"easy": "easy", "medium": "medium", "hard": "expert"}  # noqa: RUF012
+    has_review = True
 
     typing_help = instructions.TYPING_HELP
     starter_bot = instructions.STARTER_BOT
@@ -59,6 +62,12 @@ class Koltsina(Game):
     def hint(self, view_json: str) -> str:
         # A fixed seed: advice must not depend on the deal's, and asking twice changes nothing.
         return advice.hint(self.view_from_json(view_json), Random(0))
+
+    def tutor(self, view: game.View, move: str) -> str:
+        assert isinstance(view, View)
+        if len(view.moves) == 1 or not (found := judge_move(view, parse_move(move))).is_mistake:
+            return ""
+        return f"{found.best} is about {found.loss:.1f} points better: {found.reason}."
 
     def view_from_json(self, text: str) -> View:
         return encoding.view_from_json(text, self.rules)

@@ -35,7 +35,8 @@ def in_short(rules: Rules) -> str:
 
 
 def in_full(rules: Rules) -> str:
-    suit, two = rules.scoring_suit, "2" + rules.suit
+    suit = rules.scoring_suit
+    two = "2" + rules.suit
     dropping = "may not be dropped" if rules.must_capture else "may still be dropped"
     sides = "Seats 0+2 and 1+3 pool their piles." if rules.teams else "Each scores alone."
     return f"""\

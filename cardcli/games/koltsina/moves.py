@@ -37,7 +37,8 @@ class Move:
     _text: str = field(init=False, compare=False)
 
     def __init__(self, card: Card | str, take: Written = ()) -> None:
-        card, take = as_card(card), tuple(sorted(as_cards(take)))
+        card = as_card(card)
+        take = tuple(sorted(as_cards(take)))
         sound = not repeated(take) and not mismatch(card.rank, [each.rank for each in take])
         settle = object.__setattr__  # the way to fill in a frozen dataclass
         settle(self, "card", card)
@@ -111,7 +112,8 @@ _PLAYS = {card: (Move(card), TAKEN_BY[card.rank], _Captures(card)) for card in P
 def legal_moves(hand: Sequence[Card], table_bits: int, rules: Rules) -> tuple[Move, ...]:
     """In sorted order: the drops, then the captures."""
     on_table = groups_on(table_bits)
-    moves, captures = [], []
+    moves = []
+    captures = []
     for card in hand:
         drop, takes, capture_of = _PLAYS[card]
         if groups := on_table & takes:

@@ -1,7 +1,8 @@
 """Games and positions made from Python, or for `ask`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
+from cardcli import parse
 from cardcli.cards import PACK, Written, as_cards, repeated
 from cardcli.engine.seeds import seeded_shuffle
 from cardcli.errors import BadInput
@@ -12,7 +13,7 @@ from cardcli.games.koltsina.state import State, View
 
 def new_game(seed: int | str, seats: int = 2, rules: Mapping[str, object] | None = None) -> State:
     """A playable game, with the cards of deal 1 of a match with that seed. Teams get 4 seats."""
-    if seats not in (2, 4):
+    if parse.integer(seats, "`seats`") not in (2, 4):
         raise BadInput(f"Koltsina has 2 or 4 seats, not {seats}")
     house = Rules.of(rules or {})
     return dealt(str(seed), 1, 4 if house.teams else seats, house)
@@ -37,10 +38,17 @@ def position(
     the few plain cards that it takes to leave whole deals in the stock.
     """
     house = Rules.of(rules or {})
-    mine, face_up = as_cards(hand), as_cards(table)
+    mine = as_cards(hand)
+    face_up = as_cards(table)
+    if not isinstance(piles, Iterable | None):
+        raise BadInput("`piles` is a list, with some cards or their text for each seat")
     won = [as_cards(pile) for pile in piles or ()]
     if seats is None:
         seats = 4 if house.teams or len(won) > 2 else 2
+    seats = parse.integer(seats, "`seats`")
+    seat = parse.integer(seat, "`seat`")
+    if last_capturer is not None:
+        last_capturer = parse.integer(last_capturer, "`last_capturer`")
     if seats not in (2, 4) or (house.teams and seats != 4):
         raise BadInput(f"Koltsina has 2 or 4 seats, and 4 with teams; not {seats}")
     if seat not in range(seats) or last_capturer not in (None, *range(seats)):
@@ -65,13 +73,16 @@ def position(
         )
         odd = stock % (HAND * seats)
         won = [tuple(rest[each:odd:seats]) for each in range(seats)]
-        rest, stock = rest[odd:], stock - odd
+        rest = rest[odd:]
+        stock = stock - odd
     # Dealt round from the next seat, the last cards do not reach the seats before this one.
     hands = [sorted(mine)] + [rest[stock + other :: seats - 1] for other in range(seats - 1)]
     if last_capturer is None:
         with_piles = [(seat + step) % seats for step in range(seats) if won[step]]
         last_capturer = with_piles[-1] if with_piles else None
-    hands, won = hands[-seat:] + hands[:-seat], won[-seat:] + won[:-seat]
-    table_now, bits = list(face_up), as_bits(face_up)
+    hands = hands[-seat:] + hands[:-seat]
+    won = won[-seat:] + won[:-seat]
+    table_now = list(face_up)
+    bits = as_bits(face_up)
     state = State(house, seat, hands, table_now, bits, won, tuple(rest[:stock]), [], last_capturer)
     return state.view(seat)

@@ -9,10 +9,11 @@ from typing import NamedTuple
 
 from cardcli.cards import PACK, Card, Cards, Written, as_cards
 from cardcli.engine.seeds import shuffled
-from cardcli.errors import IllegalMove
+from cardcli.errors import BadInput, IllegalMove
 from cardcli.games.koltsina.captures import as_bits
 from cardcli.games.koltsina.moves import Move, legal_moves, parse_move, why_illegal
 from cardcli.games.koltsina.rules import HAND, PileCounts, Rules, side_counts, side_scores
+from cardcli.wording import brief
 
 
 @dataclass(slots=True)
@@ -46,7 +47,10 @@ class State:
         """Make a move for the seat whose turn it is. An illegal one changes nothing."""
         if type(move) is not Move:
             move = parse_move(str(move))
-        seat, hands, card, needs = self.turn, self.hands, move.card, move._needs
+        seat = self.turn
+        hands = self.hands
+        card = move.card
+        needs = move._needs
         if seat is None:
             raise IllegalMove("the game is over")
         hand = hands[seat]
@@ -80,14 +84,22 @@ class State:
         self.turn = None
         if self.last_capturer is not None:
             self.piles[self.last_capturer] += tuple(self.table)
-            self.table, self.bits = [], 0
+            self.table = []
+            self.bits = 0
 
     def view(self, seat: int) -> "View":
+        try:
+            hand = self.hands[seat]
+        except (IndexError, TypeError):
+            last = len(self.hands) - 1
+            raise BadInput(
+                f"a seat is a number from 0 to {last}, not {brief(repr(seat))}"
+            ) from None
         fields = (
             seat,
-            tuple(self.hands[seat]),
+            tuple(hand),
             tuple(self.table),
-            legal_moves(self.hands[seat], self.bits, self.rules) if seat == self.turn else (),
+            legal_moves(hand, self.bits, self.rules) if seat == self.turn else (),
             tuple(self.piles),
             len(self.stock),
             self.last_capturer,

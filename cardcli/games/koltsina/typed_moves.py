@@ -39,7 +39,8 @@ def read(view: View, line: str, about: str) -> Move | Question:
     if said in (["y"], ["yes"]):
         return _only_capture(view, about)
     if "with" in said:  # `3 6 with 9`
-        said, about = said[said.index("with") + 1 :] + said[: said.index("with")], ""
+        said = said[said.index("with") + 1 :] + said[: said.index("with")]
+        about = ""
     named = [_name(word) for word in said if word != "drop"]
     if "drop" in said:
         return _drop(view, named or [_name(word) for word in words(about)])

@@ -11,7 +11,8 @@ class SchtossDisplay(Display):
     """Shows one game of Schtoss to people, and reads their moves."""
 
     def __init__(self, state: State, names: Names) -> None:
-        self.state, self.names = state, names
+        self.state = state
+        self.names = names
 
     def table(self, seat: int | None) -> str:
         state = self.state
@@ -46,7 +47,8 @@ class SchtossDisplay(Display):
         return f"{name} {did[move.action]}."
 
     def _pairs(self) -> list[str]:
-        state, names = self.state, self.names
+        state = self.state
+        names = self.names
         bets = [bet for bet in state.bets if bet.round == state.bets[-1].round]
         settlements = [settlement(state.shown, bet.card.rank, state.rules) for bet in bets]
         lines = ["  bank  punters"]

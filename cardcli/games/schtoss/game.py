@@ -83,7 +83,8 @@ class Schtoss(BankingGame):
         """The view with only its latest bets. Each round ends with a cut, or a punter leaving."""
         assert isinstance(state, State)
         cuts = sum(move.action == "cut" for _, move in state.log[since:])
-        oldest, view = state.round - cuts - len(state.gone), state.view(state.turn or 0)
+        oldest = state.round - cuts - len(state.gone)
+        view = state.view(state.turn or 0)
         latest = takewhile(lambda bet: bet.round >= oldest, reversed(view.history))
         return view._replace(history=tuple(latest)[::-1], moves=()).to_json()
 

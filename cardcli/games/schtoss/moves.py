@@ -47,7 +47,9 @@ def _card(card: Card | str) -> Card:
     return CARD[RANKS[rank] + "S"] if rank else as_card(card)
 
 
-LEAVE, REFUSE, ACCEPT = Move("leave"), Move("refuse"), Move("accept")
+LEAVE = Move("leave")
+REFUSE = Move("refuse")
+ACCEPT = Move("accept")
 
 
 @cache

@@ -21,7 +21,8 @@ def odds(rules: Rules, left: int | None = None, copies: int = 4) -> Odds:
     left = rules.pack if left is None else left
     if left % 2 or not 2 <= left <= rules.pack:
         raise BadInput(f"cards come in pairs, so --left is an even number from 2 to {rules.pack}")
-    fewest, most = max(1, 4 - (rules.pack - left)), min(4, left)
+    fewest = max(1, 4 - (rules.pack - left))
+    most = min(4, left)
     if not fewest <= copies <= most:
         span = f"from {fewest} to {most}" if fewest < most else most
         raise BadInput(f"with {left} of {rules.pack} cards left, --copies must be {span}")
@@ -29,11 +30,14 @@ def odds(rules: Rules, left: int | None = None, copies: int = 4) -> Odds:
     win = plie = Fraction(0)
     unsettled = Fraction(1)
     for cards in range(left, 0, -2):
-        pairs, others = cards * (cards - 1), cards - copies
-        both, neither = copies * (copies - 1), others * (others - 1)
+        pairs = cards * (cards - 1)
+        others = cards - copies
+        both = copies * (copies - 1)
+        neither = others * (others - 1)
         if rules.plie == "opening" and cards == rules.pack:
             # Each card of another rank has three twins that would end the round.
-            both, neither = both + 3 * others, neither - 3 * others
+            both = both + 3 * others
+            neither = neither - 3 * others
         win += unsettled * Fraction(others * copies, pairs)
         plie += unsettled * Fraction(both, pairs)
         unsettled *= Fraction(neither, pairs)

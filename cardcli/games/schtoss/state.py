@@ -18,8 +18,10 @@ class State:
     """One game of Schtoss, with nothing hidden."""
 
     def __init__(self, rules: Rules, purses: Sequence[int], packs: Packs) -> None:
-        self.rules, self.packs = rules, packs
-        self.opening_purses, self.purses = tuple(purses), list(purses)
+        self.rules = rules
+        self.packs = packs
+        self.opening_purses = tuple(purses)
+        self.purses = list(purses)
         self.gone: set[int] = set()
         self.log: list[tuple[int, Move]] = []
         self.bets: deque[Bet] = deque()
@@ -36,7 +38,8 @@ class State:
         self._next_round()
 
     def view(self, seat: int) -> View:
-        rules, moving = self.rules, seat == self.turn
+        rules = self.rules
+        moving = seat == self.turn
         most = min(self.purses[seat], self.purses[0] - sum(self.stakes[:seat]))
         refused = self.refused and moving
         return View(
@@ -63,9 +66,13 @@ class State:
         self.log.append((seat, move))
         amount = move.amount or 0
         if move.card:
-            self.cards[seat], self.stakes[seat] = move.card, amount
+            self.cards[seat] = move.card
+            self.stakes[seat] = amount
             if amount > self.rules.limit:
-                self.phase, self.turn, self.asking, self.refused = "accept", 0, seat, False
+                self.phase = "accept"
+                self.turn = 0
+                self.asking = seat
+                self.refused = False
             else:
                 self._next_punter(seat)
         elif move.action == "leave":
@@ -77,7 +84,10 @@ class State:
             self._next_punter(self.asking)
         else:
             self._withdraw(self.asking)
-            self.phase, self.turn, self.asking, self.refused = "stake", self.asking, None, True
+            self.phase = "stake"
+            self.turn = self.asking
+            self.asking = None
+            self.refused = True
 
     def forfeit(self, seat: int) -> None:
         """A punter's purse goes to the bank. A croupier is merely replaced."""
@@ -115,16 +125,19 @@ class State:
         self.cards.pop(seat, None)
 
     def _next_punter(self, after: int) -> None:
-        self.asking, self.refused = None, False
+        self.asking = None
+        self.refused = False
         if waiting := [
             seat for seat in range(after + 1, len(self.purses)) if seat not in self.gone
         ]:
             if self.purses[0] - sum(self.stakes) >= self.rules.min_stake:
-                self.phase, self.turn = "stake", waiting[0]
+                self.phase = "stake"
+                self.turn = waiting[0]
                 return
             self.bank_was_short = True
         if self.cards:
-            self.phase, self.turn = "cut", min(self.cards)
+            self.phase = "cut"
+            self.turn = min(self.cards)
         else:
             self._next_round()
 
@@ -142,8 +155,10 @@ class State:
         self._next_round()
 
     def _next_round(self) -> None:
-        seats, least = len(self.purses), self.rules.min_stake
-        self.stakes, self.cards = [0] * seats, {}
+        seats = len(self.purses)
+        least = self.rules.min_stake
+        self.stakes = [0] * seats
+        self.cards = {}
         self.gone.update(seat for seat in range(1, seats) if self.purses[seat] < least)
         if self.round == self.rules.rounds or len(self.gone) == seats - 1 or self.purses[0] < least:
             self.turn = None

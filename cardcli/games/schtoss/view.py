@@ -58,7 +58,8 @@ def legal(view: View, answer: Move | str) -> Move:
         move = parse_move(str(answer), view.min_stake)
     except IllegalMove as error:
         raise IllegalMove(f"{error}; {wanted}" if view.phase == "stake" else wanted) from None
-    amount, pack = move.amount or 0, view.rules.pack
+    amount = move.amount or 0
+    pack = view.rules.pack
     if move.action not in actions:
         raise IllegalMove(wanted)
     if move.action == "cut" and not 1 <= amount < pack:

@@ -59,7 +59,8 @@ def features(suit: str, won: Sequence[int], table: Cards) -> Iterator[list[float
     matched = {c: 1 - (1 - (to_come & SAME_RANK[c]).bit_count() / count) ** HAND for c in table}
     for prize in PRIZES[suit]:
         ours, *rivals = [(pile & prize).bit_count() for pile in won]
-        lead, at_stake = ours - max(rivals), prize.bit_count() - ours - sum(rivals)
+        lead = ours - max(rivals)
+        at_stake = prize.bit_count() - ours - sum(rivals)
         if not -at_stake < lead <= at_stake:
             yield lead > 0
             continue

@@ -36,7 +36,9 @@ def guesses(view: View, rng: Random) -> Iterator[State]:
 
 def hand_odds(view: View) -> dict[int, dict[Card, float]]:
     """For each other seat, the relative odds that it holds each unseen card."""
-    worth, unseen, sizes = WORTH[view.rules.suit], view.unseen, view.hand_sizes
+    worth = WORTH[view.rules.suit]
+    unseen = view.unseen
+    sizes = view.hand_sizes
     others = [seat for seat, size in enumerate(sizes) if size and seat != view.seat]
     odds = {seat: dict.fromkeys(unseen, 1.0) for seat in others}
     table = set(view.table)
@@ -47,7 +49,8 @@ def hand_odds(view: View) -> dict[int, dict[Card, float]]:
         made = gain(move, worth)
         richest: dict[int, int] = {}
         for capture in _captures(unseen, sorted(table)):
-            taken, rank = sum(map(worth.__getitem__, capture.take)), capture.card.rank
+            taken = sum(map(worth.__getitem__, capture.take))
+            rank = capture.card.rank
             richest[rank] = max(richest.get(rank, 0), taken)
         for card in unseen:
             if card.rank in richest and worth[card] + richest[card.rank] > made:

@@ -11,7 +11,12 @@ from cardcli.games.koltsina.state import View
 from cardcli.wording import counted
 
 # Roughly what each thing is worth in points. These only choose which true fact to tell.
-_PRIZE, _CARD, _SUIT_CARD, _OPEN_TABLE, _OWN_CAPTURE, _LAST_CAPTURE = 1, 0.1, 0.12, 0.5, 0.08, 0.05
+_PRIZE = 1
+_CARD = 0.1
+_SUIT_CARD = 0.12
+_OPEN_TABLE = 0.5
+_OWN_CAPTURE = 0.08
+_LAST_CAPTURE = 0.05
 
 
 class Difference(NamedTuple):
@@ -64,7 +69,8 @@ def ranked_reasons(view: View, moves: Sequence[Move]) -> list[str]:
 
 
 def _main_difference(view: View, better: Move, worse: Move) -> Difference:
-    ours, theirs = _Effect(view, better), _Effect(view, worse)
+    ours = _Effect(view, better)
+    theirs = _Effect(view, worse)
     found = [
         *_in_winnings(view, ours, theirs),
         *_in_dangers(view, ours, theirs),
@@ -103,9 +109,11 @@ def _in_winnings(view: View, ours: _Effect, theirs: _Effect) -> Iterator[Differe
 def _in_dangers(view: View, ours: _Effect, theirs: _Effect) -> Iterator[Difference]:
     unseen = view.unseen
     for card in (None, *(card for card in theirs.table if _is_prize(view, card))):
-        fewer, more = len(ours.takers(unseen, card)), len(theirs.takers(unseen, card))
+        fewer = len(ours.takers(unseen, card))
+        more = len(theirs.takers(unseen, card))
         if fewer < more:
-            lets, what = f"lets {{}} of the {len(unseen)} unseen cards", f"take {card}"
+            lets = f"lets {{}} of the {len(unseen)} unseen cards"
+            what = f"take {card}"
             fact = f"{lets} {what if card else 'capture'}".format
             merit = fact(f"only {fewer}" if fewer else "none")
             # A prize is in danger from every card of the next hand.

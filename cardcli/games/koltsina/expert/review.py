@@ -25,7 +25,8 @@ class Judgement(NamedTuple):
 
 def judge_move(view: View, move: Move, effort: int = EFFORT) -> Judgement:
     """The seed is fixed, so the same view and move are always judged alike."""
-    rng, worth = Random(0), WORTH[view.rules.suit]
+    rng = Random(0)
+    worth = WORTH[view.rules.suit]
     if len({kind(each, worth) for each in view.moves}) == 1:
         return _sound(move)
     if endings := solve(view, rng):
@@ -49,7 +50,8 @@ def _sound(move: Move) -> Judgement:
 
 def _gap(view: View, rng: Random, effort: int, best: Move, played: Move) -> float:
     """Both moves meet the same guesses."""
-    search, pair = Search(view, rng, effort), [Candidate(best), Candidate(played)]
+    search = Search(view, rng, effort)
+    pair = [Candidate(best), Candidate(played)]
     search.test(pair, search.samples)
     return round(pair[0].value() - pair[1].value(), 2)
 

@@ -94,8 +94,12 @@ class Search:
     def __init__(
         self, view: View, rng: Random, effort: int, win: int = 0, foresight: bool = False
     ) -> None:
-        self.seat, self.rng, self.win, self.foresight = view.seat, rng, win, foresight
-        self.seats, self.left = len(view.piles), sum(view.hand_sizes)
+        self.seat = view.seat
+        self.rng = rng
+        self.win = win
+        self.foresight = foresight
+        self.seats = len(view.piles)
+        self.left = sum(view.hand_sizes)
         self.worth = WORTH[view.rules.suit]
         self.guesses = guesses(view, rng)
         hidden = min(self.left - len(view.hand), HAND)
@@ -130,7 +134,8 @@ class Search:
             return
         for _ in range(self.seats - 1):
             game.apply(_greedy(self._moves(game), noisy_worth))
-        options, left = self._options(game), self.left - self.seats - 1
+        options = self._options(game)
+        left = self.left - self.seats - 1
         candidate.add(
             options, [self._play_out(_after(game, move), left, noisy_worth) for move in options]
         )
@@ -172,7 +177,9 @@ def solve(view: View, rng: Random) -> dict[Move, Ending]:
     """Each move's ending under perfect play, if nothing is hidden and the table is not huge."""
     if len(view.piles) > 2 or view.stock:
         return {}
-    seat, worth, work = view.seat, WORTH[view.rules.suit], SOLVER_WORK
+    seat = view.seat
+    worth = WORTH[view.rules.suit]
+    work = SOLVER_WORK
     step = STEP + len(view.table) ** 4 // 6000  # every move is slower on a crowded table
 
     def alpha_beta(game: State, low: Ending, high: Ending) -> Ending:

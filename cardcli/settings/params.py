@@ -1,0 +1,71 @@
+"""A bot's `params`: as JSON, which a record and a program get, and as Python gave them."""
+
+import math
+from collections.abc import Mapping
+
+from cardcli.settings.node import Node, scalar
+from cardcli.system import terminal
+from cardcli.wording import brief
+
+_TAGS = {
+    "str": str,
+    "int": int,
+    "float": float,
+    "bool": bool,
+    "null": type(None),
+    "seq": list,
+    "map": dict,
+}
+# Another process could not rebuild a value whose class is in the caller's own script.
+_KNOWN_EVERYWHERE = ("builtins", "cardcli", "fractions", "numpy", "pathlib")
+
+
+def as_json(node: Node) -> object:
+    """The value by YAML 1.2's core schema, but with every key as text."""
+    value: object
+    if isinstance(node.value, list):
+        value = [as_json(item) for item in node.value]
+    elif isinstance(node.value, dict):
+        value = {key: as_json(item) for key, item in node.value.items()}
+    else:
+        value = scalar(node.text("a value")) if node.plain else node.text("a value")
+    if node.tag == "float" and type(value) is int and value.bit_length() < 1000:
+        return float(value)
+    if node.tag and type(value) is not _TAGS[node.tag]:
+        terminal.warn_once(
+            f"{node.where}: the tag !!{node.tag} does not fit its value, so it is ignored"
+        )
+    return value
+
+
+def as_given(node: Node) -> object:
+    """A value from Python, with its own keys, tuples, paths and infinities."""
+    given = node.given
+    if isinstance(given, Mapping) and isinstance(node.value, dict):
+        return {_leaf(key, str(key)): as_given(node.value[str(key)]) for key in given}
+    if isinstance(node.value, list):
+        items = [as_given(item) for item in node.value]
+        return tuple(items) if isinstance(given, tuple) else items
+    return _leaf(given, as_json(node))
+
+
+def _leaf(given: object, otherwise: object) -> object:
+    package = type(given).__module__.partition(".")[0]
+    return given if package in _KNOWN_EVERYWHERE else otherwise
+
+
+def warn_of_changes(node: Node) -> None:
+    """For a bot that gets `as_json`: say what will not arrive as it was written."""
+    if isinstance(node.value, list):
+        for item in node.value:
+            warn_of_changes(item)
+    elif isinstance(node.value, dict):
+        if keys := [key for key, item in node.value.items() if not item.has_text_key]:
+            terminal.warn_once(
+                f"{node.where}: a key in `params` reaches the bot as text, so {brief(keys[0])} "
+                f'is "{brief(keys[0])}" there; quote the keys to confirm that'
+            )
+        for item in node.value.values():
+            warn_of_changes(item)
+    elif isinstance(node.given, float) and not math.isfinite(node.given):
+        terminal.warn_once(f"{node.where}: JSON has no {node.value}, so a program gets it as text")

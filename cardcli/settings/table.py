@@ -1,0 +1,205 @@
+"""Every setting, one to a row. A key of a file, an option and a keyword of Python are read alike.
+
+A row gives the default, how to read a value, and the places that take it: `file` is a match file,
+`table` is a table of the lobby, and the rest are commands.
+"""
+
+import os
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
+
+from cardcli import games, parse
+from cardcli.engine.game import Game
+from cardcli.errors import BadInput, Problems, at
+from cardcli.settings.node import Node
+from cardcli.system.text import relative_to
+
+T = TypeVar("T")
+Read = Callable[[Node, str], T]  # takes a value, and what to call it in a complaint
+Given = Mapping[str, Node]  # a command's options or Python's keywords, by key
+
+SCHEDULES = ("round-robin", "gauntlet", "shuffle")
+MOST_GAMES = 10**9
+
+
+class Row(NamedTuple):
+    """How one setting is given and read."""
+
+    read: Read[Any]
+    places: list[str]
+    metavar: str  # empty for a switch
+    help: str  # empty if its option is hidden
+    option: str  # if it is not named after the key
+
+
+def row(
+    default: T, read: Read[T], places: str, metavar: str = "", help: str = "", option: str = ""
+) -> T:
+    return field(default=default, metadata={"": Row(read, places.split(), metavar, help, option)})
+
+
+def _text(read: Callable[[str], T]) -> Read[T]:
+    return lambda node, what: read(node.text(what))
+
+
+def _whole(most: int) -> Read[int]:
+    return lambda node, what: parse.whole(node.text(what), what, 1, most)
+
+
+def _number(node: Node, what: str) -> float:
+    return parse.number(node.text(what), what)
+
+
+def _max_games(node: Node, what: str) -> int:
+    """From Python it may be a float, such as 1e4."""
+    if isinstance(node.given, float) and 1 <= node.given <= MOST_GAMES:
+        return int(node.given)
+    return parse.whole(node.text(what), what, 1, MOST_GAMES)
+
+
+def _switch(node: Node, what: str) -> bool:
+    if node.given is not None and node.value in ("0", "1"):  # Python's own truth
+        return node.value == "1"
+    return parse.flag(node.text(what), what)
+
+
+def _name(node: Node, what: str) -> str:
+    """Of a file or a server. From Python, `False` and "" mean none."""
+    if node.given is False:
+        return ""
+    if not isinstance(node.given, str | os.PathLike | None):
+        raise BadInput(f"{what} must be text or a path, not a {type(node.given).__name__}")
+    return str(node.value)
+
+
+def _path(node: Node, what: str) -> Path:
+    return relative_to(node.folder, node.text(what))
+
+
+def _later(node: Node, what: str) -> Node:
+    """What it means depends on the game."""
+    return node
+
+
+_title = _text(lambda text: " ".join(text.split()))
+_schedule = _text(lambda text: parse.one_of(text, "schedule", SCHEDULES))
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The values that were given, or the defaults. None leaves the choice to whoever uses it."""
+
+    # fmt: off
+    # What is played
+    name: str = row("", _title, "file table")
+    game: type[Game] | None = row(None, _text(games.find), "file table")
+    seats: int | None = row(
+        None, _whole(10**6), "file table play compare check ask",
+        "N", "Seats at the table (default: the fewest that fit).", "--players")
+    games: int | None = row(
+        None, _whole(MOST_GAMES), "file match play check", "N", "Games at each table.")
+    seed: str = row(
+        "", _text(parse.seed), "file match play compare check ask serve",
+        "TEXT", "The same seed deals the same cards.")
+    schedule: str = row(SCHEDULES[0], _schedule, "file")
+    duplicate: bool | None = row(None, _switch, "file")
+    rules: Node | None = row(
+        None, _later, "file table match play compare check ask odds rules serve",
+        "KEY=VALUE", "A house rule; `list` shows them. Repeatable.", "--rule")
+    deck: Path | None = row(
+        None, _path, "file table match play compare serve",
+        "FILE", "Deal these packs instead of shuffling.")
+    move_time: float | None = row(
+        None, _text(parse.duration), "file table match play compare check ask serve",
+        "TIME", "For a move: 500ms, 5s, 2m or off.")
+    players: Node | None = row(None, _later, "file")
+    croupier: Node | None = row(None, _later, "file")
+    against: Node | None = row(None, _later, "file")
+    max_faults: int | None = row(
+        None, _whole(MOST_GAMES), "file match", "N", "Retire an entry after so many faults.")
+    robot: Node | None = row(None, _later, "table")
+    loser_leaves: bool = row(False, _switch, "table")
+
+    # When a comparison ends
+    tolerance: float = row(
+        0.2, _number, "compare", "POINTS", "A margin too small to matter (0.2).")
+    alpha: float = row(0.05, _number, "compare", "CHANCE", "The risk of a wrong verdict (0.05).")
+    max_games: int = row(
+        20_000, _max_games, "compare", "N", "Give up, undecided, after these (20,000).")
+
+    # How it is run
+    jobs: int | None = row(
+        None, _whole(1024), "match compare review",
+        "N", "Games at a time (default: one for each core).")
+    cluster: str = row(
+        "", _name, "match compare", "ADDRESS", "Play on this Dask scheduler, or `local`.")
+    isolate: bool = row(False, _switch, "match play compare")  # accepted, and without effect
+    in_process: bool = row(
+        False, _switch, "match compare", help="Faster, for your own bots: they share a process.")
+    record: str = row("", _name, "match play compare", "FILE", "Keep every game in this file.")
+    resume: bool = row(False, _switch, "match compare", help="Continue the record.")
+    reuse: str = row(
+        "", _name, "match", "FILE", "Take from this record the games that have not changed.")
+    logs: str = row("", _name, "match", "DIR", "Keep each bot's prints and faults there.")
+    strict: bool = row(False, _switch, "match", help="Stop at the first fault, with exit code 1.")
+    skip_broken: bool = row(
+        False, _switch, "match", help="Play without the entries that cannot start.")
+    only: int | None = row(None, _whole(10**18), "match compare", "N", "Play that game alone.")
+    debug: bool = row(
+        False, _switch, "match compare",
+        help="No clock; `breakpoint()` works; show protocol lines.")
+    quiet: bool = row(
+        False, _switch, "match play compare report review",
+        help="Say nothing but warnings and faults.")
+    # fmt: on
+
+    nodes: Given = field(default_factory=dict)  # all that was given, as it was typed
+    file: str = ""  # where its file starts
+
+    def where(self, key: str) -> str:
+        return self.nodes[key].where if key in self.nodes else self.file
+
+
+ROWS: dict[str, Row] = {each.name: each.metadata[""] for each in fields(Settings) if each.metadata}
+
+
+def keys_of(place: str) -> list[str]:
+    return [key for key, each in ROWS.items() if place in each.places]
+
+
+def read_settings(
+    given: Given, problems: Problems, root: Node | None = None, place: str = "file"
+) -> Settings:
+    """What is `given`, laid over the file at `root`. A bad value is noted in `problems`."""
+    own: Given = {}
+    if root:
+        with at(root.where):
+            own = root.settings("the file", keys_of(place), problems)
+    nodes = {**own, **given}
+    if "rules" in own and "rules" in given:
+        nodes["rules"] = _both_rules(own["rules"], given["rules"], problems)
+    values = {}
+    for key, node in nodes.items():
+        what = "the value" if node.where.startswith("--") else f"`{key}`"
+        with problems.at(node.where):
+            values[key] = ROWS[key].read(node, what)
+    return Settings(**values, nodes=nodes, file=root.where if root else "")
+
+
+def settings_from(given: Given) -> Settings:
+    """Where there is no file."""
+    with Problems() as problems:
+        return read_settings(given, problems)
+
+
+def _both_rules(own: Node, given: Node, problems: Problems) -> Node:
+    """An option changes the house rules that it names, and leaves the others."""
+    pairs: dict[str, Node] = {}
+    for source in own, given:
+        with problems.at(source.where):
+            named = set(map(parse.keyword, source.pairs("`rules`")))
+            kept = {key: node for key, node in pairs.items() if parse.keyword(key) not in named}
+            pairs = kept | source.pairs("`rules`")
+    return Node(pairs, given.where)

@@ -49,10 +49,10 @@ class Audit:
                     f"{game.where}: game {number} does not hold: by the schedule it is "
                     f"deal {deal}, with the seats {', '.join(names)}"
                 )
-        packs = partial(self.match.pack, game.deal) if self.checks_packs else None
-        Replay(self.header.game, game, packs).verify()
         if not alone:
             self._check_retirements(game)
+        packs = partial(self.match.pack, game.deal) if self.checks_packs else None
+        Replay(self.header.game, game, packs).verify()
 
     def _check_retirements(self, game: RecordedGame) -> None:
         limit = self.header.max_faults if type(self.header.max_faults) is int else math.inf

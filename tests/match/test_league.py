@@ -322,7 +322,7 @@ def test_resuming_cuts_no_other_runs_log():
     cardcli(*words, "--games", 6)
     before = Path("logs/slips.log").read_text()
     cardcli(*words, "--record", "r.jsonl", "--resume", "--games", 4)
-    assert Path("logs/slips.log").read_text().startswith(before + "New run")
+    assert Path("logs/slips.log").read_text().startswith(before + "Back to run")
 
 
 def test_a_late_entry_that_changes_a_default_name_costs_no_game():

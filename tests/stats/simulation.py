@@ -40,7 +40,7 @@ def real_deals(players, deals, seed="simulation", **keys):
 def tally_of(deals):
     tally = Tally(KOLTSINA)
     for number, games_of_deal in enumerate(deals, start=1):
-        tally.add([(0, number, *game[2:]) for game in games_of_deal])
+        tally.add([game._replace(number=0, deal=number) for game in games_of_deal])
     return tally
 
 

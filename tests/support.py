@@ -2,9 +2,11 @@
 
 import json
 import os
+import resource
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 from textwrap import dedent
 
@@ -33,6 +35,16 @@ def cardcli(*words, stdin="", code=0, env=(), **more):
     assert done.returncode == code, done.stderr
     assert "\nTraceback" not in "\n" + done.stderr  # a bot's own comes after its name
     return done
+
+
+# On a full disk Python keeps a cut .pyc file, which would break every later test.
+NO_BYTECODE = {"PYTHONDONTWRITEBYTECODE": "1"}
+
+
+def with_room_for(size):
+    """Keywords for `cardcli`: no file can grow past `size`."""
+    limit = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (size, size))
+    return {"preexec_fn": limit, "env": NO_BYTECODE}
 
 
 def started(*words, **more):

@@ -78,8 +78,8 @@ def _receive(connection: socket.socket, running: set[int]) -> tuple[bytes, list[
     fds = list[int]()
     with suppress(OSError):
         while (part := socket.recv_fds(connection, 1 << 16, 5))[0]:
-            line = line + part[0]
-            fds = fds + part[1]
+            line += part[0]
+            fds += part[1]
             if line.endswith(b"\n"):
                 return line, fds
     return None

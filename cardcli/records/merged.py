@@ -81,7 +81,7 @@ class Merged:
                         repeats += 1
                         continue
                     seen.add(key)
-                    number = number + 1
+                    number += 1
                     deal = start + game.deal
                     outcome = outcome_of(reader.header.game, game, details)
                     yield outcome._replace(number=number, deal=deal)

@@ -83,9 +83,9 @@ class _Sums:
     risk: float = 0.0
 
     def add(self, points: int, risk: float) -> None:
-        self.total = self.total + points
-        self.games = self.games + 1
-        self.risk = self.risk + risk
+        self.total += points
+        self.games += 1
+        self.risk += risk
 
 
 # The players, sides, scores, results and risks of an Outcome.

@@ -7,7 +7,7 @@ from pathlib import Path
 import pexpect
 import pytest
 
-from tests.support import ROOT, cardcli, in_terminal, record_lines, write
+from tests.support import NO_BYTECODE, ROOT, cardcli, in_terminal, record_lines, write
 
 HAND = r"Your move \[(\w+)[^\]]*\]: "
 EASY = "--level", "easy", "--seed", 1  # `finish` wins this game
@@ -21,8 +21,8 @@ def play():
     """Starts `cardcli play`, and waits until it asks for a move."""
     screens = []
 
-    def start(*words):
-        screens.append(screen := in_terminal("play", *words, env={"NO_COLOR": "1"}))
+    def start(*words, env=()):
+        screens.append(screen := in_terminal("play", *words, env={"NO_COLOR": "1"} | dict(env)))
         screen.delaybeforesend = None
         screen.expect(HAND)
         return screen
@@ -119,7 +119,7 @@ def hand_after(screen, moves):
 
 
 def test_a_turn_that_found_the_disk_full_is_saved_with_the_next(play):
-    hand_after(screen := play("koltsina", *EASY), 4)
+    hand_after(screen := play("koltsina", *EASY, env=NO_BYTECODE), 4)
     (saved,) = Path("home/unfinished").iterdir()
     free = resource.RLIM_INFINITY
     resource.prlimit(screen.pid, resource.RLIMIT_FSIZE, (saved.stat().st_size + 20, free))

@@ -2,14 +2,13 @@
 
 import json
 import os
-import resource
 import stat
 from pathlib import Path
 
 import pytest
 
 from cardcli.api import read_record, run_match
-from tests.support import cardcli, match_file, record_lines, write
+from tests.support import cardcli, match_file, record_lines, with_room_for, write
 
 FAILS = "def choose(view, rng):\n    raise KeyError\n"
 PRINTS = """
@@ -18,10 +17,6 @@ def choose(view, rng, word):
         print(word)
     return view.moves[0]
 """
-
-
-def with_room_for(size):
-    return {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))}
 
 
 def recorded(players=("greedy", "random", "easy"), **keys):

@@ -1,6 +1,5 @@
 import json
 import os
-import resource
 import signal
 import subprocess
 import time
@@ -9,7 +8,17 @@ from random import Random
 
 import pytest
 
-from tests.support import SAMPLES, cardcli, match_file, record_lines, rows, started, until, write
+from tests.support import (
+    SAMPLES,
+    cardcli,
+    match_file,
+    record_lines,
+    rows,
+    started,
+    until,
+    with_room_for,
+    write,
+)
 
 RESUME = ["match", "match.yaml", "--format", "csv", "--record", "r.jsonl", "--resume"]
 BOT = "import utils\ndef choose(view, rng):\n    return None if rng.random() < utils.SLIP else rng.choice(view.moves)\n"
@@ -69,10 +78,7 @@ def test_a_full_disk_then_resumed():
     league(40)
     output, record = unbroken()
 
-    def small_disk():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (50_000, 50_000))
-
-    full = cardcli(*RESUME, code=1, preexec_fn=small_disk)
+    full = cardcli(*RESUME, code=1, **with_room_for(50_000))
     assert "cannot be written" in full.stderr
     assert "--resume" in full.stderr
     assert (cardcli(*RESUME).stdout, Path("r.jsonl").read_bytes()) == (output, record)

@@ -21,6 +21,7 @@ from tests.support import (
     rows,
     started,
     until,
+    with_room_for,
     write,
 )
 
@@ -385,12 +386,9 @@ def test_a_bad_first_answer_forfeits_whatever_games_came_before():
 
 
 def test_printing_needs_no_disk_and_is_bounded():
-    def no_files():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))
-
     write("loud.py", "def choose(view, rng):\n    print('x' * 99_999)\n    return view.moves[-1]\n")
     match_file(["loud.py"], game="schtoss", games=1, rules={"rounds": 99})
-    said = cardcli("match", "match.yaml", preexec_fn=no_files).stderr
+    said = cardcli("match", "match.yaml", **with_room_for(0)).stderr
     assert "forfeit" not in said
     assert 1 << 20 < len(said) < 1.1 * (1 << 20)
 

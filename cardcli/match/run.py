@@ -175,7 +175,7 @@ class Run:
             while games and not self.is_over:
                 delivered = yield from self._deliver(Batch(games, is_old=True))
                 games = games[delivered:]
-                number = number + delivered
+                number += delivered
         while not self.is_over and number <= (last := only or self.match.total):
             match = self.match
             with closing(self._batches(match, range(number, last + 1))) as batches:

@@ -139,7 +139,7 @@ class ProcessBot(Bot):
             output = child.receive(SLICE if limit - waited > SLICE else limit - waited + 0.001)
             self.unread += output
             now = monotonic()
-            waited = waited + (now - then if now - then < 2 * SLICE else 2 * SLICE)
+            waited += now - then if now - then < 2 * SLICE else 2 * SLICE
             then = now
             if waited > limit:
                 raise self.too_slow()

@@ -74,7 +74,7 @@ def position(
         odd = stock % (HAND * seats)
         won = [tuple(rest[each:odd:seats]) for each in range(seats)]
         rest = rest[odd:]
-        stock = stock - odd
+        stock -= odd
     # Dealt round from the next seat, the last cards do not reach the seats before this one.
     hands = [sorted(mine)] + [rest[stock + other :: seats - 1] for other in range(seats - 1)]
     if last_capturer is None:

@@ -36,8 +36,8 @@ def odds(rules: Rules, left: int | None = None, copies: int = 4) -> Odds:
         neither = others * (others - 1)
         if rules.plie == "opening" and cards == rules.pack:
             # Each card of another rank has three twins that would end the round.
-            both = both + 3 * others
-            neither = neither - 3 * others
+            both += 3 * others
+            neither -= 3 * others
         win += unsettled * Fraction(others * copies, pairs)
         plie += unsettled * Fraction(both, pairs)
         unsettled *= Fraction(neither, pairs)

@@ -4,6 +4,7 @@ python -m benchmarks.speed [peers] [engine] [environment] [process] [jobs] [scal
 """
 
 import json
+import multiprocessing
 import os
 import subprocess
 import sys
@@ -295,4 +296,8 @@ if __name__ == "__main__":
         Path("echo.py").write_text(ECHO)
         for name in sys.argv[1:] or parts:
             os.sched_setaffinity(0, CORES[:2])
-            parts[name]()
+            # A command's peak memory includes its parent's, so no part may leave its imports here.
+            part = multiprocessing.get_context("fork").Process(target=parts[name])
+            part.start()
+            part.join()
+            assert part.exitcode == 0

@@ -132,7 +132,7 @@ def compare(
     """Play until it is clear whether `a` is stronger than `b`. Returns the row of `compare`.
 
     The other `options` are `seats` (or `players`), `seed`, `rules`, `deck`, `move_time`, `jobs`,
-    `in_process`, `record`, `resume` and `cluster`.
+    `in_process`, `sandbox`, `memory`, `record`, `resume` and `cluster`.
     """
     keywords = options | {"tolerance": tolerance, "alpha": alpha, "max_games": max_games}
     given = _given("compare", keywords, [*keys_of("compare"), "players"])

@@ -75,6 +75,15 @@ def duration(text: str) -> float:
     return float(found[1]) * _SECONDS[found[2]]
 
 
+def size(text: str) -> int:
+    """Bytes. A GB is 1,024 MB."""
+    found = re.fullmatch(r"([0-9]{1,7}(\.[0-9]+)?) *([mg])(i?b)?", text.strip().lower())
+    megabytes = round(float(found[1]) * (1024 if found[3] == "g" else 1)) if found else 0
+    if not 1 <= megabytes <= 1 << 20:
+        raise BadInput(f"`{brief(text)}` is not a size from 1MB to 1024GB; write 512MB or 2GB")
+    return megabytes << 20
+
+
 def player_name(text: str) -> str:
     if not text.strip():
         raise BadInput("a name cannot be empty")

@@ -51,3 +51,8 @@ def numbered(name: str, taken: Collection[str]) -> str:
     """The first of `name`, `name-2`, `name-3` and so on that is not taken."""
     names = (f"{name}-{number}" if number > 1 else name for number in range(1, len(taken) + 2))
     return next(each for each in names if each not in taken)
+
+
+def size(count: int) -> str:
+    """A number of bytes, as in `512 MB`."""
+    return f"{count >> 30} GB" if count % (1 << 30) == 0 else f"{count / (1 << 20):g} MB"

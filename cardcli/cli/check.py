@@ -22,6 +22,7 @@ from cardcli.entries.spec import names_a_folder, parse_player
 from cardcli.errors import BadInput, at
 from cardcli.match.check import Finding, examine
 from cardcli.match.from_file import from_file
+from cardcli.match.restrictions import restricted
 from cardcli.match.schedule import Match
 from cardcli.output.formats import Style
 from cardcli.output.results import is_on_screen, print_table, print_text
@@ -69,7 +70,7 @@ def command(game: str, texts: tuple[str, ...], croupier: bool, given: Given, sty
     elif game.lower().endswith((".yaml", ".yml")) or game == "-" or os.path.isfile(game):
         match, settings = from_file(game, {key: given[key] for key in given if key != "games"})
         seed = settings.seed or new_seed()
-        passed = _check_entries(match, seed, games, style)
+        passed = _check_entries(match, settings, seed, games, style)
     else:
         raise BadInput("name a game and some players, or a match file; see `cardcli check --help`")
     if not settings.seed:
@@ -93,10 +94,10 @@ def _check_players(
     with at("--players"):
         sizes = [settings.seats] if settings.seats else game.table_sizes()
         tables = [TableSetup.of(game, size).timed(settings.move_time) for size in sizes]
-    entries = [_entry(text, game, croupier) for text in texts]
+    entries = restricted([_entry(text, game, croupier) for text in texts], settings, game)
     rows = []
     for text, entry in zip(texts, entries, strict=True):
-        findings = examine(entry, tables, seed, games).findings
+        findings = examine(entry, tables, seed, games, settings.restrictions).findings
         rows += [(text, step, result, detail or None) for step, result, detail, _ in findings]
         if style.format == "table":
             print_text("\n".join([text, *map(_line, findings)]))
@@ -110,18 +111,19 @@ def _check_players(
     return passed
 
 
-def _check_entries(match: Match, seed: str, games: int, style: Style) -> bool:
+def _check_entries(match: Match, settings: Settings, seed: str, games: int, style: Style) -> bool:
     """A row for each entry; and for a croupier or a reference, unless it is a built-in."""
     others = [
         each for each in (match.croupier, *match.references) if each and each.kind != BUILT_IN
     ]
     entries = [entry for entry in (*match.entries, *others) if entry.kind != HUMAN]
+    entries = restricted(entries, settings, match.game)
     rows = []
     seen = list[tuple[str, object]]()
     started = time.time()
     with progress(len(entries), wanted=True) as advance:
         for entry in entries:
-            findings, times = examine(entry, [match.setup], seed, games)
+            findings, times = examine(entry, [match.setup], seed, games, settings.restrictions)
             failed = next((each for each in findings if each.result == "failed"), None)
             own = _code_of(entry)
             twins = [name for name, code in seen if code == own and entry.kind != BROKEN]

@@ -75,6 +75,8 @@ def _plan(match: Match) -> str:
         f"House rules: {match.game.rules}",
         f"Schedule: {match.schedule}; {deals} at each table; {clock}",
     ]
+    if match.restrictions.memory:
+        lines.append(f"Each bot plays {match.restrictions}")
     return "\n".join(
         [
             *(fill(line, 78, subsequent_indent="  ") for line in lines),

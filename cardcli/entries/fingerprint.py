@@ -26,7 +26,9 @@ def with_fingerprints(entry: Entry) -> Entry:
         own, *others = entry.code
         kept = [own, *(path for path in others if not _is_ignored(path, folder, entry.ignore))]
         old = _of_code(entry.code, list(entry.code))
-        new = _with_files(_of_code(entry.code, kept), folder, _compiled(entry.code), entry.ignore)
+        new = _with_files(
+            _of_code(entry.code, kept), folder, compiled_files(entry.code), entry.ignore
+        )
     elif entry.kind == COMMAND:
         program, *arguments = command_line.resolved(entry.words, Path(entry.folder))
         own_program = [Path(program)] if command_line.is_path(entry.words[0]) else []
@@ -96,7 +98,7 @@ def _of_command(words: Sequence[str], files: list[Path]) -> str:
     return digest.hexdigest()
 
 
-def _compiled(code: dict[str, str]) -> set[Path]:
+def compiled_files(code: dict[str, str]) -> set[Path]:
     """The compiled files that the code imports, or names as `ctypes` would need."""
     places = sources.imported_places(code)
     folders = {Path(path).parent for path in code} | {place.parent for place in places}

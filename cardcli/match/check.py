@@ -15,6 +15,7 @@ from cardcli.match.schedule import Match
 from cardcli.match.worker import WorkerSetup
 from cardcli.match.worker_pool import WorkerPool
 from cardcli.players.program import UnfinishedLine
+from cardcli.sandbox.restrictions import Restrictions
 from cardcli.system import terminal
 
 STEPS = {
@@ -54,7 +55,9 @@ class Checked(NamedTuple):
     move_times: Sequence[float] = ()
 
 
-def examine(entry: Entry, tables: Sequence[TableSetup], seed: str, games: int) -> Checked:
+def examine(
+    entry: Entry, tables: Sequence[TableSetup], seed: str, games: int, restrictions: Restrictions
+) -> Checked:
     """Play these many `games` in each seat of each table."""
     if entry.kind == BROKEN:
         return Checked(failure("loads", entry.problem))
@@ -64,7 +67,7 @@ def examine(entry: Entry, tables: Sequence[TableSetup], seed: str, games: int) -
         for match in _in_each_seat(entry, table, seed)
         for number in range(1, games + 1)
     ]
-    setup = WorkerSetup(tables[0].game, tables[0].bot_time, timed=True)
+    setup = WorkerSetup(tables[0].game, tables[0].bot_time, timed=True, restrictions=restrictions)
     first = []
     times = []
     with closing(WorkerPool(setup)) as workers:

@@ -15,6 +15,7 @@ from cardcli.entries.fingerprint import with_fingerprints
 from cardcli.entries.sources import read_with_neighbours
 from cardcli.errors import BadInput, RunFailed
 from cardcli.match.playing import Batch
+from cardcli.match.restrictions import require_system
 from cardcli.match.schedule import Match
 from cardcli.match.worker_pool import WorkerPool
 from cardcli.system import limits
@@ -50,6 +51,7 @@ class _Run:
                 "its cardcli has the same version number but different code; reinstall it"
             )
         self.match, setup = pickle.loads(request.match_and_setup)
+        require_system(self.match.restrictions, self.match.game)
         for entry in self.match.everyone:
             _check_files(entry, self.match)
         folder = request.folder if os.path.isdir(request.folder) else None

@@ -48,6 +48,7 @@ def from_tree(root: Node, given: Given) -> tuple[Match, Settings]:
         duplicate=duplicate and not game.has_bank,
         name=settings.name,
         max_faults=settings.max_faults,
+        restrictions=settings.restrictions,
     )
     if match.schedule == "gauntlet" and setup.entrants == 1 < len(entries):
         with problems.at(settings.where("schedule")):

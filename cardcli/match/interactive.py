@@ -32,6 +32,7 @@ class Interactive(Backend):
             here=(BUILT_IN, FUNCTION),
             time_here=bot_time if match.functions else math.inf,
             debug=debug,
+            restrictions=match.restrictions,
         )
         self.keyboard = Keyboard(math.inf if debug else match.setup.people_time, match.everyone)
 

@@ -50,6 +50,10 @@ class Reuse:
             )
         if header.game.rules != match.game.rules:
             terminal.warn(f"{self.old.path} has other house rules, so no game can be reused")
+        elif header.restrictions != match.restrictions:
+            terminal.warn(
+                f"{self.old.path} was played {header.restrictions}, so no game can be reused"
+            )
         elif header.seed != match.seed and not self._has:
             terminal.warn(f"{self.old.path} has another seed; leave `seed` out to take its cards")
         elif match.schedule == "shuffle":
@@ -63,7 +67,10 @@ class Reuse:
         """From old names to today's, for the bots whose code and params are the same."""
         header = self.old.header
         names = dict[str, str]()
-        if header.game.rules != self.match.game.rules:
+        if (header.game.rules, header.restrictions) != (
+            self.match.game.rules,
+            self.match.restrictions,
+        ):
             return {}
         before, now = (
             {each.name for each in some} for some in (header.players, self.match.everyone)

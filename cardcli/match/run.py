@@ -17,6 +17,7 @@ from cardcli.match.admission import admit
 from cardcli.match.interactive import Interactive
 from cardcli.match.logs import FaultLog, Logs
 from cardcli.match.playing import Backend, Batch, Note
+from cardcli.match.restrictions import restricted
 from cardcli.match.reuse import Reuse
 from cardcli.match.schedule import Match
 from cardcli.match.worker import WorkerSetup
@@ -41,6 +42,22 @@ def check_options(settings: Settings) -> None:
         raise BadInput("--reuse leaves its record as it is; give --record another file")
     if settings.cluster and settings.debug:
         raise BadInput("--debug needs this terminal; drop --cluster")
+    if settings.in_process and (settings.sandbox or settings.memory):
+        key = "sandbox" if settings.sandbox else "memory"
+        raise BadInput(f"`{key}` needs a process for each bot; drop --in-process")
+
+
+def _restricted(match: Match, settings: Settings) -> Match:
+    croupiers = [match.croupier] if match.croupier else []
+    checked = iter(
+        restricted([*match.entries, *match.references, *croupiers], settings, match.game)
+    )
+    return replace(
+        match,
+        entries=tuple(islice(checked, len(match.entries))),
+        references=tuple(islice(checked, len(match.references))),
+        croupier=next(checked, None),
+    )
 
 
 class Run:
@@ -49,7 +66,7 @@ class Run:
     def __init__(self, match: Match, settings: Settings) -> None:
         check_options(settings)
         limits.open_standard_files()
-        self.match = match
+        self.match = _restricted(match, settings)
         self.settings = settings
         self.started = time.time()
         self.seed_was_made = not self.match.seed
@@ -58,7 +75,11 @@ class Run:
         self.reuse: Reuse | None = None
         self.early_notes: list[Note] = []  # for the logs, once they are open
         self.backend = self._backend()
-        self.writer = Writer(settings.record, settings.resume) if settings.record else None
+        try:
+            self.writer = Writer(settings.record, settings.resume) if settings.record else None
+        except BaseException:
+            self.backend.close()
+            raise
 
     def _backend(self) -> Backend:
         match = self.match
@@ -74,7 +95,11 @@ class Run:
             return Interactive(match, settings.debug, bool(settings.logs))
         cores = limits.usable_cores()
         setup = WorkerSetup(
-            match.game, match.setup.bot_time, settings.in_process, settings.jobs or cores
+            match.game,
+            match.setup.bot_time,
+            settings.in_process,
+            settings.jobs or cores,
+            restrictions=match.restrictions,
         )
         if settings.cluster:
             from cardcli.match.cluster import Cluster  # late: Dask is slow to import, and optional

@@ -17,6 +17,7 @@ from cardcli.entries.entry import FUNCTION, HUMAN, Entry, with_names
 from cardcli.entries.spec import parse_player
 from cardcli.errors import BadInput
 from cardcli.records.format import Header
+from cardcli.sandbox.restrictions import UNRESTRICTED, Restrictions
 from cardcli.settings.table import MOST_GAMES, SCHEDULES
 from cardcli.wording import counted
 
@@ -41,6 +42,7 @@ class Match:
     references: Lineup = ()
     max_faults: int | None = None
     retired: frozenset[str] = frozenset()  # the entries that have reached it
+    restrictions: Restrictions = UNRESTRICTED
 
     @classmethod
     def of(cls, setup: TableSetup, lineup: Sequence[Entry], **rest: Any) -> "Match":
@@ -191,6 +193,8 @@ class Match:
             self.duplicate,
             self.setup.deck_digest,
             max_faults=self.max_faults,
+            sandbox=self.restrictions.sandbox,
+            memory=self.restrictions.memory,
         )
 
 

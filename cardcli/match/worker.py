@@ -16,6 +16,7 @@ from cardcli.players.game_loop import play_game
 from cardcli.players.player import Delegate, Player
 from cardcli.process.child import Launcher
 from cardcli.process.pool import serve
+from cardcli.sandbox.restrictions import UNRESTRICTED, Restrictions
 from cardcli.system import limits, signals
 
 _LONGEST_BATCH = 0.5  # seconds; games not begun by then are handed back
@@ -30,6 +31,8 @@ class WorkerSetup(NamedTuple):
     in_process: bool = False
     jobs: int = 1
     timed: bool = False  # keep the time of each move
+    restrictions: Restrictions = UNRESTRICTED
+    scratch_root: str = ""  # in the sandbox; a WorkerPool fills it in
 
 
 class _Worker:
@@ -41,7 +44,15 @@ class _Worker:
         self.notes = Notes()
         here = (BUILT_IN, FILE) if setup.in_process else (BUILT_IN,)
         self.bots = BotCache(
-            setup.game, setup.move_time, self.notes.add, launcher, here, setup.move_time, setup.jobs
+            setup.game,
+            setup.move_time,
+            self.notes.add,
+            launcher,
+            here,
+            setup.move_time,
+            setup.jobs,
+            restrictions=setup.restrictions,
+            scratch_root=setup.scratch_root,
         )
 
     def admit(self, entry: Entry) -> tuple[Fault | None, list[Note]]:

@@ -1,5 +1,6 @@
 """Games on several workers at once, handed on in order."""
 
+import sys
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Sequence
 from concurrent.futures import Future
@@ -56,8 +57,11 @@ class WorkerPool(Backend):
 
     def __init__(self, setup: WorkerSetup, folder: str | None = None) -> None:
         self.setup = setup
-        module = Module(worker.__name__, type(setup.game).__module__)
+        module = Module(worker.__name__, [type(setup.game).__module__])
         self.pool = Pool(module, setup, setup.jobs, folder)
+        if setup.restrictions.sandbox and sys.platform == "linux":
+            # A worker may be killed, so it cannot be the one that tidies up.
+            self.pool.setup = setup._replace(scratch_root=self.pool.launcher.temporary_folder())
 
     def admit(self, entry: Entry) -> tuple[Fault | None, list[Note]]:
         (fault, notes), printed = self._call("admit", entry)

@@ -1,7 +1,10 @@
 """The bots that one referee has loaded or running, kept between games."""
 
 import math
-from collections.abc import Collection, Iterable, Sequence
+import sys
+from collections.abc import Callable, Collection, Iterable, Sequence
+from contextlib import ExitStack
+from functools import partial
 from random import Random
 from time import monotonic
 
@@ -14,6 +17,8 @@ from cardcli.players.program import Program
 from cardcli.players.strategy import Strategy
 from cardcli.players.strategy_process import StrategyProcess
 from cardcli.process.child import Launcher
+from cardcli.sandbox.causes import explained
+from cardcli.sandbox.restrictions import UNRESTRICTED, Restrictions
 
 _MOST_PROGRAMS = 32  # running for one job
 _MOST_STRATEGIES = 256  # running for all jobs together; but for each, as many as programs
@@ -33,12 +38,14 @@ class BotCache:
         time_here: float = math.inf,
         jobs: int = 1,
         debug: bool = False,
+        restrictions: Restrictions = UNRESTRICTED,
+        scratch_root: str = "",
     ) -> None:
         """The kinds of entry in `here` play in this process, with `time_here` for a move.
 
         Without a `launcher` to share, it has one of its own.
         """
-        self.owns_launcher = launcher is None
+        owns_launcher = launcher is None
         launcher = launcher or Launcher()
         self.game = game
         self.move_time = move_time
@@ -47,6 +54,19 @@ class BotCache:
         self.here = here
         self.time_here = time_here
         self.debug = debug
+        self.restrictions = restrictions
+        self.program: Callable[..., Bot] = Program
+        self.strategy: Callable[..., Bot] = StrategyProcess
+        self.owned = ExitStack()
+        if owns_launcher:
+            self.owned.callback(launcher.close)
+        if restrictions.sandbox and sys.platform == "linux":  # elsewhere the run is refused
+            from cardcli.players.sandboxed import Sandbox, SandboxedProgram, SandboxedStrategy
+
+            sandbox = Sandbox(scratch_root or launcher.temporary_folder())
+            self.owned.callback(sandbox.close)
+            self.program = partial(SandboxedProgram, sandbox)
+            self.strategy = partial(SandboxedStrategy, sandbox)
         strategies = max(_MOST_STRATEGIES // jobs, _MOST_PROGRAMS)
         self.most: dict[type[Bot], int] = {Program: _MOST_PROGRAMS, StrategyProcess: strategies}
         self.bots: dict[tuple[str, int], Bot] = {}
@@ -62,9 +82,10 @@ class BotCache:
             if key not in self.bots:
                 self.bots[key] = self._new(entry)
             self.seated.append(self.bots[key])
-        for kind in {
+        starting = {
             type(bot) for bot in self.seated if isinstance(bot, ProcessBot) and not bot.child
-        }:
+        }
+        for kind in starting & self.most.keys():  # no process is kept in the sandbox
             wanted = sum(type(bot) is kind for bot in self.seated)
             while len(self._idle(kind)) + wanted > self.most[kind]:
                 self._stop_one(kind)
@@ -80,7 +101,7 @@ class BotCache:
     def _new(self, entry: Entry) -> Bot:
         if entry.kind in self.here:
             return Strategy(entry, self.game, self.time_here, self.on_print)
-        return (Program if entry.kind == COMMAND else StrategyProcess)(
+        return (self.program if entry.kind == COMMAND else self.strategy)(
             entry,
             self.game,
             self.move_time,
@@ -88,6 +109,7 @@ class BotCache:
             self.launcher,
             self._stop_one,
             self.debug,
+            self.restrictions,
         )
 
     def admit(self, entry: Entry) -> Fault | None:
@@ -97,7 +119,9 @@ class BotCache:
             bot.prepare()
         except Fault as fault:
             bot.close()
-            return fault
+            return explained(fault, self.restrictions)
+        if self.restrictions.sandbox:
+            bot.close()
         return None
 
     def require(self, entries: Iterable[Entry]) -> None:
@@ -126,8 +150,7 @@ class BotCache:
         deadline = monotonic() + _GRACE + len(leaving) / 100
         for bot in leaving:
             bot.close(deadline - monotonic())
-        if self.owns_launcher:
-            self.launcher.close()
+        self.owned.close()
 
 
 def cannot_start(entry: Entry, fault: Fault) -> str:

@@ -1,9 +1,13 @@
 """Importing a strategy file as Python would, but from the code that was read at the start."""
 
+import marshal
 import os
 import sys
+import warnings
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib.machinery import (
+    EXTENSION_SUFFIXES,
     BuiltinImporter,
     FrozenImporter,
     ModuleSpec,
@@ -11,15 +15,17 @@ from importlib.machinery import (
     SourceFileLoader,
 )
 from importlib.util import module_from_spec, spec_from_file_location
-from itertools import count
+from itertools import count, takewhile
 from pathlib import Path
 from types import CodeType, ModuleType
+from typing import cast
 
 from cardcli.entries.sources import imported_names, is_reserved, read_source
 from cardcli.errors import BadInput
 
 _PLAIN_PATH = list(sys.path)  # before any strategy has added to it
 _code: dict[str, str] = {}  # by path
+_compiled: dict[str, bytes] = {}  # by path, some of that code as `compiled` gave it
 _imported: set[str] = set()  # by the strategies that share this process
 _numbers = count(1)
 
@@ -32,8 +38,22 @@ class _Loader(SourceFileLoader):
     """Compiles the code that was fingerprinted, and never reads or writes `__pycache__`."""
 
     def get_code(self, fullname: str) -> CodeType:
+        if self.path in _compiled:
+            return cast(CodeType, marshal.loads(_compiled[self.path]))
         source = _code[self.path] if self.path in _code else read_source(Path(self.path))
         return compile(source, self.path, "exec", dont_inherit=True)
+
+
+def compiled(code: dict[str, str]) -> dict[str, bytes]:
+    """For `use_compiled` in many processes. A file that Python objects to is left to them."""
+    done = {}
+    for path, source in code.items():
+        with suppress(Exception), warnings.catch_warnings(action="error"):
+            done[path] = marshal.dumps(compile(source, path, "exec", dont_inherit=True))
+    return done
+
+
+use_compiled = _compiled.update
 
 
 class _Finder:
@@ -53,6 +73,35 @@ class _Finder:
         files = [os.path.join(each, name.rpartition(".")[2] + ".py") for each in path or sys.path]
         deleted = [file for file in files if file in _code]
         return _spec(name, deleted[0]) if deleted else None
+
+
+class _FolderFinder:
+    """Finds modules among some known files. Python's own finder must list the folder."""
+
+    def __init__(self, folder: str, files: Sequence[str]) -> None:
+        self.folder = folder
+        self.files = files
+
+    def find_spec(self, name: str, target: ModuleType | None = None) -> ModuleSpec | None:
+        place = os.path.join(self.folder, name.rpartition(".")[2])
+        for stem in os.path.join(place, "__init__"), place:
+            for suffix in *EXTENSION_SUFFIXES, ".py", ".pyc":
+                if stem + suffix in self.files:
+                    return spec_from_file_location(name, stem + suffix)
+        if not any(file.startswith(place + os.sep) for file in self.files):
+            return None
+        package = ModuleSpec(name, None)  # one without `__init__.py`
+        package.submodule_search_locations = [place]
+        return package
+
+
+def find_without_listing(files: Sequence[str]) -> None:
+    """For a strategy that may open these files, its own first, but nothing beside them."""
+    for file in files:
+        for folder in takewhile(
+            lambda each: each not in Path(files[0]).parents[1:], Path(file).parents
+        ):
+            sys.path_importer_cache[str(folder)] = _FolderFinder(str(folder), files)
 
 
 def _spec(name: str, path: str) -> ModuleSpec:

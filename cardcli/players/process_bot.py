@@ -9,6 +9,9 @@ from cardcli.entries.entry import Entry
 from cardcli.errors import Fault, RunFailed
 from cardcli.players.player import Bot, OnPrint
 from cardcli.process.child import EXHAUSTED, Child, Launcher
+from cardcli.process.commands import Command, Module
+from cardcli.sandbox.causes import explained
+from cardcli.sandbox.restrictions import UNRESTRICTED, Confinement, Restrictions
 
 START_TIME = 30.0  # seconds to load, or to say `ready`
 _LONGEST_LINE = 1 << 16
@@ -31,12 +34,14 @@ class ProcessBot(Bot):
         launcher: Launcher,
         make_room: Callable[[], bool] = lambda: False,
         debug: bool = False,
+        restrictions: Restrictions = UNRESTRICTED,
     ) -> None:
         """`make_room` stops an idle bot, if there is one."""
         super().__init__(entry, game, move_time, on_print)
         self.launcher = launcher
         self.make_room = make_room
         self.debug = debug
+        self.restrictions = restrictions
         self.child: Child | None = None
         self.unread = b""
         self.is_kept = False  # from an earlier game
@@ -44,7 +49,7 @@ class ProcessBot(Bot):
         self.failure: Fault | None = None  # to start for this game
 
     @abstractmethod
-    def launch(self) -> Child: ...
+    def to_run(self) -> Command | Module: ...
 
     @abstractmethod
     def greet(self) -> None:
@@ -57,13 +62,18 @@ class ProcessBot(Bot):
     @abstractmethod
     def ask(self, state: State, seat: int) -> str: ...
 
+    def launch(self, what: Command | Module) -> Child:
+        memory = self.restrictions.memory
+        terminal = self.debug and isinstance(what, Module)
+        return Child(self.launcher, what, Confinement(memory) if memory else None, terminal)
+
     def prepare(self) -> None:
         if self.child and (self.is_kept or self.child.process.poll() is None):
             return
         self.close()
         while self.child is None:
             try:
-                self.child = self.launch()
+                self.child = self.launch(self.to_run())
             except OSError as error:
                 if error.errno not in EXHAUSTED:
                     raise Fault("crash", f"it cannot be run: {error.strerror}") from None
@@ -86,8 +96,12 @@ class ProcessBot(Bot):
             self.failure = fault
 
     def choose(self, state: State, seat: int) -> str:
-        if self.has_answered:
-            return self.ask(state, seat)
+        try:
+            return self.ask(state, seat) if self.has_answered else self._first_answer(state, seat)
+        except Fault as fault:
+            raise explained(fault, self.restrictions) from None
+
+    def _first_answer(self, state: State, seat: int) -> str:
         if self.failure:
             raise self.failure
         try:
@@ -98,7 +112,7 @@ class ProcessBot(Bot):
             # Which games a process has played depends on --jobs, so only a fresh one forfeits here.
             self.close()
             self.start(*self.started_with)
-            return self.choose(state, seat)
+            return self._first_answer(state, seat)
         self.has_answered = True
         return answer
 
@@ -117,6 +131,10 @@ class ProcessBot(Bot):
 
     def too_slow(self) -> Fault:
         return NoAnswer(*super().too_slow().args)
+
+    def on_its_clock(self, seconds: float) -> float:
+        """How much of a wait counts against it."""
+        return seconds
 
     def read_line(self, limit: float, is_ignored: Callable[[bytes], bool] | None = None) -> bytes:
         """Its next line that counts. Only the time that we spend waiting is on its clock."""
@@ -139,7 +157,7 @@ class ProcessBot(Bot):
             output = child.receive(SLICE if limit - waited > SLICE else limit - waited + 0.001)
             self.unread += output
             now = monotonic()
-            waited += now - then if now - then < 2 * SLICE else 2 * SLICE
+            waited += self.on_its_clock(min(now - then, 2 * SLICE))
             then = now
             if waited > limit:
                 raise self.too_slow()

@@ -9,7 +9,6 @@ from cardcli.engine.game import State
 from cardcli.entries import command_line
 from cardcli.errors import BadInput, Fault
 from cardcli.players.process_bot import START_TIME, NoAnswer, ProcessBot
-from cardcli.process.child import Child
 from cardcli.process.commands import Command
 from cardcli.wording import brief
 
@@ -30,10 +29,10 @@ class Program(ProcessBot):
     talks_after_end = False  # as it has been seen to
     odd_line = ""  # the last that was no answer
 
-    def launch(self) -> Child:
+    def to_run(self) -> Command:
         self.words = command_line.resolved(self.entry.words, Path(self.entry.folder))
         self.asked = self.asked_before = 0
-        return Child(self.launcher, Command(self.words, self.entry.folder))
+        return Command(self.words, self.entry.folder)
 
     def prepare(self) -> None:
         try:

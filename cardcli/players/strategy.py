@@ -86,9 +86,11 @@ def _fail(fault: Fault, view: object, rng: Random) -> None:
     raise fault
 
 
-def load(entry: Entry, game: Game, shared: bool = False) -> Robot:
+def load(entry: Entry, game: Game, shared: bool = False, folder: str = "") -> Robot:
     """The entry's `choose`, with its params. A `shared` process holds other strategies too."""
     _start_folder()
+    if folder:
+        os.chdir(folder)
     if entry.kind == FILE:
         return _bound(getattr(import_strategy(entry.code, shared), "choose", None), entry)
     if entry.function:

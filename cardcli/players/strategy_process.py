@@ -10,21 +10,33 @@ import os
 import pickle
 import sys
 from bdb import BdbQuit
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from functools import partial
+from functools import cached_property, partial
 from random import Random
 from time import monotonic
-from typing import IO
+from typing import IO, NamedTuple
 
-from cardcli.engine.game import State, View
+from cardcli.engine.game import Game, State, View
 from cardcli.engine.referee import not_a_move
+from cardcli.entries.entry import Entry
 from cardcli.errors import Fault, Quit
+from cardcli.players.importing import find_without_listing, use_compiled
 from cardcli.players.process_bot import SLICE, START_TIME, NoAnswer, ProcessBot
 from cardcli.players.strategy import crash, load
-from cardcli.process.child import Child
 from cardcli.process.commands import Module
 from cardcli.wording import brief
+
+
+class Hello(NamedTuple):
+    """What a strategy's process is told first."""
+
+    game: Game
+    entry: Entry
+    debug: bool
+    folder: str = ""  # where it starts, if not in ours
+    unlisted: Sequence[str] = ()  # its files, if it may not list their folders
+    compiled: Mapping[str, bytes] = {}
 
 
 class StrategyProcess(ProcessBot):
@@ -32,13 +44,19 @@ class StrategyProcess(ProcessBot):
 
     moves_seen = 0  # in the log, at its last turn
 
-    def launch(self) -> Child:
-        return Child(self.launcher, Module(__name__, type(self.game).__module__), self.debug)
+    def to_run(self) -> Module:
+        return Module(__name__, [type(self.game).__module__])
+
+    def hello(self) -> Hello:
+        return Hello(self.game, self.entry, self.debug)
+
+    @cached_property
+    def _greeting(self) -> str:
+        return f"{pickle.dumps(self.hello()).hex()}\n"
 
     def greet(self) -> None:
         try:
-            hello = pickle.dumps((self.game, self.entry, self.debug))
-            self._exchange(f"{hello.hex()}\n", math.inf if self.debug else START_TIME)
+            self._exchange(self._greeting, math.inf if self.debug else START_TIME)
         except NoAnswer as fault:
             late = f"it took more than {START_TIME:g} s to load"
             cause = late if fault.kind == "timeout" else fault.cause
@@ -88,7 +106,10 @@ class StrategyProcess(ProcessBot):
 
 
 def main(requests: IO[bytes], replies: IO[bytes]) -> None:
-    game, entry, debug = pickle.loads(bytes.fromhex(requests.readline().decode() or sys.exit()))
+    hello = bytes.fromhex(requests.readline().decode() or sys.exit())
+    game, entry, debug, folder, unlisted, compiled = pickle.loads(hello)
+    use_compiled(compiled)
+    find_without_listing(unlisted)
     rng = Random(0)
     reply = replies.write
     if sys.platform != "win32":  # if the bot forks, its copy of us must not answer too
@@ -97,7 +118,7 @@ def main(requests: IO[bytes], replies: IO[bytes]) -> None:
         sys.stdin = open("CONIN$")  # noqa: SIM115
 
     try:
-        choose = load(entry, game)
+        choose = load(entry, game, folder=folder)
         next_view: Callable[[str], View] = game.view_from_json
         reply(b"=\n")
         for line in map(bytes.decode, requests):

@@ -9,6 +9,7 @@ from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
 from cardcli.process.commands import Command, Module
+from cardcli.sandbox.restrictions import Confinement
 
 if sys.platform == "win32":
     from cardcli.process.windows import LARGEST_WRITE, Launcher, Poll, never_block
@@ -60,7 +61,13 @@ class Printed(io.RawIOBase):
 class Child:
     """A process with pipes to its input and from its output. Its errors go into `printed`."""
 
-    def __init__(self, launcher: Launcher, what: Command | Module, terminal: bool = False) -> None:
+    def __init__(
+        self,
+        launcher: Launcher,
+        what: Command | Module,
+        confinement: Confinement | None = None,
+        terminal: bool = False,
+    ) -> None:
         """With `terminal`, a Module reads our stdin and prints on our stderr."""
         with ExitStack() as theirs, ExitStack() as ours:
             pipes = []
@@ -70,7 +77,7 @@ class Child:
                 writer.callback(os.close, pipes[-1][1])
             (stdin, self._input), (self._output, stdout), (self._errors, stderr) = pipes
             fds = [stdin, stdout, 2, 0] if terminal else [stdin, stdout, stderr]
-            self.process = launcher.start(what, fds)
+            self.process = launcher.start(what, fds, confinement)
             ours.pop_all()
         self.printed = Printed()
         self.unsent = b""

@@ -18,10 +18,10 @@ class Command(NamedTuple):
 
 
 class Module(NamedTuple):
-    """A module of cardcli's whose `main(requests, replies)` is to run, and one that it needs."""
+    """A module of cardcli's whose `main(requests, replies)` is to run, and others that it needs."""
 
     name: str
-    needs: str
+    needs: Sequence[str] = ()
 
 
 def python_command(module: str) -> list[str]:

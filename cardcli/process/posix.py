@@ -11,13 +11,15 @@ import socket
 import subprocess
 import sys
 import threading
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import IO
 
 from cardcli.errors import RunFailed
 from cardcli.process import fork_server
 from cardcli.process.commands import ENVIRONMENT, Command, Module, python_command
+from cardcli.sandbox import scratch
+from cardcli.sandbox.restrictions import Confinement
 
 assert sys.platform != "win32"
 
@@ -75,8 +77,14 @@ class Process:
         return self.code
 
     def interrupt(self) -> None:
-        with suppress(OSError):
-            os.kill(self.pid, signal.SIGINT)
+        self.send_signal(signal.SIGINT)
+
+    def send_signal(self, number: int) -> None:
+        if self.code is None:  # else its id may be another process's by now
+            try:  # noqa: SIM105 - faster than `suppress`, at every move in the sandbox
+                os.kill(self.pid, number)
+            except OSError:
+                pass
 
     def kill(self) -> None:
         if self.code is None:
@@ -102,18 +110,25 @@ def _kill_when_closed(pipe: int, group: int) -> None:
 class Launcher:
     """Starts children through a fork server, which it starts again if that is killed."""
 
-    def __init__(self, folder: str | None = None) -> None:
+    def __init__(
+        self, folder: str | None = None, variables: Mapping[str, str] = os.environ
+    ) -> None:
         self.folder = folder
+        self.variables = variables
+        self.temporary = ""
         self.closed = False
         self._lock = threading.Lock()
         self._server: _Server | None = None
 
-    def start(self, what: Command | Module, fds: Sequence[int]) -> Process:
+    def start(
+        self, what: Command | Module, fds: Sequence[int], confinement: Confinement | None
+    ) -> Process:
         """`fds` are its input, output and errors; and for a Module, maybe its stdin."""
         theirs, ours = os.pipe()
         kill_pipe = io.FileIO(ours, "w")
         try:
-            server, pid = self._start(what, [theirs, *fds])
+            action = "run" if isinstance(what, Command) else "fork"
+            server, pid = self._ask(action, *what, confinement, fds=[theirs, *fds])
             _kill_when_closed(theirs, pid)
         except BaseException:
             kill_pipe.close()
@@ -122,15 +137,21 @@ class Launcher:
             os.close(theirs)
         return Process(server, pid, kill_pipe)
 
-    def _start(self, what: Command | Module, fds: Sequence[int]) -> tuple[_Server, int]:
-        action = "run" if isinstance(what, Command) else "fork"
+    def temporary_folder(self) -> str:
+        """It is removed after the last child has ended, even if we are killed."""
+        if not self.temporary:
+            self.temporary = scratch.make()
+            self._ask("remove", self.temporary)
+        return self.temporary
+
+    def _ask(self, *request: object, fds: Sequence[int] = ()) -> tuple[_Server, int]:
         with self._lock:
             for _ in range(3):
                 if self.closed:
                     raise RunFailed("the run was stopped")
                 server = self._server = self._server or self._new_server()
                 with suppress(ConnectionError):
-                    return server, server.ask(action, *what, fds=fds) or 0
+                    return server, server.ask(*request, fds=fds) or 0
                 self._server = None
         raise OSError(errno.EAGAIN, "its helper process keeps ending")
 
@@ -142,7 +163,7 @@ class Launcher:
                 stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,
                 cwd=self.folder,
-                env=os.environ | ENVIRONMENT,
+                env={**self.variables, **ENVIRONMENT},
                 start_new_session=True,  # away from Ctrl-C and Ctrl-Z
             )
         server.returncode = 0  # `_Server.close` waits for it
@@ -164,6 +185,8 @@ class Launcher:
             self.closed = True
             if self._server:
                 self._server.close()
+            if os.path.isdir(self.temporary):  # that server was killed
+                scratch.remove(self.temporary)
 
 
 LARGEST_WRITE = 1 << 20

@@ -92,7 +92,8 @@ class Launcher:
         self.closed = False
         self.started: list[Process] = []
 
-    def start(self, what: Command | Module, fds: Sequence[int]) -> Process:
+    def start(self, what: Command | Module, fds: Sequence[int], confinement: object) -> Process:
+        assert confinement is None  # a run that asks for one has been refused
         if self.closed:
             raise RunFailed("the run was stopped")
         words, folder = (

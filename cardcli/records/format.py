@@ -9,6 +9,7 @@ from cardcli.cards import TEXT
 from cardcli.engine.game import BankingGame, Game
 from cardcli.engine.referee import Forfeit, Referee
 from cardcli.errors import FAULTS, BadInput, at
+from cardcli.sandbox.restrictions import Restrictions
 from cardcli.wording import brief, printable
 
 FORMAT = "cardcli-record"
@@ -61,6 +62,12 @@ class Header(NamedTuple):
     in_process: bool = False
     max_faults: int | None = None
     helped: bool = False  # a person's one game, with a hint, an undo or a retry
+    sandbox: bool = False
+    memory: int | None = None  # bytes
+
+    @property
+    def restrictions(self) -> Restrictions:
+        return Restrictions(self.sandbox, self.memory)
 
     def line(self) -> str:
         """In version 1, which older programs read too, unless that cannot hold it."""
@@ -80,7 +87,8 @@ class Header(NamedTuple):
             "players": players,
         }
         keys = ["table", "deck"] if self.table else ["entrants", "schedule", "duplicate", "deck"]
-        keys += [key for key in ("in_process", "max_faults", "helped") if getattr(self, key)]
+        optional = "in_process", "max_faults", "helped", "sandbox", "memory"
+        keys += [key for key in optional if getattr(self, key)]
         return _as_line(fields | {key: getattr(self, key) for key in keys})
 
     def differences(self, now: "Header") -> Iterator[str]:
@@ -94,6 +102,8 @@ class Header(NamedTuple):
         for key, value in now.game.rules.items():
             if self.game.rules[key] != value:
                 yield _changed(f"the house rule {key}", self.game.rules[key], value)
+        if self.restrictions != now.restrictions:
+            yield f"its bots played {self.restrictions}, and would now play {now.restrictions}"
         if self.deck != now.deck:
             yield "the deck differs"
         old, new = (", ".join(player.name for player in each.players) for each in (self, now))
@@ -139,9 +149,8 @@ def read_header(line: str | bytes, path: str) -> Header:
             )
             rest = {key: fields[key] for key in Header._field_defaults if key in fields}
             rest.setdefault("deck", "unknown" if "table" in rest else None)
-            if not isinstance(rest["deck"], str | None) or not isinstance(
-                rest.get("schedule", ""), str
-            ):
+            kinds = {"deck": str | None, "schedule": str, "sandbox": bool, "memory": int}
+            if not all(isinstance(rest[key], kinds[key]) for key in kinds if key in rest):
                 raise TypeError
             seats = game.seats_for(int(fields["seats"]))
             return Header(game, str(fields.get("seed")), seats, players, **rest)

@@ -39,7 +39,7 @@ def reviewed(tasks: Iterable[Task], jobs: int) -> Generator[Reviewed, None, None
         task, future = flying.popleft()
         return task, signals.result_of(future).value
 
-    with closing(Pool(Module(__name__, __name__), None, jobs)) as pool:
+    with closing(Pool(Module(__name__), None, jobs)) as pool:
         waiting = iter(tasks)
         unreadable = None
         while True:

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple, TypeVar
 from cardcli import games, parse
 from cardcli.engine.game import Game
 from cardcli.errors import BadInput, Problems, at
+from cardcli.sandbox.restrictions import Restrictions
 from cardcli.settings.node import Node
 from cardcli.system.text import relative_to
 
@@ -119,6 +120,12 @@ class Settings:
     against: Node | None = row(None, _later, "file")
     max_faults: int | None = row(
         None, _whole(MOST_GAMES), "file match", "N", "Retire an entry after so many faults.")
+    sandbox: bool | None = row(
+        None, _switch, "file match compare check",
+        help="For strangers' bots: no network, and only their own files.")
+    memory: int | None = row(
+        None, _text(parse.size), "file match compare check",
+        "SIZE", "For each bot, such as 512MB (in the sandbox, 1GB).")
     robot: Node | None = row(None, _later, "table")
     loser_leaves: bool = row(False, _switch, "table")
 
@@ -157,6 +164,10 @@ class Settings:
 
     nodes: Given = field(default_factory=dict)  # all that was given, as it was typed
     file: str = ""  # where its file starts
+
+    @property
+    def restrictions(self) -> Restrictions:
+        return Restrictions.of(self.sandbox, self.memory)
 
     def where(self, key: str) -> str:
         return self.nodes[key].where if key in self.nodes else self.file

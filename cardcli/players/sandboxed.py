@@ -1,0 +1,155 @@
+"""A bot in the sandbox: a fresh process for each game, which runs only in its own turn."""
+
+import sys
+
+from cardcli.players.importing import compiled
+
+assert sys.platform == "linux"
+
+import signal
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Any, TypeVar
+
+from cardcli.engine.game import State
+from cardcli.entries import own_files
+from cardcli.entries.sources import imported_names
+from cardcli.players.process_bot import SLICE, START_TIME, NoAnswer, ProcessBot
+from cardcli.players.program import Program
+from cardcli.players.strategy_process import Hello, StrategyProcess
+from cardcli.process.child import Child, Launcher
+from cardcli.process.commands import Command, Module
+from cardcli.sandbox import scratch, surroundings
+from cardcli.sandbox.restrictions import Confinement
+from cardcli.sandbox.usage import Usage
+
+T = TypeVar("T")
+_WITH_NUMPY = "cardcli.sandbox.with_numpy"
+_CHECK_EVERY = 0.002  # seconds of processor time; in less, a bot can take little
+_LAST_WORDS = 0.1  # seconds for a program to read `end` and quit
+
+
+class Sandbox:
+    """The fork servers of one referee. They have none of the user's environment variables."""
+
+    def __init__(self, scratch_root: str) -> None:
+        self.scratch_root = scratch_root
+        self.plain = Launcher(variables=surroundings.variables())
+        self.with_numpy = Launcher(variables=surroundings.variables())
+
+    def close(self) -> None:
+        self.plain.close()
+        self.with_numpy.close()
+
+
+class _Sandboxed(ProcessBot):
+    """Wraps a Program or a StrategyProcess. Its clock counts processor time."""
+
+    def __init__(self, sandbox: Sandbox, *others: Any) -> None:
+        super().__init__(*others)
+        self.launcher = sandbox.plain
+        self.scratch_root = sandbox.scratch_root
+        self.scratch = ""
+
+    @cached_property
+    def readable(self) -> list[str]:
+        return own_files.readable(self.entry)
+
+    def launch(self, what: Command | Module) -> Child:
+        self.scratch = self.scratch or scratch.make(self.scratch_root)
+        confinement = Confinement(self.restrictions.memory, self.scratch, self.readable)
+        child = Child(self.launcher, what, confinement)
+        self.usage = Usage(child.process.pid, confinement)
+        self.charged = self.checked = 0.0  # its processor time at its last answer, and check
+        return child
+
+    def start(self, seat: int, seats: int, seed: str) -> None:
+        self.close()  # in case its last game was abandoned
+        super().start(seat, seats, seed)
+
+    def greet(self) -> None:
+        self._in_turn(super().greet, START_TIME, START_TIME)  # type: ignore[safe-super]
+
+    def ask(self, state: State, seat: int) -> str:
+        ask = partial(super().ask, state, seat)  # type: ignore[safe-super]
+        return self._in_turn(ask, self.limit, 3 * self.limit + 1)
+
+    def _in_turn(self, exchange: Callable[[], T], processor_limit: float, clock_limit: float) -> T:
+        assert self.child
+        process = self.child.process
+        self.processor_limit = processor_limit
+        self.clock_limit = clock_limit
+        self.unmeasured = 0.0
+        process.send_signal(signal.SIGCONT)
+        try:
+            answer = exchange()
+        finally:
+            process.send_signal(signal.SIGSTOP)
+        self.charged = self._measure()
+        return answer
+
+    def _measure(self) -> float:
+        """Its processor time so far. Raises a Fault if it is over any limit."""
+        used = self.usage.processor_time()
+        if used - self.checked > _CHECK_EVERY:
+            self.checked = used
+            self.usage.check()
+        if used - self.charged > self.processor_limit:
+            limit = f"{self.processor_limit:g} s of processor time"
+            raise NoAnswer("timeout", f"it took more than {limit} over a move")
+        return used
+
+    def read_line(self, limit: float, is_ignored: Callable[[bytes], bool] | None = None) -> bytes:
+        return super().read_line(self.clock_limit, is_ignored)
+
+    def on_its_clock(self, seconds: float) -> float:
+        """Not the time that it spends waiting for a core."""
+        self.unmeasured += seconds
+        if self.unmeasured < SLICE:
+            return 0
+        seconds = self.unmeasured
+        self.unmeasured = 0
+        before = self.usage.seconds
+        used = self._measure() - before
+        return min(used, seconds) if self.usage.wants_a_core() else seconds
+
+    def close(self, grace: float = 0) -> None:
+        super().close(grace)
+        if self.scratch:
+            scratch.remove(self.scratch)
+        self.scratch = ""
+
+
+class SandboxedProgram(_Sandboxed, Program):
+    def end(self, scores: Sequence[int]) -> None:
+        super().end(scores)
+        if self.child:
+            self.child.process.send_signal(signal.SIGCONT)
+        self.close(_LAST_WORDS)
+
+
+class SandboxedStrategy(_Sandboxed, StrategyProcess):
+    """Its process is a copy of a fork server, which has run none of the bot's code."""
+
+    def __init__(self, sandbox: Sandbox, *others: Any) -> None:
+        super().__init__(sandbox, *others)
+        self.module = super().to_run()
+        has_its_own = any(
+            "numpy" in (Path(path).stem, Path(path).parent.name) for path in self.entry.code
+        )
+        if "numpy" in imported_names(self.entry.code) and not has_its_own:
+            self.launcher = sandbox.with_numpy
+            self.module = Module(self.module.name, [*self.module.needs, _WITH_NUMPY])
+
+    def to_run(self) -> Module:
+        return self.module
+
+    def hello(self) -> Hello:
+        unlisted = [] if self.entry.root else self.readable
+        folder = own_files.start_folder(self.entry)
+        return Hello(self.game, self.entry, False, folder, unlisted, compiled(self.entry.code))
+
+    def end(self, scores: Sequence[int]) -> None:
+        super().end(scores)
+        self.close()

@@ -1,0 +1,70 @@
+"""What a new process does to itself, for good, before it runs any of a bot's code."""
+
+import ctypes
+import os
+import resource
+import signal
+import struct
+import sys
+
+from cardcli.sandbox import landlock, seccomp
+from cardcli.sandbox.libc import call
+from cardcli.sandbox.restrictions import MOST_OPEN_FILES, SCRATCH_SIZE, Confinement
+from cardcli.sandbox.surroundings import system_files
+
+assert sys.platform == "linux"
+
+_PR_SET_PDEATHSIG = 1
+_PR_SET_NO_NEW_PRIVS = 38
+_CAPABILITY_VERSION_3 = 0x2008_0522
+_CAP_DAC = 0b110  # OVERRIDE and READ_SEARCH
+_LIMITS = {
+    resource.RLIMIT_CORE: 1,  # unlike 0, this also stops a dump that goes to a program
+    resource.RLIMIT_FSIZE: SCRATCH_SIZE,
+    resource.RLIMIT_NOFILE: MOST_OPEN_FILES,
+    resource.RLIMIT_STACK: 8 << 20,
+}
+
+
+def prepare() -> None:
+    """In the parent, so that each child need not. Raises OSError if the system lacks something."""
+    landlock.abi()
+    seccomp.program()
+    system_files()
+
+
+def limit_memory(confinement: Confinement) -> None:
+    if confinement.memory:
+        _limit(resource.RLIMIT_DATA, confinement.memory)
+
+
+def enter_sandbox(confinement: Confinement) -> None:
+    """The process must have one thread."""
+    os.environ["HOME"] = os.environ["TMPDIR"] = confinement.scratch
+    os.umask(0o077)
+    call("prctl", _PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)
+    call("prctl", _PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
+    _drop_capabilities()
+    files = landlock.Ruleset()
+    files.allow_reading([*system_files(), *confinement.readable, "/proc/self"])
+    files.allow_writing([confinement.scratch, os.devnull])
+    files.enforce()
+    for kind, most in _LIMITS.items():
+        _limit(kind, most)
+    seccomp.enforce()
+    limit_memory(confinement)
+
+
+def _limit(kind: int, most: int) -> None:
+    hard = resource.getrlimit(kind)[1]
+    most = most if hard == resource.RLIM_INFINITY else min(most, hard)
+    resource.setrlimit(kind, (most, most))
+
+
+def _drop_capabilities() -> None:
+    """Root could raise its limits again. It may still read a bot's files, whoever owns them."""
+    header = ctypes.create_string_buffer(struct.pack("Ii", _CAPABILITY_VERSION_3, 0))
+    held = ctypes.create_string_buffer(24)
+    call("capget", header, held)
+    kept = struct.unpack_from("I", held)[0] & _CAP_DAC
+    call("capset", header, struct.pack("6I", kept, kept, 0, 0, 0, 0))

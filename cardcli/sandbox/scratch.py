@@ -1,0 +1,64 @@
+"""A bot's scratch folder: making it, measuring it and removing it."""
+
+import os
+import re
+import subprocess
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+from cardcli.errors import RunFailed
+from cardcli.sandbox.restrictions import MOST_SCRATCH_FILES, SCRATCH_SIZE
+
+
+def make(parent: str | None = None) -> str:
+    try:
+        folder = os.path.realpath(tempfile.mkdtemp(prefix="cardcli-", dir=parent))
+        os.utime(folder, (0, 0))  # a bot cannot set times, so this shows whether it has written
+    except OSError as error:
+        raise RunFailed(
+            f"the sandbox cannot make a scratch folder: {error.strerror}; "
+            "set TMPDIR to a folder with room"
+        ) from None
+    return folder
+
+
+def remove(folder: str) -> None:
+    try:
+        os.rmdir(folder)
+    except OSError:  # `shutil.rmtree` fails on folders that are nested very deep
+        subprocess.run(["/bin/rm", "-rf", "--", folder], stderr=subprocess.DEVNULL, check=False)
+
+
+def is_overfull(folder: str, pid: int) -> bool:
+    """Deleted files count too, while the process keeps them."""
+    if not os.stat(folder).st_mtime:
+        return False
+    sizes = _deleted_sizes(folder, pid)
+    waiting = [folder]
+    while waiting and len(sizes) <= MOST_SCRATCH_FILES:
+        try:
+            entries = list(os.scandir(waiting.pop()))
+        except (FileNotFoundError, NotADirectoryError):  # it is at work there
+            continue
+        except OSError:  # too deep to measure
+            return True
+        for entry in entries:
+            with suppress(FileNotFoundError):
+                sizes[entry.inode()] = 0 if entry.is_dir() else entry.stat().st_size
+                waiting += [entry.path] if entry.is_dir() else []
+    return len(sizes) > MOST_SCRATCH_FILES or sum(sizes.values()) > SCRATCH_SIZE
+
+
+def _deleted_sizes(folder: str, pid: int) -> dict[int, int]:
+    """By inode. One that is only mapped cannot be measured, so it counts as half of the limit."""
+    sizes = {}
+    with suppress(OSError):  # the process has ended
+        mapped = rb"(\d+) +%s/.* \(deleted\)\n" % re.escape(os.fsencode(folder))
+        for inode in re.findall(mapped, Path(f"/proc/{pid}/maps").read_bytes()):
+            sizes[int(inode)] = SCRATCH_SIZE // 2
+        for entry in list(os.scandir(f"/proc/{pid}/fd")):
+            with suppress(OSError):
+                if not (file := entry.stat()).st_nlink:
+                    sizes[file.st_ino] = file.st_size
+    return sizes

@@ -1,0 +1,133 @@
+"""The system calls that a bot in the sandbox may make. Any other fails with EPERM."""
+
+import errno
+import fcntl
+import mmap
+import os
+import signal
+import socket
+import sys
+import termios
+from collections.abc import Iterator
+from typing import NamedTuple
+
+assert sys.platform == "linux"
+
+OWN_PID = 0x7A5B_3C1D  # no process has this id; each puts its own in its place
+_INT = 0xFFFF_FFFF
+
+# Landlock decides which files the calls with a path can open, make or remove.
+_FREE = """
+    read readv pread64 preadv preadv2 write writev pwrite64 pwritev pwritev2 lseek close
+    dup dup2 dup3 pipe pipe2 sendfile copy_file_range ftruncate fsync fdatasync fadvise64
+    stat lstat fstat newfstatat statx statfs fstatfs access faccessat faccessat2
+    readlink readlinkat getdents getdents64 getcwd chdir fchdir
+    creat rename renameat renameat2 unlink unlinkat rmdir
+    brk munmap mremap mprotect madvise msync membarrier
+    poll ppoll select pselect6 epoll_create epoll_create1 epoll_ctl epoll_wait epoll_pwait
+    epoll_pwait2 eventfd eventfd2 timerfd_create timerfd_settime timerfd_gettime
+    sendto recvfrom shutdown getsockname getpeername getsockopt
+    futex set_robust_list set_tid_address rseq arch_prctl sched_yield sched_getaffinity getcpu
+    sched_getparam sched_getscheduler sched_get_priority_min sched_get_priority_max
+    rt_sigaction rt_sigprocmask rt_sigreturn rt_sigpending rt_sigsuspend rt_sigtimedwait
+    sigaltstack restart_syscall pause alarm getitimer setitimer
+    nanosleep gettimeofday time times getrusage getrlimit setrlimit getrandom uname sysinfo
+    getpid gettid getppid getpgrp getuid geteuid getgid getegid getresuid getresgid getgroups
+    execve wait4 waitid exit exit_group
+"""
+
+_CLONE_A_THREAD = 0x0001_0F00  # THREAD, VM, FS, FILES and SIGHAND
+_CLONE_OPTIONS = 0x017C_0000  # SYSVSEM, SETTLS, DETACHED and the three for a thread's id
+_MAP_GROWSDOWN = 0x100
+_CLOSE_RANGE_UNSHARE = 2
+_PR_SET_NAME, _PR_GET_NAME = 15, 16
+
+
+class Argument(NamedTuple):
+    """A condition: the bits of `mask` in the argument at `place` equal `value`."""
+
+    place: int
+    value: int
+    mask: int = _INT
+
+
+class Rule(NamedTuple):
+    """A call whose conditions all hold is made; or with an `error`, it only returns that."""
+
+    call: str
+    conditions: tuple[Argument, ...] = ()
+    error: int | None = None
+
+
+def rules() -> Iterator[Rule]:
+    yield from map(Rule, _FREE.split())
+    yield from _files()
+    yield from _memory()
+    yield from _processes()
+    yield from _signals()
+    # A filter cannot see the first two's flags. This error makes a library use the older call.
+    for call in "clone3", "openat2", "io_uring_setup":
+        yield Rule(call, error=errno.ENOSYS)
+    yield Rule("socket", error=errno.ENETUNREACH)
+    # asyncio needs a pair. A stream, unlike a datagram socket, can reach only its other end.
+    yield _allow("socketpair", Argument(0, socket.AF_UNIX), Argument(1, socket.SOCK_STREAM, 0xF))
+
+
+def _allow(call: str, *conditions: Argument) -> Rule:
+    return Rule(call, conditions)
+
+
+def _files() -> Iterator[Rule]:
+    # Before ABI 3, O_TRUNC empties a file that is opened only to read, or for neither use.
+    # A file made with O_TMPFILE would not show in the scratch folder.
+    mask = os.O_ACCMODE | os.O_TRUNC | (os.O_TMPFILE & ~os.O_DIRECTORY)
+    for flags in (
+        os.O_RDONLY,
+        os.O_WRONLY,
+        os.O_RDWR,
+        os.O_WRONLY | os.O_TRUNC,
+        os.O_RDWR | os.O_TRUNC,
+    ):
+        yield _allow("open", Argument(1, flags, mask))
+        yield _allow("openat", Argument(2, flags, mask))
+    # Its folders must stay open to their owner, who measures and removes them.
+    yield _allow("mkdir", Argument(1, 0o700, 0o700))
+    yield _allow("mkdirat", Argument(2, 0o700, 0o700))
+    yield _allow("umask", Argument(0, 0, 0o700))
+    yield _allow("close_range", Argument(2, 0, _CLOSE_RANGE_UNSHARE))
+    # F_SETOWN and its ioctl are left out: they would send signals to another process.
+    for command in "DUPFD", "DUPFD_CLOEXEC", "GETFD", "SETFD", "GETFL", "SETFL", "GETLK":
+        yield _allow("fcntl", Argument(1, getattr(fcntl, f"F_{command}")))
+    for command in "TCGETS", "TIOCGWINSZ", "FIONREAD", "FIONBIO", "FIOCLEX", "FIONCLEX":
+        yield _allow("ioctl", Argument(1, getattr(termios, command)))
+    # Another bot could see a lock. SQLite needs locks, so they succeed without being taken.
+    yield Rule("flock", error=0)
+    for lock in fcntl.F_SETLK, fcntl.F_SETLKW:
+        yield Rule("fcntl", (Argument(1, lock),), error=0)
+
+
+def _memory() -> Iterator[Rule]:
+    """RLIMIT_DATA counts neither shared anonymous memory nor a stack."""
+    yield _allow("mmap", Argument(3, 0, mmap.MAP_SHARED | _MAP_GROWSDOWN))
+    yield _allow("mmap", Argument(3, 0, mmap.MAP_ANONYMOUS | _MAP_GROWSDOWN))
+
+
+def _processes() -> Iterator[Rule]:
+    yield _allow("clone", Argument(0, _CLONE_A_THREAD, _INT & ~_CLONE_OPTIONS))
+    for option in _PR_SET_NAME, _PR_GET_NAME:
+        yield _allow("prctl", Argument(0, option))
+    for call in "prlimit64", "getpgid", "getsid":
+        yield _allow(call, Argument(0, 0))
+    # A clock's id is negative if it counts processor time, and then holds a pid or a thread's id.
+    common, own_thread, own_process = Argument(0, 0, 1 << 31), Argument(0, 4, 4), _INT & ~7
+    for call in "clock_gettime", "clock_getres", "clock_nanosleep":
+        for clock in common, own_thread, Argument(0, own_process, own_process):
+            yield _allow(call, clock)
+
+
+def _signals() -> Iterator[Rule]:
+    """To itself only. With SIGCONT, from here or from `timer_create`, it could run out of turn."""
+    for bit in range(7):  # any number that differs from SIGCONT in some bit
+        other = ~signal.SIGCONT & 1 << bit
+        yield _allow("kill", Argument(0, OWN_PID), Argument(1, other, 1 << bit))
+        yield _allow("tgkill", Argument(0, OWN_PID), Argument(2, other, 1 << bit))

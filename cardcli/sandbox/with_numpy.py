@@ -1,0 +1,12 @@
+"""Imported once by a fork server, so that each game's process need not load NumPy again."""
+
+import os
+import sys
+from contextlib import suppress
+
+assert sys.platform == "linux"
+
+with suppress(ImportError):  # then the bot's own import says so
+    import numpy.random
+
+    os.register_at_fork(after_in_child=numpy.random.seed)  # as in a process that imports it

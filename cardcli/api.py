@@ -24,7 +24,7 @@ from cardcli.records.file import Reader
 from cardcli.records.format import RecordedGame
 from cardcli.records.replay import Replay
 from cardcli.settings.node import Node
-from cardcli.settings.table import Settings, keys_of
+from cardcli.settings.table import ROWS, Settings, keys_of
 from cardcli.stats.from_rows import tally_of_rows
 from cardcli.system import terminal
 
@@ -48,7 +48,7 @@ def run_match(
         match, settings = from_tree(Node.of(path_or_mapping, "run_match"), given)
     else:
         match, settings = from_file(_path(path_or_mapping, "a match file, or a mapping"), given)
-    check_options(settings)
+    check_options(match, settings)
     rows = _played(match, settings)
     if settings.record:
         if settings.resume:
@@ -64,7 +64,8 @@ def _given(function: str, keywords: Mapping[str, Any], keys: Iterable[str]) -> d
         if value is not None:
             with at(function):
                 key = parse.one_of(typed, "option", known)
-            given[key] = Node.of(value, key)
+            is_path = isinstance(value, bytes) and ROWS[key].metavar in ("FILE", "DIR")
+            given[key] = Node.of(os.fsdecode(value) if is_path else value, key)
     return given
 
 
@@ -139,6 +140,7 @@ def compare(
     if "players" in given:
         given["seats"] = given.pop("players")
     comparison = Comparison(game, (a, b), given)
+    check_options(comparison.match, comparison.settings)
     if comparison.settings.resume:
         _end_earlier_run(comparison.settings.record)
     with Run(comparison.match, comparison.settings) as run:

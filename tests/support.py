@@ -98,9 +98,13 @@ def until(condition, seconds=20):
     return result
 
 
-def alive(pid):
+def state_of(pid):
     state = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, text=True)
-    return state.stdout.strip()[:1] not in ("", "Z")
+    return state.stdout.strip()[:1]
+
+
+def alive(pid):
+    return state_of(pid) not in ("", "Z")
 
 
 def program(name, on_move, on_end="pass"):

@@ -10,7 +10,7 @@ from cardcli.pettingzoo import env, move, observe
 
 MATCH = {"game": "koltsina", "games": 2, "seed": 1, "players": ["greedy", "random"]}
 VIEW = koltsina.position("7H 2S", "3C 4D")
-BAD = [object(), [object()], {"no": object()}, 2.5j, float("nan"), b"\xff", "\0", len]
+BAD = [object(), [object()], {"no": object()}, 2.5j, float("nan"), b"\0", "\0", len]
 
 
 def started_env():

@@ -11,7 +11,7 @@ import pytest
 
 from cardcli.api import run_match
 from cardcli.system.terminal import quoted_for_cmd
-from tests.support import cardcli, in_terminal, match_file, started, write
+from tests.support import cardcli, in_terminal, match_file, started, state_of, until, write
 
 
 def test_a_plot_is_the_same_whatever_the_user_has_set_for_matplotlib():
@@ -66,6 +66,8 @@ def test_the_data_folder_follows_the_xdg_specification(data, folder, tmp_path):
 def ends_with(screen, prompt, key):
     with screen:
         screen.expect(prompt)
+        # Python's line editor misses a Ctrl-C in the instant between its prompt and its wait.
+        until(lambda: state_of(screen.pid) == "S")
         screen.sendcontrol(key)
         screen.expect(pexpect.EOF)
     assert "Traceback" not in screen.before

@@ -4,8 +4,11 @@ import math
 import shutil
 import subprocess
 import sys
+from fractions import Fraction
+from http import HTTPStatus
 from pathlib import Path
 
+import numpy
 import pytest
 
 import cardcli as api
@@ -35,6 +38,28 @@ def test_params_from_python_reach_a_file_and_a_function_as_given(in_process):
     played([{"strategy": write("shows.py", SHOWS), "params": params}], in_process=in_process)
     played([{"strategy": function, "params": params}])
     assert Path("params").read_text() == repr(got[0]) == repr(params)
+
+
+def test_a_path_arrives_as_text_and_a_numpy_number_as_a_plain_one():
+    params = {"model": Path("w.npy"), "rate": numpy.float32(0.5), "by": {HTTPStatus.OK: 1}}
+    played([{"strategy": write("shows.py", SHOWS), "params": params}])
+    assert Path("params").read_text() == repr({"model": "w.npy", "rate": 0.5, "by": {200: 1}})
+
+
+def test_options_take_any_kind_of_number_or_path():
+    options = {"alpha": Fraction(1, 20), "max_games": numpy.float32(4), "record": b"r.jsonl"}
+    assert api.compare("koltsina", "greedy", "random", **options)["games"] == 4
+    assert len(record_lines("r.jsonl")) == 5
+    with pytest.raises(ValueError, match="whole rows"):
+        api.standings([None, *played(["random"], strict="")])
+
+
+def test_a_refused_resume_leaves_the_earlier_run_going():
+    match = MATCH | {"players": [lambda view, rng: view.moves[0], "greedy"]}
+    next(earlier := api.run_match(match, record="r.jsonl"))
+    with pytest.raises(ValueError, match="cannot take a function"):
+        api.run_match(match, record="r.jsonl", resume=True)
+    assert len(list(earlier)) == 3
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """The files that are a bot's own in the sandbox, and the checks that none is somebody else's."""
 
 import os
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -16,7 +17,7 @@ from cardcli.system.terminal import short_path
 def readable(entry: Entry) -> list[str]:
     """What it may read, besides the system's files."""
     own = [entry.root] if entry.root else _code_files(entry)
-    if entry.kind == COMMAND and not _is_own_program(program := _program(entry), entry):
+    if entry.kind == COMMAND and not _is_own_program(program := program_of(entry), entry):
         return own + installation_of(program)
     return own
 
@@ -25,14 +26,26 @@ def start_folder(entry: Entry) -> str:
     return entry.root or entry.folder or os.path.dirname(next(iter(entry.code), "/"))
 
 
-def _program(entry: Entry) -> str:
-    return command_line.resolved(entry.words, Path(entry.folder))[0]
+def program_of(entry: Entry) -> str:
+    """A version manager's shim, such as pyenv's, would need new processes to find the real one."""
+    program = command_line.resolved(entry.words, Path(entry.folder))[0]
+    if Path(program).parent.name != "shims" or not _is_on_path(program):
+        return program
+    if Path(program).name in ("python", "python3", "python{}.{}".format(*sys.version_info)):
+        return sys.executable
+    raise BadInput(
+        f"{program} is a version manager's shim, which cannot run in the sandbox; "
+        "put the folder of the real program first in PATH"
+    )
+
+
+def _is_on_path(program: str) -> bool:
+    return os.path.dirname(program) in map(os.path.normpath, os.get_exec_path())
 
 
 def _is_own_program(program: str, entry: Entry) -> bool:
     """Else it is an interpreter that the user chose, by PATH or in the match file."""
-    on_path = os.path.dirname(program) in map(os.path.normpath, os.get_exec_path())
-    return not on_path and (bool(entry.root) or program == entry.path)
+    return not _is_on_path(program) and (bool(entry.root) or program == entry.path)
 
 
 def _code_files(entry: Entry) -> list[str]:
@@ -67,9 +80,7 @@ class Owners:
     def check(self, entry: Entry) -> None:
         """Raises BadInput if the entry reaches outside itself. cardcli would read that for it."""
         home = entry.root or entry.path
-        if not home:
-            return
-        for path in home, *_code_files(entry), *_links_in(entry.root):
+        for path in filter(None, [home, *_code_files(entry), *_links_in(entry.root)]):
             if other := self._other_owner(path, entry):
                 raise BadInput(
                     f"{short_path(path)} leads to another entry, {other.name}, which the sandbox "
@@ -105,13 +116,13 @@ def _links_in(root: str) -> Iterator[str]:
 
 
 def _check_inside(entry: Entry) -> None:
-    if entry.kind == COMMAND and not entry.root:
-        return  # the match file names its files
     files = _code_files(entry)
+    if entry.kind == COMMAND and _is_own_program(program := program_of(entry), entry):
+        files.append(program)
     if entry.root:
         files.append(os.path.join(entry.root, "bot.yaml"))
-        if entry.kind == COMMAND and _is_own_program(program := _program(entry), entry):
-            files.append(program)
+    elif entry.kind == COMMAND:
+        return  # the match file names its files
     for file in files:
         if not _is_under(_real(file), [start_folder(entry), *system_files()]):
             raise BadInput(

@@ -9,7 +9,7 @@ from cardcli.engine.table_setup import TableSetup
 from cardcli.entries.entry import FILE, HUMAN, Entry
 from cardcli.errors import RETIRED, BadInput
 from cardcli.match.schedule import AGAINST, Match
-from cardcli.records.format import Discrepancy, Header, RecordedGame
+from cardcli.records.format import MISSHAPEN, Discrepancy, Header, RecordedGame
 from cardcli.records.replay import Replay
 from cardcli.settings.table import SCHEDULES
 from cardcli.wording import counted
@@ -58,8 +58,7 @@ class Audit:
         limit = self.header.max_faults if type(self.header.max_faults) is int else math.inf
         for seat, name in enumerate(game.players):
             kind = game.faults[seat]
-            own_moves = game.moves[: game.fault_moves[seat]]  # the rest are a stand-in's
-            has_played = kind not in (None, RETIRED) or any(each[0] == seat for each in own_moves)
+            has_played = kind not in (None, RETIRED) or _has_moved(game, seat)
             is_retired = name in self.can_retire and self.faults[name] >= limit
             if is_retired and has_played:
                 problem = f"{name} plays on after {counted(self.faults[name], 'fault')}"
@@ -82,6 +81,13 @@ class Audit:
             f"ends in the middle of deal {deals + 1:,}, after {played:,} of its {whole:,} games, "
             "so not every player has had the same cards; if its run was stopped, --resume it"
         )
+
+
+def _has_moved(game: RecordedGame, seat: int) -> bool:
+    try:  # the moves after its fault are a stand-in's
+        return any(mover == seat for mover, _ in game.moves[: game.fault_moves[seat]])
+    except MISSHAPEN:  # which the replay reports
+        return False
 
 
 def _match_of(header: Header, setup: TableSetup) -> Match:

@@ -30,7 +30,7 @@ from cardcli.system import limits, terminal
 from cardcli.wording import counted
 
 
-def check_options(settings: Settings) -> None:
+def check_options(match: Match, settings: Settings) -> None:
     """Refuse options that cannot go together."""
     record = settings.record
     reuse = settings.reuse
@@ -42,6 +42,13 @@ def check_options(settings: Settings) -> None:
         raise BadInput("--reuse leaves its record as it is; give --record another file")
     if settings.cluster and settings.debug:
         raise BadInput("--debug needs this terminal; drop --cluster")
+    if settings.cluster and match.people:
+        raise BadInput("a person cannot play on a cluster; drop --cluster")
+    if match.functions and (settings.cluster or settings.resume):
+        option = "cluster" if settings.cluster else "resume"
+        raise BadInput(
+            f"`{option}` cannot take a function as a player; drop it, or use a strategy file"
+        )
     if settings.in_process and (settings.sandbox or settings.memory):
         key = "sandbox" if settings.sandbox else "memory"
         raise BadInput(f"`{key}` needs a process for each bot; drop --in-process")
@@ -64,7 +71,7 @@ class Run:
     """One run of a match, as a context manager. Entering it checks that it can be played."""
 
     def __init__(self, match: Match, settings: Settings) -> None:
-        check_options(settings)
+        check_options(match, settings)
         limits.open_standard_files()
         self.match = _restricted(match, settings)
         self.settings = settings
@@ -84,13 +91,6 @@ class Run:
     def _backend(self) -> Backend:
         match = self.match
         settings = self.settings
-        if settings.cluster and match.people:
-            raise BadInput("a person cannot play on a cluster; drop --cluster")
-        if match.functions and (settings.cluster or settings.resume):
-            option = "cluster" if settings.cluster else "resume"
-            raise BadInput(
-                f"`{option}` cannot take a function as a player; drop it, or use a strategy file"
-            )
         if settings.debug or match.people or match.functions:
             return Interactive(match, settings.debug, bool(settings.logs))
         cores = limits.usable_cores()
@@ -286,8 +286,6 @@ class Run:
         if not self.writer:
             return
         for number, game in enumerate(self.writer.kept(), start=1):
-            if game.number != number:
-                raise BadInput(f"{game.where}: game {number} should be here; restore the record")
             if number > self.match.total:
                 terminal.warn(f"{self.writer.path} holds more games than were asked for; they stay")
                 return

@@ -16,13 +16,10 @@ from cardcli.wording import brief
 Observation = dict[str, NDArray[np.int8]]
 
 ACTIONS = 52 + 4 * len(GROUPS)  # the drops; then each group of cards, taken with each suit
-# Where each part of an observation starts. Cards come in rows of 52: hand, table, and four piles.
-_TABLE = 52
-_PILES = 104
+# An observation starts with rows of 52 cards: hand, table, and four piles. The stock ends it.
 _SEAT = 312
 _LAST_CAPTURER = 316
 _RULES = 320
-_STOCK = 324
 SIZE = 325
 _FIRST = int(PACK[0])
 _GROUP = {group: number for number, group in enumerate(GROUPS)}

@@ -24,7 +24,7 @@ from cardcli.settings.deck import whole_pack
 from cardcli.settings.table import MOST_GAMES
 from cardcli.system import limits, terminal
 from cardcli.system.text import decode
-from cardcli.system.writing import append_whole
+from cardcli.system.writing import append_whole, replace_file
 from cardcli.wording import counted
 
 _FORMAT = {"format": "cardcli-unfinished", "version": 1}
@@ -103,7 +103,12 @@ def latest(game: str | None = None) -> Unfinished | None:
             file = open(path, "a+b" if os.access(path, os.W_OK) else "rb", 0)  # noqa: SIM115
             if limits.lock(file.fileno()):
                 file.seek(0)
-                found = _read(decode(file.read()).strip(), path)
+                text = decode(data := file.read())
+                found = _read(text.strip(), path)
+                if found and b"\0" in data[:4]:  # an editor's UTF-16, to which we cannot add
+                    file.close()
+                    replace_file(path, [text.encode()])
+                    return latest(game)
                 if found and game in (None, found.match.game.name):
                     return replace(found, file=file)
             file.close()
@@ -126,16 +131,18 @@ def _read(text: str, path: Path) -> Unfinished | None:
         keep = turn.get("keep")
         moves = turn.get("moves")
         if type(keep) is int and 0 <= keep <= len(found.moves) and isinstance(moves, list):
-            found.moves[keep:] = map(str, moves)
-            found.helped |= bool(turn.get("helped"))
+            kept = found.moves[:keep] + list(map(str, moves))
+            went_back = kept[: len(found.moves)] != found.moves
+            found.helped |= went_back or bool(turn.get("helped"))
+            found.moves = kept
             is_whole = True  # each turn follows on from what was saved whole
         else:
             is_whole = False
     found.saved = list(found.moves)
     del found.moves[_legal_moves(found) :]
     if not is_whole or found.moves != found.saved:
-        kept = counted(len(found.moves), "move")
-        terminal.warn_once(f"the saved game {path} is damaged, so it goes on after {kept}")
+        count = counted(len(found.moves), "move")
+        terminal.warn_once(f"the saved game {path} is damaged, so it goes on after {count}")
         found.helped = True  # the person may have seen cards that come later
     return found
 

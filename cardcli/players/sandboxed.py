@@ -122,6 +122,12 @@ class _Sandboxed(ProcessBot):
 
 
 class SandboxedProgram(_Sandboxed, Program):
+    """Its process starts anew for each game."""
+
+    def to_run(self) -> Command:
+        words, folder = super().to_run()
+        return Command([own_files.program_of(self.entry), *words[1:]], folder)
+
     def end(self, scores: Sequence[int]) -> None:
         super().end(scores)
         if self.child:

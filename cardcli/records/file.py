@@ -17,7 +17,7 @@ from cardcli.records.format import (
     read_header,
 )
 from cardcli.system import limits, terminal
-from cardcli.system.text import open_bytes, open_text
+from cardcli.system.text import open_text
 from cardcli.system.writing import replace_file
 from cardcli.wording import counted
 
@@ -39,15 +39,17 @@ class Reader:
                 file.close()
 
     def __iter__(self) -> Iterator[RecordedGame]:
-        """Each game once. At the end, it warns of those that are doubled or missing."""
+        """Each game once. At the end, it warns of those that are doubled, moved or missing."""
         unbroken = 0  # every game up to this one has come
         later: set[int] = set()
-        doubled = None
+        doubled = moved = None
+        last = 0
         for game in self.as_written():
             if game.number <= unbroken or game.number in later:
                 doubled = doubled or game
                 continue
-            later.add(game.number)
+            moved = moved or (game if game.number < last else None)
+            later.add(last := game.number)
             while unbroken + 1 in later:
                 unbroken += 1
                 later.remove(unbroken)
@@ -56,6 +58,11 @@ class Reader:
             self._warn(
                 f"{doubled.where}: game {doubled.number} is there twice; "
                 "each game counts once, by its first line"
+            )
+        if moved:
+            self._warn(
+                f"{moved.where}: game {moved.number} is out of order, which makes the intervals "
+                "wrong; restore the record from a copy"
             )
         if later:
             missing = max(later) - unbroken - len(later)
@@ -151,9 +158,10 @@ class Writer:
 
     def _make_plain(self) -> None:
         """A record that an editor has saved in another way goes back to UTF-8 with LF."""
-        with open_bytes(self.path) as file:
-            first = file.readline(_LONGEST_HEADER)
-        if not first.startswith(b"{") or b"\r" in first or b"\0" in first:
+        assert self._file
+        with mmap(self._file.fileno(), 0, access=ACCESS_READ) as data:
+            is_plain = data[:2] == b'{"' and data.find(b"\r") < 0
+        if not is_plain:
             self.close()  # Windows cannot replace an open file
             replace_file(self.path, _plain_lines(self.path))
             self._file = self._open("r+b")
@@ -179,7 +187,10 @@ class Writer:
 
     def kept(self) -> Iterator[RecordedGame]:
         """The games that a resumed record held when it began."""
-        return Reader(self.path).as_written() if self.header else iter(())
+        for number, game in enumerate(Reader(self.path).as_written() if self.header else (), 1):
+            if game.number != number:
+                raise BadInput(f"{game.where}: game {number} should be here; restore the record")
+            yield game
 
     def append(self, lines: Iterable[str]) -> None:
         """A write that fails can tear the last line, which readers leave out."""

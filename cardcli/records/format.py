@@ -225,6 +225,7 @@ def read_game(line: str | bytes, header: Header, where: str) -> RecordedGame:
         seats = len(game.players)
         if (
             type(game.number) is type(game.deal) is int
+            and game.number > 0
             and type(fields["players"]) is list
             and seats == header.game.seats_for(seats) <= header.seats
             and seats

@@ -24,6 +24,7 @@ _PROCESSES = (
     "the sandbox allows no new processes: use threads, and in a shell script start the bot "
     "with `exec`"
 )
+_FOLDER = re.compile(r"(?<![\w.-])(?!proc/|\d+/)[\w.-]+/")
 _BARRED = r"not permitted|EPERM"
 _DENIED = r"Permission denied|EACCES"
 _DIED = r"\Ait (exited|was killed)"
@@ -40,7 +41,7 @@ _IN_THE_SANDBOX: list[tuple[tuple[str, ...], str]] = [
         "the sandbox has no network: keep all that the bot needs in its folder",
     ),
     ((r"Can(no|')t fork",), _PROCESSES),
-    ((_DENIED, r"multiprocessing"), _PROCESSES),
+    ((_DENIED, r"SemLock"), _PROCESSES),
     ((_BARRED, r"fork|spawn|popen|subprocess|Cannot run program"), _PROCESSES),
     ((r"File too large|EFBIG|by signal 25\b",), SCRATCH),
     ((r"Too many open files|EMFILE",), f"the sandbox allows {MOST_OPEN_FILES} open files"),
@@ -88,6 +89,8 @@ def explained(fault: Fault, restrictions: Restrictions) -> Fault:
 
 
 def _why(last_words: str, restrictions: Restrictions) -> str:
+    last_words = _FOLDER.sub("", last_words)  # one may be called `killian`
+
     def has(pattern: str) -> bool:
         return bool(re.search(pattern, last_words, re.IGNORECASE))
 

@@ -13,6 +13,7 @@ from functools import cache
 from cardcli.sandbox.libc import call
 from cardcli.sandbox.system_calls import OWN_PID, rules
 
+_LIBRARY = "libseccomp.so.2"
 _ACT_ALLOW = 0x7FFF_0000
 _ACT_ERRNO = 0x0005_0000
 _ACT_KILL_PROCESS = 0x8000_0000
@@ -26,7 +27,7 @@ _INSTRUCTION_SIZE = 8
 @cache
 def program() -> bytes:
     """The filter, in BPF. Raises OSError if libseccomp is missing."""
-    library = ctypes.CDLL("libseccomp.so.2")
+    library = ctypes.CDLL(_LIBRARY)
     library.seccomp_init.restype = ctypes.c_void_p
     context = ctypes.c_void_p(library.seccomp_init(_ACT_ERRNO | errno.EPERM))
     _check(library.seccomp_attr_set(context, _FLTATR_ACT_BADARCH, _ACT_KILL_PROCESS))

@@ -2,7 +2,9 @@
 
 import math
 from collections.abc import Mapping
+from fractions import Fraction
 
+from cardcli.cards import Card
 from cardcli.settings.node import Node, scalar
 from cardcli.system import terminal
 from cardcli.wording import brief
@@ -16,8 +18,6 @@ _TAGS = {
     "seq": list,
     "map": dict,
 }
-# Another process could not rebuild a value whose class is in the caller's own script.
-_KNOWN_EVERYWHERE = ("builtins", "cardcli", "fractions", "numpy", "pathlib")
 
 
 def as_json(node: Node) -> object:
@@ -39,19 +39,23 @@ def as_json(node: Node) -> object:
 
 
 def as_given(node: Node) -> object:
-    """A value from Python, with its own keys, tuples, paths and infinities."""
+    """A value from Python, with its own keys, tuples and infinities. A path is its text."""
     given = node.given
     if isinstance(given, Mapping) and isinstance(node.value, dict):
-        return {_leaf(key, str(key)): as_given(node.value[str(key)]) for key in given}
+        return {_key(key): as_given(node.value[str(key)]) for key in given}
     if isinstance(node.value, list):
         items = [as_given(item) for item in node.value]
         return tuple(items) if isinstance(given, tuple) else items
-    return _leaf(given, as_json(node))
+    if isinstance(given, float) and not math.isfinite(given):
+        return float(given)
+    return given if isinstance(given, Card | Fraction) else as_json(node)
 
 
-def _leaf(given: object, otherwise: object) -> object:
-    package = type(given).__module__.partition(".")[0]
-    return given if package in _KNOWN_EVERYWHERE else otherwise
+def _key(key: object) -> object:
+    """Another process could not rebuild a key whose class is in the caller's own script."""
+    if type(key).__module__.partition(".")[0] in ("builtins", "cardcli", "fractions", "numpy"):
+        return key
+    return int(key) if isinstance(key, int) else str(key)
 
 
 def warn_of_changes(node: Node) -> None:

@@ -7,6 +7,8 @@ A row gives the default, how to read a value, and the places that take it: `file
 import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
+from fractions import Fraction
+from numbers import Integral, Real
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -50,18 +52,21 @@ def _whole(most: int) -> Read[int]:
 
 
 def _number(node: Node, what: str) -> float:
+    if isinstance(node.given, Fraction):
+        return float(node.given)
     return parse.number(node.text(what), what)
 
 
 def _max_games(node: Node, what: str) -> int:
     """From Python it may be a float, such as 1e4."""
-    if isinstance(node.given, float) and 1 <= node.given <= MOST_GAMES:
-        return int(node.given)
+    is_float = isinstance(node.given, Real) and not isinstance(node.given, Integral)
+    if is_float and 1 <= (games := _number(node, what)) <= MOST_GAMES:
+        return int(games)
     return parse.whole(node.text(what), what, 1, MOST_GAMES)
 
 
 def _switch(node: Node, what: str) -> bool:
-    if node.given is not None and node.value in ("0", "1"):  # Python's own truth
+    if node.given is not None and node.value in ("", "0", "1"):  # Python's own truth
         return node.value == "1"
     return parse.flag(node.text(what), what)
 

@@ -19,10 +19,10 @@ _WHOLE_ROWS = (
 
 def tally_of_rows(rows: Iterable[Row], name: str | None) -> Tally | None:
     try:
-        rest = iter(rows)
+        first = next(rest := iter(rows))
     except TypeError:
         raise BadInput(_WHOLE_ROWS) from None
-    if (first := next(rest, None)) is None:
+    except StopIteration:
         return None
     try:
         game = _game_with(set(first.keys())) if name is None else games.find(name)

@@ -145,6 +145,26 @@ def test_a_damaged_saved_game_goes_on_from_what_is_left(play):
     assert finish(again).endswith("(this game had help, so it does not count)")
 
 
+def test_a_saved_game_that_an_editor_made_utf_16_can_go_on_twice(play):
+    hand_after(screen := play("koltsina", *EASY), 2)
+    leave(screen)
+    (saved,) = Path("home/unfinished").iterdir()
+    saved.write_text(saved.read_text(), encoding="utf-16")
+    hand = hand_after(screen := play("--continue"), 2)
+    leave(screen)
+    again = play("--continue")
+    assert (again.after, "damaged" in again.before) == (hand, False)
+
+
+def test_a_saved_game_that_goes_back_does_not_count(play):
+    hand_after(screen := play("koltsina", *EASY), 4)
+    leave(screen)
+    (saved,) = Path("home/unfinished").iterdir()
+    lines = saved.read_text().strip().split("\n")
+    saved.write_text("\n".join([*lines, lines[2]]))
+    assert finish(play("--continue")).endswith("(this game had help, so it does not count)")
+
+
 def test_a_game_that_cannot_be_read_is_named_and_kept():
     for kind in "games", "unfinished":
         write(f"home/{kind}/torn.jsonl", '{"format": "card')

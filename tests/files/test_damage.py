@@ -83,6 +83,38 @@ def test_a_doubled_line_counts_once_and_a_missing_one_is_named():
     assert "lacks" not in clean.stderr + doubled.stderr
 
 
+def test_a_game_out_of_order_is_named():
+    lines = recorded()
+    lines[2], lines[10] = lines[10], lines[2]
+    assert "changed.jsonl:4: game 3 is out of order" in cardcli("report", saved(lines)).stderr
+    assert "order" not in cardcli("report", "r.jsonl").stderr
+
+
+@pytest.mark.parametrize("change", [{"moves": None}, {"moves": [5]}, {"moves": [[]]}, {"game": 0}])
+def test_verify_names_a_misshapen_game(change):
+    lines = recorded()
+    lines[2] = json.dumps(json.loads(lines[2]) | change) + "\n"
+    assert "changed.jsonl:3: " in cardcli("replay", saved(lines), "--verify", code=3).stderr
+
+
+def test_resume_keeps_the_games_of_a_record_with_mixed_line_ends():
+    header, *games = recorded()
+    Path("r.jsonl").write_bytes((header + "".join(games).replace("\n", "\r")).encode())
+    cardcli("match", "match.yaml", "--record", "r.jsonl", "--resume", "--games", 2)
+    assert len(record_lines("r.jsonl")) == 13
+
+
+def test_a_refused_resume_leaves_the_logs_whole():
+    write("bad.py", FAILS)
+    words = "match", match_file(["bad.py", "greedy"]), "--record", "r.jsonl", "--logs", "logs"
+    cardcli(*words)
+    log = Path("logs/bad.log").read_text()
+    lines = Path("r.jsonl").read_text().splitlines(keepends=True)
+    write("r.jsonl", "".join(lines[:2] + lines[4:]))
+    assert "game 2 should be here" in cardcli(*words, "--resume", code=2).stderr
+    assert Path("logs/bad.log").read_text() == log
+
+
 def test_verify_says_when_a_record_is_cut_short():
     lines = recorded()
     assert cardcli("replay", saved(lines[:7]), "--verify").stderr == ""

@@ -15,7 +15,7 @@ from importlib.machinery import (
     SourceFileLoader,
 )
 from importlib.util import module_from_spec, spec_from_file_location
-from itertools import count, takewhile
+from itertools import count
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import cast
@@ -98,10 +98,10 @@ class _FolderFinder:
 def find_without_listing(files: Sequence[str]) -> None:
     """For a strategy that may open these files, its own first, but nothing beside them."""
     for file in files:
-        for folder in takewhile(
-            lambda each: each not in Path(files[0]).parents[1:], Path(file).parents
-        ):
-            sys.path_importer_cache[str(folder)] = _FolderFinder(str(folder), files)
+        folder = file
+        for _ in range(file.count(os.sep) - files[0].count(os.sep) + 1):  # up to the first's own
+            folder = os.path.dirname(folder)
+            sys.path_importer_cache[folder] = _FolderFinder(folder, files)
 
 
 def _spec(name: str, path: str) -> ModuleSpec:

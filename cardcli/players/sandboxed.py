@@ -26,7 +26,7 @@ from cardcli.sandbox.usage import Usage
 
 T = TypeVar("T")
 _WITH_NUMPY = "cardcli.sandbox.with_numpy"
-_CHECK_EVERY = 0.002  # seconds of processor time; in less, a bot can take little
+_CHECK_EVERY = 0.004  # seconds of processor time; in less, a bot can take little
 _LAST_WORDS = 0.1  # seconds for a program to read `end` and quit
 
 

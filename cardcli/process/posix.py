@@ -140,7 +140,7 @@ class Launcher:
     def temporary_folder(self) -> str:
         """It is removed after the last child has ended, even if we are killed."""
         if not self.temporary:
-            self.temporary = scratch.make()
+            self.temporary = scratch.make_root()
             self._ask("remove", self.temporary)
         return self.temporary
 

@@ -6,6 +6,7 @@ import resource
 import signal
 import struct
 import sys
+from functools import cache
 
 from cardcli.sandbox import landlock, seccomp
 from cardcli.sandbox.libc import call
@@ -26,11 +27,11 @@ _LIMITS = {
 }
 
 
-def prepare() -> None:
-    """In the parent, so that each child need not. Raises OSError if the system lacks something."""
-    landlock.abi()
+@cache
+def prepare() -> list[landlock.Rule]:
+    """What is alike for every bot. Call it in the parent, so that each child need not."""
     seccomp.program()
-    system_files()
+    return landlock.reading(system_files()) + landlock.writing([os.devnull])
 
 
 def limit_memory(confinement: Confinement) -> None:
@@ -45,10 +46,8 @@ def enter_sandbox(confinement: Confinement) -> None:
     call("prctl", _PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)
     call("prctl", _PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
     _drop_capabilities()
-    files = landlock.Ruleset()
-    files.allow_reading([*system_files(), *confinement.readable, "/proc/self"])
-    files.allow_writing([confinement.scratch, os.devnull])
-    files.enforce()
+    own = landlock.reading([*confinement.readable, "/proc/self"])
+    landlock.enforce(prepare() + own + landlock.writing([confinement.scratch]))
     for kind, most in _LIMITS.items():
         _limit(kind, most)
     seccomp.enforce()

@@ -8,6 +8,7 @@ import struct
 import sys
 from collections.abc import Iterable
 from functools import cache
+from typing import NamedTuple
 
 from cardcli.sandbox.libc import call
 
@@ -43,37 +44,45 @@ def abi() -> int:
     return call("syscall", _CREATE_RULESET, None, 0, _ASK_VERSION)
 
 
-class Ruleset:
-    """Everything is denied that `allow_reading` and `allow_writing` do not name."""
+class Rule(NamedTuple):
+    """Rights to an open file, or to all that is beneath an open folder."""
 
-    def __init__(self) -> None:
-        self.known = (1 << _FILE_RIGHTS_BY_ABI[: abi()][-1]) - 1
-        network = _BIND_AND_CONNECT_TCP if abi() >= 4 else 0
-        scopes = _SCOPE_SOCKETS_AND_SIGNALS if abi() >= 6 else 0
-        handled = struct.pack("=QQQ", self.known, network, scopes)  # an old ABI accepts zeros
-        self.fd = call("syscall", _CREATE_RULESET, handled, len(handled), 0)
+    fd: int
+    packed: bytes
 
-    def allow_reading(self, paths: Iterable[str]) -> None:
-        for path in paths:
-            self._allow(path, _READ)
 
-    def allow_writing(self, paths: Iterable[str]) -> None:
-        for path in paths:
-            self._allow(path, _WRITE)
+def reading(paths: Iterable[str]) -> list[Rule]:
+    return _rules(paths, _READ)
 
-    def _allow(self, path: str, rights: int) -> None:
+
+def writing(paths: Iterable[str]) -> list[Rule]:
+    return _rules(paths, _WRITE)
+
+
+def _known_rights() -> int:
+    return (1 << _FILE_RIGHTS_BY_ABI[: abi()][-1]) - 1
+
+
+def _rules(paths: Iterable[str], rights: int) -> list[Rule]:
+    rules = []
+    for path in paths:
         try:
             fd = os.open(path, os.O_PATH)
         except (FileNotFoundError, NotADirectoryError, PermissionError):
-            return  # then the bot cannot open it either
-        try:
-            rights &= self.known if os.path.isdir(fd) else self.known & _OF_A_FILE
-            rule = struct.pack("=Qi", rights, fd)
-            call("syscall", _ADD_RULE, self.fd, _RULE_PATH_BENEATH, rule, 0)
-        finally:
-            os.close(fd)
+            continue  # then the bot cannot open it either
+        fitting = rights if os.path.isdir(fd) else rights & _OF_A_FILE
+        rules.append(Rule(fd, struct.pack("=Qi", fitting & _known_rights(), fd)))
+    return rules
 
-    def enforce(self) -> None:
-        """On this thread, and on all that it starts."""
-        call("syscall", _RESTRICT_SELF, self.fd, 0)
-        os.close(self.fd)
+
+def enforce(rules: Iterable[Rule]) -> None:
+    """Deny all else to this thread, and to all that it starts. The rules' files are closed."""
+    network = _BIND_AND_CONNECT_TCP if abi() >= 4 else 0
+    scopes = _SCOPE_SOCKETS_AND_SIGNALS if abi() >= 6 else 0
+    handled = struct.pack("=QQQ", _known_rights(), network, scopes)  # an old ABI accepts zeros
+    ruleset = call("syscall", _CREATE_RULESET, handled, len(handled), 0)
+    for fd, packed in rules:
+        call("syscall", _ADD_RULE, ruleset, _RULE_PATH_BENEATH, packed, 0)
+        os.close(fd)
+    call("syscall", _RESTRICT_SELF, ruleset, 0)
+    os.close(ruleset)

@@ -3,7 +3,6 @@
 import os
 import re
 import subprocess
-import tempfile
 from contextlib import suppress
 from pathlib import Path
 
@@ -11,9 +10,17 @@ from cardcli.errors import RunFailed
 from cardcli.sandbox.restrictions import MOST_SCRATCH_FILES, SCRATCH_SIZE
 
 
-def make(parent: str | None = None) -> str:
+def make_root() -> str:
+    """A folder to hold the scratch folders of a run."""
+    import tempfile  # late: its libraries would slow each fork of a fork server
+
+    return make(os.path.realpath(tempfile.gettempdir()))
+
+
+def make(root: str) -> str:
+    folder = f"{root}/cardcli-{os.urandom(8).hex()}"
     try:
-        folder = os.path.realpath(tempfile.mkdtemp(prefix="cardcli-", dir=parent))
+        os.mkdir(folder, 0o700)
         os.utime(folder, (0, 0))  # a bot cannot set times, so this shows whether it has written
     except OSError as error:
         raise RunFailed(

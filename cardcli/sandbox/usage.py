@@ -10,7 +10,6 @@ import signal
 import sys
 import time
 from contextlib import suppress
-from pathlib import Path
 
 from cardcli.errors import Fault
 from cardcli.sandbox import causes, scratch
@@ -62,6 +61,6 @@ class Usage:
             raise Fault("crash", f"it wrote too much; {causes.SCRATCH}")
 
     def _status(self, thread: str = "") -> bytes:
-        with suppress(OSError):
-            return Path(f"/proc/{self.pid}/{thread}/status").read_bytes()
+        with suppress(OSError), open(f"/proc/{self.pid}/{thread}/status", "rb", 0) as status:
+            return status.read(1 << 16)  # one read gives it all
         return b""

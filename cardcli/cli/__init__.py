@@ -31,8 +31,9 @@ _GROUPS = {
         "compare": "Play until it is clear which of two players is stronger.",
     },
     "For instructors and researchers": {
+        "unpack": "Make a folder for each hand-in in a learning system's zip.",
         "match": "Run a match file.",
-        "report": "Tables, plots and a web page from records.",
+        "report": "Tables, plots, pages and grades from records.",
         "replay": "Show or verify recorded games.",
     },
 }

@@ -1,26 +1,31 @@
+import re
 from contextlib import closing
 from random import Random
 from typing import cast
 
 import click
 
+from cardcli.cards import parse_cards
 from cardcli.cli import options as shared
+from cardcli.engine.referee import Referee
 from cardcli.engine.seeds import derive, new_seed
 from cardcli.engine.table_setup import TableSetup
 from cardcli.entries.entry import BUILT_IN, HUMAN, with_names
 from cardcli.entries.spec import parse_player
-from cardcli.errors import BadInput, Fault, IllegalMove, RunFailed, at
+from cardcli.errors import BadInput, Fault, IllegalMove, Problems, RunFailed, at
 from cardcli.games.koltsina.expert.advice import advice, in_lines
 from cardcli.games.koltsina.expert.search import EFFORT
 from cardcli.games.koltsina.game import Koltsina
 from cardcli.games.koltsina.positions import position
 from cardcli.games.koltsina.state import View
+from cardcli.match.restrictions import restricted
 from cardcli.output.formats import Row, Style
 from cardcli.output.results import print_table, print_text
 from cardcli.players.bots import BotCache
 from cardcli.players.player import Bot
 from cardcli.records.file import Reader
 from cardcli.records.replay import Replay
+from cardcli.settings.deck import whole_pack
 from cardcli.settings.table import Given
 from cardcli.system import terminal
 
@@ -37,6 +42,9 @@ from cardcli.system import terminal
 @click.option("--record", metavar="FILE", type=shared.PATH, help="Take the position from a record.")
 @click.option("--game", "number", metavar="N", type=click.IntRange(1), help="Its game (1).")
 @click.option("--move", metavar="M", type=click.IntRange(1), help="The position before this move.")
+@click.option("--pack", metavar="CARDS", help="Or deal this whole pack, and make the --moves.")
+@click.option("--moves", metavar="LIST", default="", help="With commas between them.")
+@click.option("--rng", metavar="HEX", help="The seed of PLAYER's rng, as a feedback page gives it.")
 @shared.settings_for("ask")
 @shared.one_table
 def command(
@@ -49,6 +57,9 @@ def command(
     record: str | None,
     number: int | None,
     move: int | None,
+    pack: str | None,
+    moves: str,
+    rng: str | None,
     given: Given,
     style: Style,
 ) -> None:
@@ -67,7 +78,14 @@ def command(
         raise BadInput(f"{game.name} has no hands to ask about; try `cardcli odds {game.name}`")
     with at("--players"):
         setup = TableSetup.of(game, players).timed(settings.move_time)
-    if record:
+    earlier: list[View] = []
+    if pack:
+        if hand or table or pile or record or seat is not None:
+            raise BadInput("--pack and --moves give the position; drop the other options for that")
+        *earlier, view = _own_turns(game, setup.seats, pack, moves)
+    elif moves:
+        raise BadInput("--moves needs the cards too; add --pack")
+    elif record:
         if hand or table or pile or players or seat is not None or game.rules != Koltsina().rules:
             raise BadInput("--record gives the position and the rules; drop the options for those")
         view = _recorded_view(record, number or 1, move)
@@ -79,14 +97,21 @@ def command(
     (entry,) = with_names([parse_player(player or game.opponent, game)])
     if entry.kind == HUMAN:
         raise BadInput("`ask` is for bots; name a built-in, a strategy file or a command")
-    if not seed:
+    if rng is not None and not re.fullmatch("[0-9a-fA-F]{1,64}", rng):
+        raise BadInput("--rng takes hexadecimal digits; for any other text, use --seed")
+    if not seed and not rng:
         terminal.say(f"Seed: {(seed := new_seed())}")
-    seed = derive(seed, "ask")
+    seed = rng or derive(seed, "ask")
+    if settings.restrictions.memory:
+        (entry,) = restricted([entry], settings, game)
+        Problems(filter(None, [entry.problem])).check()
     rows: list[Row]
-    with closing(BotCache(game, setup.bot_time, terminal.quote)) as bots:
+    with closing(
+        BotCache(game, setup.bot_time, terminal.quote, restrictions=settings.restrictions)
+    ) as bots:
         bots.require([entry])
         if entry.kind != BUILT_IN or entry.stem != game.opponent:
-            chosen = _move_of(bots.seat([entry])[0], view, seed)
+            chosen = _move_of(bots.seat([entry])[0], [*earlier, view], seed)
             rows = [(chosen, None, None)]
             text = chosen
         else:
@@ -112,13 +137,36 @@ def _recorded_view(path: str, number: int, move: int | None) -> View:
     raise BadInput(f"add --move with a number from 1 to {made}; `cardcli replay` numbers the moves")
 
 
-def _move_of(bot: Bot, view: View, seed: str) -> str:
-    """Its answer, put through the rules."""
-    bot.start(view.seat, len(view.piles), seed)
-    state = view.sample(Random(0))
+def _own_turns(game: Koltsina, seats: int, pack: str, moves: str) -> list[View]:
+    """The view at each turn of the seat that is to move after the `moves`, this turn's too."""
+    with at("--pack"):
+        cards = whole_pack(parse_cards(pack), game.pack())
+    referee = Referee(game, [""] * seats, lambda _: cards)
+    state = referee.state
+    views = []
+    for made in filter(str.strip, moves.split(",")):
+        views.append(state.view(state.turn or 0))
+        try:
+            referee.move(made)
+        except Fault as fault:
+            raise BadInput(f"--moves: at move {len(views)}, {fault.cause}") from None
+    if state.turn is None:
+        raise BadInput("--moves: the game is over after these; leave some out")
+    views.append(state.view(state.turn))
+    return [cast(View, view) for view in views if view.seat == state.turn]
+
+
+def _move_of(bot: Bot, views: list[View], seed: str) -> str:
+    """Its answer to the last view, put through the rules. The others set its `rng` and memory."""
+    bot.start(views[0].seat, len(views[0].piles), seed)
     try:
-        state.apply(str(bot.choose(state, view.seat)))
-    except (Fault, IllegalMove) as error:
-        cause = error.cause if isinstance(error, Fault) else error
-        raise RunFailed(f"{bot.entry.name} would forfeit: {cause}") from None
+        for view in views:
+            state = view.sample(Random(0))
+            state.apply(str(bot.choose(state, view.seat)))
+    except IllegalMove as error:
+        raise RunFailed(f"{bot.entry.name} would forfeit: {error}") from None
+    except Fault as fault:
+        if fault.trace:
+            terminal.quote(bot.entry.name, fault.trace)
+        raise RunFailed(f"{bot.entry.name} would forfeit: {fault.cause}") from None
     return str(state.log[-1][1])

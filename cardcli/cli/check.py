@@ -2,8 +2,8 @@ import os
 import sys
 import time
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
+from multiprocessing.pool import ThreadPool
 from textwrap import fill
 from typing import NamedTuple
 
@@ -11,7 +11,6 @@ import click
 
 from cardcli.cli import SAID_NO
 from cardcli.cli import options as shared
-from cardcli.cli.progress import progress
 from cardcli.engine.game import Game, names_a_croupier
 from cardcli.engine.seeds import new_seed
 from cardcli.engine.table_setup import TableSetup
@@ -20,14 +19,18 @@ from cardcli.entries.fingerprint import warn_of_written_files, with_fingerprints
 from cardcli.entries.sources import BadSyntax
 from cardcli.entries.spec import names_a_folder, parse_player
 from cardcli.errors import BadInput, at
-from cardcli.match.check import Finding, examine
+from cardcli.match.check import Checked, Finding, examine
 from cardcli.match.from_file import from_file
+from cardcli.match.logs import Logs
+from cardcli.match.playing import Note, Notes
 from cardcli.match.restrictions import restricted
 from cardcli.match.schedule import Match
 from cardcli.output.formats import Style
 from cardcli.output.results import is_on_screen, print_table, print_text
+from cardcli.players.player import OnPrint
 from cardcli.settings.table import Given, Settings, settings_from
-from cardcli.system import terminal
+from cardcli.system import limits, terminal
+from cardcli.system.progress import progress
 from cardcli.wording import brief, printable
 
 
@@ -95,14 +98,18 @@ def _check_players(
         sizes = [settings.seats] if settings.seats else game.table_sizes()
         tables = [TableSetup.of(game, size).timed(settings.move_time) for size in sizes]
     entries = restricted([_entry(text, game, croupier) for text in texts], settings, game)
+    tell = _teller(entries, settings)
     rows = []
     for text, entry in zip(texts, entries, strict=True):
-        findings = examine(entry, tables, seed, games, settings.restrictions).findings
+        findings = examine(entry, tables, seed, games, settings.restrictions, tell).findings
         rows += [(text, step, result, detail or None) for step, result, detail, _ in findings]
         if style.format == "table":
             print_text("\n".join([text, *map(_line, findings)]))
-        for trace in filter(None, (finding.trace for finding in findings)):
-            terminal.quote(text, trace)
+        if settings.logs:
+            tell(entry.name, _for_a_log(entry, findings))
+        else:
+            for trace in filter(None, (finding.trace for finding in findings)):
+                terminal.quote(text, trace)
     if style.format != "table":
         print_table(style, ("player", "step", "result", "detail"), rows)
     passed = all(result != "failed" for _, _, result, _ in rows)
@@ -119,15 +126,27 @@ def _check_entries(match: Match, settings: Settings, seed: str, games: int, styl
     entries = [entry for entry in (*match.entries, *others) if entry.kind != HUMAN]
     entries = restricted(entries, settings, match.game)
     rows = []
-    seen = list[tuple[str, object]]()
+    own_work = [entry for entry in entries if entry.kind != BROKEN and not entry.borrows]
+    codes = {entry.name: _code_of(entry) for entry in entries}
+    authors = {codes[entry.name]: entry.name for entry in reversed(own_work)}
     started = time.time()
-    with progress(len(entries), wanted=True) as advance:
-        for entry in entries:
-            findings, times = examine(entry, [match.setup], seed, games, settings.restrictions)
+    tell = _teller(entries, settings)
+
+    def examined(entry: Entry) -> tuple[Entry, Checked, list[Note]]:
+        notes = Notes()
+        checked = examine(entry, [match.setup], seed, games, settings.restrictions, notes.add)
+        return entry, checked, notes.take()
+
+    # Unlike an executor's, these threads do not hold up Ctrl-C.
+    threads = ThreadPool(settings.jobs or limits.usable_cores())
+    with threads, progress(len(entries), not settings.quiet) as advance:
+        for entry, (findings, times), notes in threads.imap(examined, entries):
+            for note in notes:
+                tell(note.name, str(note.what))
+            if settings.logs:
+                tell(entry.name, _for_a_log(entry, findings))
             failed = next((each for each in findings if each.result == "failed"), None)
-            own = _code_of(entry)
-            twins = [name for name, code in seen if code == own and entry.kind != BROKEN]
-            seen.append((entry.name, own))
+            twin = None if entry.kind == BROKEN else authors.get(codes[entry.name])
             rows.append(
                 _Row(
                     entry.name,
@@ -135,7 +154,7 @@ def _check_entries(match: Match, settings: Settings, seed: str, games: int, styl
                     brief(printable(failed.detail), 999) if failed else None,
                     round(1000 * sum(times) / len(times), 2) if times else None,
                     round(1000 * max(times), 2) if times else None,
-                    twins[0] if twins else None,
+                    None if twin == entry.name else twin,
                 )
             )
             advance(1)
@@ -152,11 +171,24 @@ def _check_entries(match: Match, settings: Settings, seed: str, games: int, styl
     return all(row.result == "ok" for row in rows)
 
 
-def _code_of(entry: Entry) -> object:
+def _teller(entries: Sequence[Entry], settings: Settings) -> OnPrint:
+    """Where what a bot prints goes."""
+    if settings.logs:
+        logs = Logs(settings.logs, [entry.name for entry in entries], new_seed())
+        return lambda name, text: logs.write(name, 0, text)
+    return (lambda name, text: None) if settings.quiet else terminal.quote
+
+
+def _for_a_log(entry: Entry, findings: Sequence[Finding]) -> str:
+    parts = [f"Check of {entry.name}:", *map(_line, findings), *(each.trace for each in findings)]
+    return "\n".join(filter(None, parts))
+
+
+def _code_of(entry: Entry) -> str:
     """Without a folder's other files, so that another README does not hide a copy."""
-    with suppress(BadInput):  # it may have deleted a file of its own
+    if not entry.build and entry.kind != BROKEN:  # which files a build uses is not known
         entry = with_fingerprints(replace(entry, root=""))
-    return entry.fingerprint, entry.params
+    return f"{entry.fingerprint} {sorted(entry.params.items())}"
 
 
 def _entry(text: str, game: Game, croupier: bool) -> Entry:
@@ -165,7 +197,7 @@ def _entry(text: str, game: Game, croupier: bool) -> Entry:
         (entry,) = with_names([parse_player(text, game, croupier=croupier)])
     except BadInput as error:
         if isinstance(error, BadSyntax) or (names_a_folder(text) and os.path.isdir(text)):
-            return Entry(BROKEN, text, problem=str(error))
+            return Entry(BROKEN, text, text, problem=str(error))
         raise
     if entry.kind == HUMAN:
         raise BadInput("`check` is for bots; name a built-in, a strategy file or a command")

@@ -4,7 +4,6 @@ import click
 
 from cardcli.cli import SAID_NO
 from cardcli.cli import options as shared
-from cardcli.cli.progress import progress
 from cardcli.cli.running import print_results, running
 from cardcli.match.comparison import Comparison, Verdict
 from cardcli.match.run import Run
@@ -12,6 +11,7 @@ from cardcli.output.formats import Style
 from cardcli.output.results import print_table, results_stream
 from cardcli.settings.table import Given
 from cardcli.system import terminal
+from cardcli.system.progress import progress
 
 
 @click.command("compare")

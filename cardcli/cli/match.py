@@ -7,6 +7,7 @@ import click
 from cardcli.cli import options as shared
 from cardcli.cli.running import print_results, running
 from cardcli.entries.entry import Entry
+from cardcli.errors import BadInput
 from cardcli.match.from_file import from_file
 from cardcli.match.run import Run
 from cardcli.match.schedule import Match
@@ -37,6 +38,8 @@ def command(file: str, dry_run: bool, given: Given, style: Style) -> None:
     """
     results_stream()
     match, settings = from_file(file, given)
+    if style.show == "grades" and not match.marks:
+        raise BadInput("--show grades needs `marks`; add them to the match file")
     with Run(match, settings) as run:
         match = run.match
         if dry_run or not settings.quiet:

@@ -1,3 +1,4 @@
+import io
 import os
 from contextlib import suppress
 from pathlib import Path
@@ -6,51 +7,84 @@ import click
 
 from cardcli import games
 from cardcli.cli import options as shared
+from cardcli.course import starter
+from cardcli.course.unpack import unpack
+from cardcli.engine.game import Game
 from cardcli.errors import BadInput
 from cardcli.system import terminal
 from cardcli.system.writing import replace_file
-
-MATCH = """\
-game: {game}
-games: 100        # at each table
-seed: 1           # take this out for new cards in every run
-players:
-  - bot.py        # paths are relative to this file
-  - {filler}
-  - random
-"""
+from cardcli.wording import listed
 
 
 @click.command("new")
 @shared.game_name()
 @click.argument("folder", type=shared.PATH)
-def command(game: str, folder: str) -> None:
-    """Write a starter strategy and match file into FOLDER. Nothing is overwritten.
+@click.option(
+    "--language",
+    type=click.Choice(list(starter.BOT_FILES), case_sensitive=False),
+    help="The bot's language. It gets a bot.yaml too.",
+)
+@click.option("--course", is_flag=True, help="A graded course, with a kit and sample hand-ins.")
+def command(game: str, folder: str, language: str | None, course: bool) -> None:
+    """Write a starter bot and match file into FOLDER. Nothing is overwritten.
 
     \b
-    Example:
+    Examples:
       cardcli new koltsina my-bots
+      cardcli new koltsina my-c-bot --language c
+      cardcli new koltsina course --course
     """
-    found = games.find(game)
-    bot = Path(folder, "bot.py")
-    match = Path(folder, "match.yaml")
-    texts = {bot: found.starter_bot, match: MATCH.format(game=found.name, filler=found.filler)}
-    for path in texts:
-        if os.path.lexists(path):
-            raise BadInput(f"{path} exists; choose another folder")
+    found = games.find(game)()
+    steps = (_course if course else _bot)(found, Path(folder), language)
+    for words in steps:
+        terminal.say(f"  {terminal.command(*words)}")
+
+
+def _bot(game: Game, folder: Path, language: str | None) -> list[list[str]]:
+    """Returns the commands to try next."""
+    texts = starter.bot_and_match(game, language)
+    _write(folder, {name: text.encode() for name, text in texts.items()})
+    terminal.say(f"Wrote {listed([str(folder / name) for name in texts])}. Next:")
+    bot = f"{folder}{os.sep}" if language else str(folder / "bot.py")
+    steps = [["check", game.name, bot], ["match", str(folder / "match.yaml")]]
+    return steps if game.has_bank else [*steps, ["compare", game.name, bot, game.filler]]
+
+
+def _course(game: Game, folder: Path, language: str | None) -> list[list[str]]:
+    if game.has_bank:
+        raise BadInput(
+            f"in {game.name.title()} every stake has the same edge, so a grade would be luck; "
+            "choose another game"
+        )
+    if os.path.lexists(folder / "class"):
+        raise BadInput(f"{folder / 'class'} exists; choose another folder")
+    export = starter.sample_export(game)
+    texts = {name: text.encode() for name, text in starter.course(game, language).items()}
+    _write(folder, texts | {"sample/export.zip": export})
+    unpack(io.BytesIO(export), "the samples", folder / "class", as_samples=True)
+    terminal.say(
+        f"Wrote {folder / 'grades.yaml'}, a kit to hand out in {folder / 'kit'}, and sample "
+        f"hand-ins in {folder / 'class'}, which your own export will replace. Next:"
+    )
+    return [
+        ["unpack", "export.zip", str(folder / "class")],
+        ["match", str(folder / "grades.yaml"), "--skip-broken", "--record", "marks.jsonl"],
+        ["report", "marks.jsonl", "--feedback", "feedback"],
+    ]
+
+
+def _write(folder: Path, files: dict[str, bytes]) -> None:
+    for name in files:
+        if os.path.lexists(folder / name):
+            raise BadInput(f"{folder / name} exists; choose another folder")
     try:
-        bot.parent.mkdir(parents=True, exist_ok=True)
-        for path, text in texts.items():
-            replace_file(path, [text.encode()])
+        for name, data in files.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            replace_file(folder / name, [data])
     except OSError as error:
-        with suppress(OSError):  # half a starter would stop the next try
-            bot.unlink()
+        for name in files:
+            with suppress(OSError):  # half a starter would stop the next try
+                (folder / name).unlink()
         raise BadInput(
             f"cannot write in {folder}: {error.strerror}; choose another folder"
         ) from None
-    steps = [["check", found.name, str(bot)], ["match", str(match)]]
-    if not found.has_bank:
-        steps.append(["compare", found.name, str(bot), found.filler])
-    terminal.say(f"Wrote {bot} and {match}. Next:")
-    for words in steps:
-        terminal.say(f"  {terminal.command(*words)}")

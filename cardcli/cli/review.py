@@ -7,7 +7,6 @@ from itertools import chain, islice
 import click
 
 from cardcli.cli import options as shared
-from cardcli.cli.progress import progress
 from cardcli.entries.entry import HUMAN
 from cardcli.errors import BadInput
 from cardcli.games.koltsina.expert.search import EFFORT, MOST_EFFORT
@@ -21,6 +20,7 @@ from cardcli.review.tables import MovesTable, PlayersTable
 from cardcli.review.text import game_review
 from cardcli.settings.table import Given, settings_from
 from cardcli.system import limits, signals, terminal
+from cardcli.system.progress import progress
 from cardcli.wording import brief, closest, counted
 
 _TABLES: dict[str, type[MovesTable | PlayersTable]] = {"moves": MovesTable, "players": PlayersTable}

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from cardcli.cli.options import command_line
-from cardcli.cli.progress import progress
 from cardcli.engine.referee import Outcome
 from cardcli.errors import Quit, RunFailed
 from cardcli.match.logs import FaultLog
@@ -14,6 +13,7 @@ from cardcli.output.formats import Style
 from cardcli.output.results import Results
 from cardcli.settings.table import Settings
 from cardcli.system import signals, terminal
+from cardcli.system.progress import progress
 
 _NOT_FOR_ONE_GAME = (
     "seed", "only", "debug", "record", "resume", "jobs", "cluster", "strict", "quiet",

@@ -37,6 +37,7 @@ class Outcome(NamedTuple):
     risks: tuple[float, ...] | None = None
     forfeits: tuple[Forfeit, ...] = ()  # the faults again, with their causes
     bank_was_short: bool = False  # so that a punter missed a round
+    moves: Sequence[tuple[int, str]] = ()  # as a record holds them; only grades need them
 
     def winners(self) -> list[str]:
         """Each once, though a team's player has two seats."""

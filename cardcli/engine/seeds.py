@@ -30,6 +30,6 @@ def seeded_shuffle(items: Iterable[T], seed: str, what: str, number: int) -> tup
     return tuple(shuffled(items, Random(derive(seed, f"{what} {number}"))))
 
 
-def seat_seeds(seed: str, game: int, seats: int) -> list[str]:
-    """For the players' own use, by seat."""
-    return [derive(seed, f"game {game} seat {seat}") for seat in range(seats)]
+def seat_seeds(seed: str, number: int, seats: int, of: str = "game") -> list[str]:
+    """For the players' own use, by seat. `number` is that `of` the game, or of the deal."""
+    return [derive(seed, f"{of} {number} seat {seat}") for seat in range(seats)]

@@ -1,11 +1,13 @@
 """A player as it was entered, and the name that it gets."""
 
+import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from cardcli.records.format import RecordedPlayer
+from cardcli.system import terminal
 from cardcli.wording import numbered, printable
 
 HUMAN = "human"
@@ -28,9 +30,11 @@ class Entry:
     nickname: str = ""  # a default name that is better than the stem, from a folder
     name_v1: str = ""  # the name that a version 1 record may have for it
     path: str = ""  # of the strategy file or the command's script
-    folder: str = ""  # where a command runs
+    folder: str = ""  # where a command runs; in a folder entry, past any wrapping folders
     root: str = ""  # the folder, if a whole folder is the entry
     words: tuple[str, ...] = ()
+    build: tuple[str, ...] = ()  # a command to run first, on a copy of the root
+    borrows: str = ""  # what a folder entry plays, if that is not its own code
     params: dict[str, object] = field(default_factory=dict)  # as JSON holds them
     given_params: dict[str, object] = field(default_factory=dict)  # as Python gave them
     code: dict[str, str] = field(default_factory=dict)  # by path; edits during a run are not seen
@@ -46,6 +50,15 @@ class Entry:
     @property
     def complaint(self) -> str:
         return f"{self.where}: {self.problem}" if self.where else self.problem
+
+    @property
+    def reason(self) -> str:
+        """Why it is broken, for its author: with paths from its own folder."""
+        text = self.problem.removeprefix(f"{self.name} cannot start: ")
+        if folder := self.root or os.path.dirname(self.path):
+            for path in os.path.realpath(folder), folder, terminal.short_path(folder):
+                text = text.replace(f"{path}{os.sep} ", "its folder ").replace(path + os.sep, "")
+        return text
 
     def for_record(self) -> RecordedPlayer:
         return RecordedPlayer(

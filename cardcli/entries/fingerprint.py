@@ -29,6 +29,8 @@ def with_fingerprints(entry: Entry) -> Entry:
         new = _with_files(
             _of_code(entry.code, kept), folder, compiled_files(entry.code), entry.ignore
         )
+    elif entry.kind == COMMAND and entry.build:  # its program may not be there yet
+        old = new = _of_command(entry.words, [])
     elif entry.kind == COMMAND:
         program, *arguments = command_line.resolved(entry.words, Path(entry.folder))
         own_program = [Path(program)] if command_line.is_path(entry.words[0]) else []
@@ -55,7 +57,7 @@ def is_ignored_argument(file: Path, entry: Entry) -> bool:
 
 
 def files_under(root: Path, ignore: Sequence[str] = ()) -> Iterator[Path]:
-    seen = set()
+    seen = set(map(str, Path(os.path.realpath(root)).parents))  # a link to one would take in all
     for folder, folders, files in os.walk(root, followlinks=True):
         seen.add(os.path.realpath(folder))
         folders[:] = [
@@ -136,7 +138,11 @@ def warn_of_written_files(entries: Iterable[Entry], since: float) -> None:
     since -= 1  # a file's time can lag behind the clock
     for entry in entries:
         with suppress(OSError, BadInput):
-            files = files_under(Path(entry.root), entry.ignore) if entry.root else ()
+            files = (
+                files_under(Path(entry.root), entry.ignore)
+                if entry.root and entry.fingerprint
+                else ()
+            )
             written = [os.path.relpath(f, entry.root) for f in files if f.stat().st_mtime >= since]
             if written and with_fingerprints(entry).fingerprint != entry.fingerprint:
                 terminal.warn(

@@ -2,6 +2,8 @@
 
 import os
 import sys
+import time
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -17,13 +19,13 @@ from cardcli.system.terminal import short_path
 def readable(entry: Entry) -> list[str]:
     """What it may read, besides the system's files."""
     own = [entry.root] if entry.root else _code_files(entry)
-    if entry.kind == COMMAND and not _is_own_program(program := program_of(entry), entry):
+    if _has_program(entry) and not _is_own_program(program := program_of(entry), entry):
         return own + installation_of(program)
     return own
 
 
 def start_folder(entry: Entry) -> str:
-    return entry.root or entry.folder or os.path.dirname(next(iter(entry.code), "/"))
+    return entry.folder or os.path.dirname(next(iter(entry.code), "/"))
 
 
 def program_of(entry: Entry) -> str:
@@ -37,6 +39,10 @@ def program_of(entry: Entry) -> str:
         f"{program} is a version manager's shim, which cannot run in the sandbox; "
         "put the folder of the real program first in PATH"
     )
+
+
+def _has_program(entry: Entry) -> bool:
+    return entry.kind == COMMAND and not entry.build  # or it may not be there yet
 
 
 def _is_on_path(program: str) -> bool:
@@ -64,8 +70,10 @@ def _place(path: str) -> Path:
     return _real(os.path.dirname(path)) / os.path.basename(path)
 
 
-def _is_under(path: Path, places: Iterable[str]) -> bool:
-    return any(path.is_relative_to(_real(place)) for place in places)
+def lies_in(path: str, places: Iterable[str]) -> bool:
+    """Once links are followed."""
+    real = _real(path)
+    return not {real, *real.parents}.isdisjoint(map(_real, places))
 
 
 class Owners:
@@ -74,6 +82,10 @@ class Owners:
     def __init__(self, entries: Sequence[Entry]) -> None:
         bots = [entry for entry in entries if entry.root or entry.path]
         self.homes = {_place(entry.root or entry.path): entry for entry in bots}
+        self.beneath: defaultdict[Path, list[Entry]] = defaultdict(list)
+        for place, entry in self.homes.items():
+            for folder in place.parents:
+                self.beneath[folder].append(entry)
         # Loose entries may share a helper, but none may link to another's.
         self.helpers = {_place(file): each for each in bots for file in list(each.code)[1:]}
 
@@ -86,8 +98,8 @@ class Owners:
                     f"{short_path(path)} leads to another entry, {other.name}, which the sandbox "
                     "forbids; give each bot its own copy of what it needs"
                 )
-        for place, other in self.homes.items():
-            if entry.root and place.is_relative_to(_real(home)) and not _is_same(entry, other):
+        for other in self.beneath[_real(home)] if entry.root else []:
+            if not _is_same(entry, other):
                 raise BadInput(
                     f"its folder holds another entry, {other.name}, which the sandbox forbids; "
                     "move that out"
@@ -109,22 +121,26 @@ def _is_same(entry: Entry, other: Entry) -> bool:
     return bool(entry.path and other.path) and _place(entry.path) == _place(other.path)
 
 
-def _links_in(root: str) -> Iterator[str]:
+def _paths_in(root: str) -> Iterator[str]:
     for folder, folders, files in os.walk(root):
-        paths = (os.path.join(folder, name) for name in (*folders, *files))
-        yield from filter(os.path.islink, paths)
+        yield from (os.path.join(folder, name) for name in (*folders, *files))
+
+
+def _links_in(root: str) -> list[str]:
+    return [path for path in _paths_in(root) if os.path.islink(path) and os.path.exists(path)]
 
 
 def _check_inside(entry: Entry) -> None:
     files = _code_files(entry)
-    if entry.kind == COMMAND and _is_own_program(program := program_of(entry), entry):
+    if _has_program(entry) and _is_own_program(program := program_of(entry), entry):
         files.append(program)
     if entry.root:
-        files.append(os.path.join(entry.root, "bot.yaml"))
+        links = _links_in(entry.root)  # the fingerprint follows all but the hidden ones
+        files += [link for link in links if f"{os.sep}." not in link.removeprefix(entry.root)]
     elif entry.kind == COMMAND:
         return  # the match file names its files
     for file in files:
-        if not _is_under(_real(file), [start_folder(entry), *system_files()]):
+        if not lies_in(file, [entry.root or start_folder(entry), *system_files()]):
             raise BadInput(
                 f"{short_path(file)} leads out of the bot's folder, which the sandbox forbids; "
                 "put a copy in the folder"
@@ -142,17 +158,22 @@ def check_hidden(private: dict[str, str], entries: Sequence[Entry]) -> None:
 
 def _check_not_under(private: dict[str, str], places: list[str], who: str, whose: str) -> None:
     for what, path in private.items():
-        if _is_under(_real(path), places):
+        if lies_in(path, places):
             raise BadInput(
                 f"in the sandbox, {who} could read {what}, {short_path(path)}; "
                 f"move it away from {whose}"
             )
 
 
-def refresh_access_times(entry: Entry) -> None:
-    """A first read moves a file's access time, which a later game could see. Later reads do not."""
-    for folder, _, files in os.walk(entry.root):
-        for path in (os.path.join(folder, name) for name in files):
-            if os.path.isfile(path) and not os.path.islink(path):
-                with suppress(OSError), open(path, "rb", 0) as file:
-                    file.read(1)
+def settle_access_times(entry: Entry) -> None:
+    """A read can move a file's access time, which a later game could see.
+
+    Linux leaves that time alone while it is recent, and later than the file's other times.
+    """
+    now = time.time()
+    for path in [entry.root, *_paths_in(entry.root)] if entry.root else _code_files(entry):
+        with suppress(OSError):  # it is another user's, or the disk is read-only
+            file = os.lstat(path)
+            if file.st_atime <= max(file.st_mtime, file.st_ctime, now - 3600):
+                modified = min(file.st_mtime_ns, time.time_ns())
+                os.utime(path, ns=(time.time_ns() + 10**9, modified), follow_symlinks=False)

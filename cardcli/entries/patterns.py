@@ -18,22 +18,27 @@ from cardcli.system.text import relative_to
 from cardcli.wording import brief
 
 MOST_PLAYERS = 256
+MOST_HAND_INS = 2000  # with `against`, where the games grow only in step with them
 _NO_HAND_INS = ("__pycache__", "__MACOSX")
+_INSTRUCTORS_OWN = ("*.yaml", "*.yml", "*.jsonl", "*.log", "*.csv", "*.deck", "README*")
+_ARCHIVES = (".zip", ".tar", ".gz", ".tgz", ".7z", ".rar")
 
 
-def read_entries(players: Node, key: str, game: Game) -> list[Entry]:
+def read_entries(players: Node, key: str, game: Game, most: int) -> list[Entry]:
     """Every entry of a list. One that cannot be read is there too, as a BROKEN entry."""
     entries: list[Entry] = []
     matched = set()
     named = []
+    beside: list[tuple[Node, str]] = []
     for node in players.items(f"`{key}`"):
         try:
             found = _found(node)
         except BadInput as error:
             entries.append(_broken(node, error))
             continue
-        if len(entries) + max(len(found), 1) > MOST_PLAYERS:
-            raise BadInput(f"there are over {MOST_PLAYERS} players, the limit; split the league")
+        if len(entries) + max(len(found), 1) > most:
+            raise BadInput(f"there are over {most:,} players, the limit; split the league")
+        beside += [(node, path) for path in (_beside(node) if found else [])]
         nicknames = _nicknames(list(found))
         for path, each in found.items() or [("", node)]:
             entry = _entry(each, game, entries)
@@ -48,6 +53,7 @@ def read_entries(players: Node, key: str, game: Game) -> list[Entry]:
         if os.path.realpath(entry.path) in matched:
             path = terminal.short_path(entry.path)
             terminal.warn(f"{entry.where}: a pattern matches {path} too, so it enters twice")
+    _warn_of_passed_over(beside, entries)
     return entries
 
 
@@ -106,8 +112,6 @@ def _found(node: Node) -> dict[str, Node]:
     if not paths:
         what = "folder" if pattern[-1] == "/" else "file"
         raise BadInput(f"no {what} matches `{pattern}`; paths are relative to {folder.resolve()}")
-    for path in _passed_over(pattern, paths, folder):
-        terminal.warn(f"{node.where}: `{pattern}` passes over {path}, so it does not play")
     pairs = node.value if isinstance(node.value, dict) else {}
     rest = {key: each for key, each in pairs.items() if parse.keyword(key) != "strategy"}
     return {
@@ -123,22 +127,31 @@ def _glob(pattern: str, folder: Path) -> list[str]:
     return sorted(path.as_posix() + ending for path in paths if path.name not in _NO_HAND_INS)
 
 
-def _passed_over(pattern: str, found: list[str], folder: Path) -> list[str]:
-    """What the pattern's first starred folder matches, but has no entry in it."""
-    parts = pattern.split("/")
-    starred = [place for place, part in enumerate(parts[:-1]) if part != glob.escape(part)]
-    if not starred:
-        return []
-    start = "/".join(parts[: starred[0] + 1]).replace("**", "*")
-    folders = [
-        each for each in _glob(start + "/", folder) if not any(p.startswith(each) for p in found)
-    ]
-    loose = [
-        each
-        for each in _glob(start, folder)
-        if each.endswith((".py", ".zip")) and each not in found
-    ]
-    return folders + (loose if starred[0] else [])
+def _beside(node: Node) -> list[str]:
+    """All that looks like a hand-in, where the pattern has its first star."""
+    parts = split_params(_pair(node, "strategy"))[0].replace("\\", "/").split("/")
+    first = next(place for place, part in enumerate(parts) if part != glob.escape(part))
+    is_last = first == len(parts) - 1
+    starred = os.path.splitext(parts[first])[0] if is_last else parts[first]
+    start = os.path.expanduser("/".join([*parts[:first], starred.replace("**", "*")]))
+    folders = _glob(start + "/", node.folder)
+    files = [path for path in _glob(start, node.folder) if (node.folder / path).is_file()]
+    if not first:  # beside the match file lies much that is no hand-in
+        return [
+            *([] if is_last else folders),
+            *(path for path in files if path.endswith(_ARCHIVES)),
+        ]
+    return folders + [path for path in files if not any(map(Path(path).match, _INSTRUCTORS_OWN))]
+
+
+def _warn_of_passed_over(beside: list[tuple[Node, str]], entries: list[Entry]) -> None:
+    used = [Path(path) for each in entries for path in (each.root, each.path, *each.code) if path]
+    covered = {place for path in used for place in (path, *path.parents)}
+    for node, path in beside:
+        if (place := Path(os.path.abspath(node.folder / path))) not in covered:
+            covered.add(place)
+            pattern = _pair(node, "strategy")
+            terminal.warn(f"{node.where}: `{pattern}` passes over {path}, so it does not play")
 
 
 def _nicknames(paths: list[str]) -> dict[str, str]:

@@ -12,19 +12,20 @@ from cardcli.entries import command_line, sources
 from cardcli.entries.entry import BUILT_IN, COMMAND, FILE, FUNCTION, HUMAN, Entry
 from cardcli.entries.fingerprint import (
     files_among,
-    files_under,
     is_ignored_argument,
     with_fingerprints,
 )
+from cardcli.entries.folders import Contents
+from cardcli.entries.own_files import lies_in
 from cardcli.errors import BadInput, at
+from cardcli.sandbox.surroundings import system_files
 from cardcli.settings.node import Node, scalar
 from cardcli.settings.params import as_given, as_json, warn_of_changes
 from cardcli.system.text import relative_to
 from cardcli.wording import brief, suggest
 
-_LONG_TEXT = re.compile(r"""("{3}|'{3}).*?\1""", re.DOTALL)  # such as a docstring
-_BOT_KEYS = ("strategy", "command", "params", "ignore")  # those of a folder's bot.yaml
-_KEYS = ("name", *_BOT_KEYS, "isolate")
+_KEYS = ("name", "strategy", "command", "params", "ignore", "isolate")
+_BOT_KEYS = ("strategy", "command", "params", "ignore", "build")  # those of a folder's bot.yaml
 
 
 def parse_player(text: str, game: Game, folder: Path = Path(), croupier: bool = False) -> Entry:
@@ -39,13 +40,22 @@ def read_entry(node: Node, game: Game, croupier: bool = False) -> Entry:
 
 
 def _finished(entry: Entry) -> Entry:
-    if entry.kind == COMMAND:  # only now is it known which files are ignored
+    if entry.kind == COMMAND and not entry.build:  # only now is it known which files are ignored
         program, *arguments = command_line.resolved(entry.words, Path(entry.folder))
         files = files_among(arguments, Path(entry.folder))
         files = [file for file in files if not is_ignored_argument(file, entry)]
         path = str(files[0]) if files else program if command_line.is_path(entry.words[0]) else ""
         entry = replace(entry, stem=Path(path or entry.words[0]).stem, path=path)
-    return with_fingerprints(entry)
+    return with_fingerprints(replace(entry, borrows=_borrowed(entry)))
+
+
+def _borrowed(entry: Entry) -> str:
+    if not entry.root:
+        return ""
+    if entry.kind == BUILT_IN:
+        return f"the built-in `{entry.stem}`"
+    is_own = not entry.path or lies_in(entry.path, [entry.root, *system_files()])
+    return "" if is_own else "a file from elsewhere"
 
 
 def split_params(text: str) -> tuple[str, dict[str, object], str]:
@@ -114,41 +124,40 @@ def _command(line: str | Sequence[str], folder: Path) -> Entry:
 def _from_folder(root: Path, game: Game, croupier: bool) -> Entry:
     if not root.is_dir():
         raise BadInput(f"{root}: there is no such folder; check the path")
-    if (config := root / "bot.yaml").is_file():
+    contents = Contents.of(root)
+    if config := contents.config():
         from cardcli.settings.yaml import read_yaml  # late: a bot's process never needs YAML
 
         node = read_yaml(str(config), "`strategy: bot.py` or `command: node bot.js`")
         with at(node.where):
-            entry = _from_node(node, _BOT_KEYS, game, root, croupier)
+            entry = _from_node(node, _BOT_KEYS, game, config.parent, croupier, contents)
             if entry.kind == HUMAN:
                 raise BadInput("a folder holds a bot, not a person; name a file or a command")
-    elif (root / "bot.py").is_file():
-        entry = _strategy(root / "bot.py")
+        if wrapping := config.parent.relative_to(root).parts:
+            inner = ["/".join([*wrapping, each.removeprefix("./")]) for each in entry.ignore]
+            entry = replace(entry, ignore=(*entry.ignore, *inner))
     else:
-        entry = _strategy(_only_strategy(root))
+        entry = _found_strategy(contents)
     whole = os.path.abspath(root)
-    return replace(entry, root=whole, nickname=os.path.basename(whole))
+    folder = os.path.abspath(config.parent if config else contents.start_folder())
+    return replace(entry, root=whole, folder=folder, nickname=os.path.basename(whole))
 
 
-def _only_strategy(root: Path) -> Path:
-    files = [path for path in files_under(root, ["__MACOSX"]) if path.suffix == ".py"]
-    found = [path for path in files if _defines_choose(sources.read_source(path))]
-    if len(found) == 1:
-        return found[0]
-    if not found:
-        raise BadInput(f"{root}/ has no bot: no bot.yaml, no bot.py and no .py file with `choose`")
-    names = ", ".join(path.relative_to(root).as_posix() for path in found[:5])
-    raise BadInput(f"{root}/ has several bots ({names}); name one in a bot.yaml, as `strategy:`")
-
-
-def _defines_choose(source: str) -> bool:
-    """By its text, so that a bot with a syntax error is found too, and told of it."""
-    return bool(re.search(r"(?m)^(def +choose *\(|choose *[:=])", _LONG_TEXT.sub("", source)))
+def _found_strategy(contents: Contents) -> Entry:
+    entry = _strategy(contents.strategy())
+    contents.warn_of_others(entry.code)
+    return entry
 
 
 def _from_node(
-    node: Node, keys: Collection[str], game: Game, folder: Path, croupier: bool
+    node: Node,
+    keys: Collection[str],
+    game: Game,
+    folder: Path,
+    croupier: bool,
+    contents: Contents | None = None,
 ) -> Entry:
+    """With `contents`, the node is a folder's bot.yaml."""
     if not isinstance(node.value, dict):
         if not node.function and not node.text("a player").strip():
             raise BadInput("this entry is empty; name a player, or take it out")
@@ -160,10 +169,8 @@ def _from_node(
         elif parse.keyword(key) not in keys and isinstance(inner.value, str) and "=" in inner.value:
             raise BadInput(f"params follow the colon with no space, as in `{key}:{inner.value}`")
     given = node.settings("a player", keys)
-    in_folder = keys == _BOT_KEYS
-    if in_folder and not {"strategy", "command"} & set(given):  # only `params` or `ignore`
-        own = folder / "bot.py"
-        entry = _strategy(own if own.is_file() else _only_strategy(folder))
+    if contents and not {"strategy", "command"} & set(given):
+        entry = _found_strategy(contents)
     elif ("strategy" in given) == ("command" in given):
         raise BadInput("a player needs either `strategy` or `command`; give one of them")
     elif "strategy" in given and (function := given["strategy"].function):
@@ -172,7 +179,7 @@ def _from_node(
         )
     elif "strategy" in given:
         text = given["strategy"].text("`strategy`")
-        if in_folder and names_a_folder(split_params(text)[0]):
+        if contents and names_a_folder(split_params(text)[0]):
             raise BadInput("here `strategy` is a file, not a folder")
         entry = _from_text(text, game, folder, croupier)
     elif isinstance(words := given["command"].value, list):
@@ -190,11 +197,21 @@ def _with_keys(entry: Entry, given: dict[str, Node]) -> Entry:
     if ignore := given.get("ignore"):
         nodes = ignore.value if isinstance(ignore.value, list) else [ignore]
         entry = replace(entry, ignore=(*entry.ignore, *(each.text("`ignore`") for each in nodes)))
+    if "build" in given:
+        entry = replace(entry, build=_build_command(given["build"]))
     if "name" in given:
         entry = replace(entry, name=parse.player_name(given["name"].text("`name`")))
     if "isolate" in given:  # still accepted, though every strategy file has a process now
         parse.flag(given["isolate"].text("`isolate`"), "`isolate`")
     return entry
+
+
+def _build_command(node: Node) -> tuple[str, ...]:
+    """One line goes to the shell, so that `*.c` and `&&` work."""
+    if isinstance(node.value, list):
+        return command_line.split([word.text("a word of `build`") for word in node.value])
+    line = node.text("`build`")
+    return command_line.split(line) if os.name == "nt" else ("/bin/sh", "-c", line)
 
 
 def _with_params(entry: Entry, node: Node) -> Entry:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import NamedTuple
 
 from cardcli.entries.entry import BROKEN, HUMAN, Entry
 from cardcli.errors import Problems, at
@@ -11,19 +10,18 @@ from cardcli.match.schedule import Match
 from cardcli.players.bots import cannot_start
 from cardcli.settings.table import Settings
 from cardcli.system import terminal
+from cardcli.system.progress import progress
 
-
-class Admitted(NamedTuple):
-    """The match without its broken entries, and those."""
-
-    match: Match
-    left_out: list[Entry]
+_FEW = 20  # bots, which start too soon to need a progress bar
 
 
 def admit(
     match: Match, settings: Settings, backend: Backend, tell: Callable[[list[Note]], None]
-) -> Admitted:
-    """Raises BadInput unless the match can be played. `tell` is given what the bots print."""
+) -> Match:
+    """The match, with its broken entries `left_out`. Raises BadInput unless it can be played.
+
+    `tell` is given what the bots print.
+    """
 
     def started(entry: Entry) -> Entry:
         if entry.kind in (HUMAN, BROKEN):
@@ -37,7 +35,13 @@ def admit(
     if not skip_broken:
         with at(where):
             match.check_size()  # before starting hundreds of bots in vain
-    entries = list(map(started, match.entries))
+    entries = []
+    with progress(
+        len(match.entries), len(match.entries) > _FEW and not settings.quiet, lambda: "starting"
+    ) as advance:
+        for entry in match.entries:
+            entries.append(started(entry))
+            advance(1)
     references = list(map(started, match.references))
     croupier = match.croupier and started(match.croupier)
     left_out = [each for each in (*entries, *references, croupier) if each and each.problem]
@@ -45,9 +49,14 @@ def admit(
         match,
         entries=tuple(entry for entry in entries if not entry.problem),
         references=tuple(entry for entry in references if not entry.problem),
+        left_out=tuple(left_out),
     )
+    lacking = {mark.against for mark in match.marks} & {entry.name for entry in left_out}
     can_play = (
-        match.entries and bool(match.references) == bool(references) and croupier not in left_out
+        not lacking
+        and match.entries
+        and bool(match.references) == bool(references)
+        and croupier not in left_out
     )
     if left_out and not (can_play and skip_broken):
         advice = (
@@ -60,4 +69,4 @@ def admit(
         terminal.warn(f"left out {entry.name}: {entry.complaint}")
     with at(where):
         match.check_size()
-    return Admitted(match, left_out)
+    return match

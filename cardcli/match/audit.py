@@ -1,7 +1,5 @@
 """`replay --verify`: whether a record's games are those that its header promises."""
 
-import math
-from collections import Counter
 from dataclasses import replace
 from functools import partial
 
@@ -11,6 +9,7 @@ from cardcli.errors import RETIRED, BadInput
 from cardcli.match.schedule import AGAINST, Match
 from cardcli.records.format import MISSHAPEN, Discrepancy, Header, RecordedGame
 from cardcli.records.replay import Replay
+from cardcli.settings.max_faults import Retirements
 from cardcli.settings.table import SCHEDULES
 from cardcli.wording import counted
 
@@ -22,10 +21,10 @@ class Audit:
         self.header = header
         people = any(player.fingerprint == HUMAN for player in header.players)
         self.checks_seats = header.table is None and not people
-        self.faults: Counter[str] = Counter()
-        self.can_retire = {
+        can_retire = {
             each.name for each in header.players if not each.filler and each.fingerprint != HUMAN
         }
+        self.retirements = Retirements(header.max_faults, can_retire)
         self.checks_packs = header.deck is None
         setup = TableSetup.of(header.game, header.seats)
         self.match = Match(setup, (), seed=header.seed)
@@ -55,19 +54,18 @@ class Audit:
         Replay(self.header.game, game, packs).verify()
 
     def _check_retirements(self, game: RecordedGame) -> None:
-        limit = self.header.max_faults if type(self.header.max_faults) is int else math.inf
         for seat, name in enumerate(game.players):
             kind = game.faults[seat]
             has_played = kind not in (None, RETIRED) or _has_moved(game, seat)
-            is_retired = name in self.can_retire and self.faults[name] >= limit
+            is_retired = name in self.retirements.retired
             if is_retired and has_played:
-                problem = f"{name} plays on after {counted(self.faults[name], 'fault')}"
+                problem = f"{name} plays on after {counted(self.retirements.faults[name], 'fault')}"
             elif kind == RETIRED and not is_retired:
                 problem = f"{name} is retired too soon"
             else:
                 continue
             raise Discrepancy(f"{game.where}: game {game.number} does not hold: {problem}")
-        self.faults.update(game.players[forfeit.seat] for forfeit in game.forfeits())
+        self.retirements.add(game.players, game.faults)
 
     def unfinished_deal(self, games: int) -> str:
         """A warning, if a record of so many games ends in the middle of a deal."""

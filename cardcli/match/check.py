@@ -14,9 +14,9 @@ from cardcli.match.playing import Batch
 from cardcli.match.schedule import Match
 from cardcli.match.worker import WorkerSetup
 from cardcli.match.worker_pool import WorkerPool
+from cardcli.players.player import OnPrint
 from cardcli.players.program import UnfinishedLine
 from cardcli.sandbox.restrictions import Restrictions
-from cardcli.system import terminal
 
 STEPS = {
     "loads": "",
@@ -56,18 +56,24 @@ class Checked(NamedTuple):
 
 
 def examine(
-    entry: Entry, tables: Sequence[TableSetup], seed: str, games: int, restrictions: Restrictions
+    entry: Entry,
+    tables: Sequence[TableSetup],
+    seed: str,
+    games: int,
+    restrictions: Restrictions,
+    on_print: OnPrint,
 ) -> Checked:
     """Play these many `games` in each seat of each table."""
     if entry.kind == BROKEN:
         return Checked(failure("loads", entry.problem))
+    game, time = tables[0].game, tables[0].bot_time
+    setup = WorkerSetup(game, time, timed=True, restrictions=restrictions, builds=bool(entry.build))
     plan = [
         (match, number)
         for table in tables
         for match in _in_each_seat(entry, table, seed)
         for number in range(1, games + 1)
     ]
-    setup = WorkerSetup(tables[0].game, tables[0].bot_time, timed=True, restrictions=restrictions)
     first = []
     times = []
     with closing(WorkerPool(setup)) as workers:
@@ -78,17 +84,17 @@ def examine(
             times += [seconds for name, seconds in batch.move_times if name == entry.name]
             for _, name, what in batch.notes:
                 if not isinstance(what, Fault):
-                    terminal.quote(name, what)
+                    on_print(name, what)
                 elif name == entry.name:
                     where = f"In seat {_seat(batch, name)} of {match.setup.seats}"
                     return Checked(_faulted(what, where), times)
-    # The same games in a new process; then backwards, so that each follows other games than before.
-    for step, order in ("repeatable", 1), ("independent", -1):
-        with closing(WorkerPool(setup)) as workers:
-            for (match, number), before in list(zip(plan, first, strict=True))[::order]:
-                again = workers.play_batch(match, [number], True)
-                if again.lines != before.lines:
-                    return Checked(failure(step, _difference(before, again, order)), times)
+        # The same games in a new process; then backwards, so that each follows other games.
+        for step, order in ("repeatable", 1), ("independent", -1):
+            with closing(WorkerPool(workers.setup)) as others:
+                for (match, number), before in list(zip(plan, first, strict=True))[::order]:
+                    again = others.play_batch(match, [number], True)
+                    if again.lines != before.lines:
+                        return Checked(failure(step, _difference(before, again, order)), times)
     return Checked([Finding(step, "ok") for step in STEPS], times)
 
 

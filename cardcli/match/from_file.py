@@ -4,15 +4,17 @@ import os
 from dataclasses import replace
 
 from cardcli.engine.game import Game
-from cardcli.entries.entry import HUMAN, Entry, with_both_names
-from cardcli.entries.patterns import read_entries
+from cardcli.entries.entry import BROKEN, HUMAN, Entry, with_both_names
+from cardcli.entries.patterns import MOST_HAND_INS, MOST_PLAYERS, read_entries
 from cardcli.entries.spec import read_entry
 from cardcli.errors import BadInput, Problems, at
 from cardcli.match.schedule import AGAINST, Match
+from cardcli.settings.marks import read_marks
 from cardcli.settings.node import Node
 from cardcli.settings.setup import game_of, table_of
 from cardcli.settings.table import Given, Settings, read_settings
 from cardcli.settings.yaml import read_yaml
+from cardcli.system import terminal
 
 
 def from_file(path: str, given: Given) -> tuple[Match, Settings]:
@@ -49,6 +51,13 @@ def from_tree(root: Node, given: Given) -> tuple[Match, Settings]:
         name=settings.name,
         max_faults=settings.max_faults,
         restrictions=settings.restrictions,
+        rng=settings.rng,
+    )
+    if settings.marks:
+        names = [entry.name for entry in match.references]
+        match = replace(match, marks=read_marks(settings.marks, names, problems))
+    match = replace(
+        match, entries=tuple(_own_work(each, bool(settings.marks)) for each in match.entries)
     )
     if match.schedule == "gauntlet" and setup.entrants == 1 < len(entries):
         with problems.at(settings.where("schedule")):
@@ -62,6 +71,16 @@ def from_tree(root: Node, given: Given) -> tuple[Match, Settings]:
         return match.fitted_to_deck(settings.games), settings
 
 
+def _own_work(entry: Entry, is_graded: bool) -> Entry:
+    if not entry.borrows:
+        return entry
+    problem = f"its bot is {entry.borrows}, not code in its own folder"
+    if is_graded:
+        return replace(entry, kind=BROKEN, problem=f"{entry.name} cannot start: {problem}")
+    terminal.warn(f"{entry.name}: {problem}")
+    return entry
+
+
 def broken_entries(match: Match) -> list[str]:
     return [entry.complaint for entry in (*match.entries, *match.references) if entry.problem]
 
@@ -70,7 +89,8 @@ def _entries(settings: Settings, game: Game, problems: Problems) -> list[Entry]:
     with problems.at(settings.where("players")):
         if settings.players is None:
             raise BadInput(f"nobody plays; add a line like `players: [{game.filler}, random]`")
-        return read_entries(settings.players, "players", game)
+        most = MOST_HAND_INS if settings.against else MOST_PLAYERS
+        return read_entries(settings.players, "players", game, most)
     return []
 
 
@@ -82,7 +102,7 @@ def _references(
     with problems.at(settings.where("against")):
         if "schedule" in settings.nodes:
             raise BadInput("`against` replaces `schedule`; take one of them out")
-        found = read_entries(settings.against, "against", game)
+        found = read_entries(settings.against, "against", game, MOST_PLAYERS)
         if both := {each.name for each in found} & {each.name for each in entries} - {""}:
             raise BadInput(f"two players are called {min(both)}; rename one")
         return [replace(entry, filler=True) for entry in found]

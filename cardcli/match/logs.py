@@ -6,7 +6,8 @@ import re
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 from cardcli.engine.referee import Outcome
@@ -14,13 +15,14 @@ from cardcli.engine.seeds import derive
 from cardcli.errors import RETIRED, BadInput, Fault, RunFailed
 from cardcli.match.playing import Note
 from cardcli.system import limits, terminal
+from cardcli.system.player_files import allot, file_name
 from cardcli.system.writing import append_whole
-from cardcli.wording import counted, numbered, printable
+from cardcli.wording import counted, printable
 
 # Headings start in column 1, and a bot's text never does.
 _RUN = re.compile(rb"(New|Back to) run (\w+)\r?\n")
 _GAME = re.compile(rb"Game (\d+)\r?\n")
-_DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)($|\.)", re.IGNORECASE)  # on Windows
+_OWNER = "Log of "  # starts a file whose name does not say whose it is
 
 
 class Logs:
@@ -33,13 +35,7 @@ class Logs:
             os.makedirs(folder, exist_ok=True)
         except OSError as error:
             raise BadInput(f"--logs takes a folder, and {folder}: {error.strerror}") from None
-        self.paths: dict[str, Path] = {}
-        used: set[str] = set()
-        # A name that is safe as it is gets the first choice of file.
-        for name in sorted(names, key=lambda name: name != _safe(name)):
-            suffix = numbered(_safe(name).casefold(), used).removeprefix(_safe(name).casefold())
-            used.add(_safe(name).casefold() + suffix)
-            self.paths[name] = Path(folder, f"{_safe(name)}{suffix}.log")
+        self.paths = allot(folder, names, ".log", _owner_of, partial(file_name, unsafe=r"[^\w.-]"))
         self.last: dict[str, int] = {}  # by name, the game of this run that its file ends in
         self.sizes: dict[str, int] = {}  # by name, its file's size after this run last wrote
 
@@ -78,6 +74,8 @@ class Logs:
         with self._opened(name) as file:
             lines = []
             size = file.seek(0, os.SEEK_END)
+            if not size and name != self.paths[name].stem:
+                lines.append(_OWNER + name)
             is_new_part = size != self.sizes.get(name)
             if is_new_part:
                 file.seek(max(size - 1, 0))
@@ -106,9 +104,11 @@ class Logs:
             raise RunFailed(f"{self.paths[name]} cannot be written: {error.strerror}") from None
 
 
-def _safe(name: str) -> str:
-    safe = re.sub(r"[^\w.-]|^[.-]", "_", name).encode()[:200].decode(errors="ignore")
-    return f"_{safe}" if _DEVICES.match(safe) else safe
+def _owner_of(path: Path) -> str:
+    with suppress(OSError), open(path, encoding="utf-8", errors="replace") as file:
+        if (first := file.readline(1 << 16)).startswith(_OWNER):
+            return first.removeprefix(_OWNER).removesuffix("\n")
+    return path.stem
 
 
 _MOST_TRACES = 5  # different ones on stderr, for each bot

@@ -1,5 +1,6 @@
 """Where a run's games are played, and what they leave behind."""
 
+import json
 from abc import ABC, abstractmethod
 from collections.abc import Generator, Iterable
 from dataclasses import dataclass, field, replace
@@ -51,6 +52,10 @@ class Batch:
         self.outcomes.append(referee.outcome(number, deal))
         if recorded:
             self.lines.append(game_line(referee, number, deal))
+
+    def with_moves(self) -> list[Outcome]:
+        pairs = zip(self.outcomes, self.lines, strict=True)
+        return [outcome._replace(moves=json.loads(line)["moves"]) for outcome, line in pairs]
 
     def part(self, start: int, stop: int) -> "Batch":
         outcomes = self.outcomes[start:stop]

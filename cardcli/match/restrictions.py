@@ -40,13 +40,13 @@ def restricted(entries: Sequence[Entry], settings: Settings, game: Game) -> list
 
 
 def _checked(entry: Entry, owners: own_files.Owners) -> Entry:
-    if entry.kind == BROKEN:
+    if entry.kind == BROKEN and not entry.root:
         return entry
-    try:
+    try:  # also a broken folder, whose complaint may quote a file that a link led to
         owners.check(entry)
     except BadInput as error:
         return replace(entry, kind=BROKEN, problem=f"{entry.name} cannot start: {error}")
-    own_files.refresh_access_times(entry)
+    own_files.settle_access_times(entry)
     return entry
 
 
@@ -88,7 +88,7 @@ def _lack() -> str:
                 "Ubuntu 22.04 in a virtual machine, and for a container Docker 23 or later"
             )
         try:
-            seccomp.program()
+            seccomp.program(False)
         except OSError as error:
             return f"{error}; install libseccomp, as with `apt install libseccomp2`"
         if not os.path.exists(f"/proc/{os.getpid()}/status"):

@@ -2,11 +2,14 @@
 
 import os
 import pickle
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 from tempfile import SpooledTemporaryFile
 
 from cardcli.cards import TEXT
+from cardcli.engine.referee import Outcome
+from cardcli.entries.data_files import may_read_files, named_files
 from cardcli.entries.entry import FUNCTION
 from cardcli.errors import RETIRED, BadInput, RunFailed
 from cardcli.match.playing import Batch
@@ -15,7 +18,7 @@ from cardcli.records.file import Reader
 from cardcli.records.format import Discrepancy, RecordedGame
 from cardcli.records.replay import Replay
 from cardcli.system import terminal
-from cardcli.wording import brief, listed
+from cardcli.wording import brief, counted, listed
 
 
 class Reuse:
@@ -25,16 +28,46 @@ class Reuse:
         self.old = old
         self.match = match
         self.count = 0
+        self.faulty: Counter[str] = Counter()  # reused games with a fault, by who made it
         if not os.path.isfile(old.path):
             raise BadInput(f"--reuse reads {old.path} twice, so it must be a file")
         if old.header.game.name != match.game.name:
             raise BadInput(f"--reuse: {old.path} is a record of {old.header.game.name}; drop it")
-        self.names = self._unchanged_players()
+        if other := self._other_conditions():
+            terminal.warn(f"{old.path} {other}, so no game can be reused")
+        self.names = {} if other else self._with_same_data(self._unchanged_players())
         self._has = bytearray()  # by game number
         for number, _ in self._games():
             self._has += bytes(number - len(self._has)) + b"\1"
         self._waiting = self._games()
-        self._warn()
+        if not other:
+            self._warn()
+
+    def _other_conditions(self) -> str:
+        old = self.old.header
+        now = self.match.header()
+        if old.game.rules != now.game.rules:
+            return "has other house rules"
+        if old.restrictions != now.restrictions:
+            return f"was played {old.restrictions}"
+        if old.rng != now.rng:
+            return f"was played with `rng: {old.rng}`"
+        return "allowed a longer move_time" if old.move_time > now.move_time else ""
+
+    def _with_same_data(self, names: dict[str, str]) -> dict[str, str]:
+        """Only a folder's fingerprint covers data files. For the rest, their times must do."""
+        played = os.path.getmtime(self.old.path)
+        kept = set(names.values())
+        for entry in self.match.everyone:
+            if entry.name not in kept or not may_read_files(entry):
+                continue
+            if newer := [f.name for f in named_files(entry) if f.stat().st_mtime >= played]:
+                kept.remove(entry.name)
+                what = f"{brief(listed(newer))} has changed, so its games are played again"
+            else:
+                what = "its games are kept, though any data files that it reads are not compared"
+            terminal.warn(f"{entry.name}: {what}; enter a folder to have all its files compared")
+        return {old: new for old, new in names.items() if new in kept}
 
     def _warn(self) -> None:
         header = self.old.header
@@ -48,13 +81,12 @@ class Reuse:
                 f"{self.old.path} is of version 1, so only the main code of {brief(listed(wider))} "
                 "can be compared, and not their other files"
             )
-        if header.game.rules != match.game.rules:
-            terminal.warn(f"{self.old.path} has other house rules, so no game can be reused")
-        elif header.restrictions != match.restrictions:
+        if header.move_time < match.setup.bot_time and self._has:
             terminal.warn(
-                f"{self.old.path} was played {header.restrictions}, so no game can be reused"
+                f"{self.old.path} had a move_time of {header.move_time:g} s; "
+                "the games that were played within it are kept"
             )
-        elif header.seed != match.seed and not self._has:
+        if header.seed != match.seed and not self._has:
             terminal.warn(f"{self.old.path} has another seed; leave `seed` out to take its cards")
         elif match.schedule == "shuffle":
             before = [self.names.get(each.name, each.name) for each in header.players]
@@ -67,24 +99,15 @@ class Reuse:
         """From old names to today's, for the bots whose code and params are the same."""
         header = self.old.header
         names = dict[str, str]()
-        if (header.game.rules, header.restrictions) != (
-            self.match.game.rules,
-            self.match.restrictions,
-        ):
-            return {}
-        before, now = (
-            {each.name for each in some} for some in (header.players, self.match.everyone)
-        )
+        now = {entry.name: entry for entry in self.match.everyone if entry.kind != FUNCTION}
+        before = {player.name for player in header.players}
+        # A default name can change when another entry comes, as from `bot` to `ada`.
+        new = [entry for entry in now.values() if entry.name not in before and entry.path]
         for player in header.players:
-            for entry in self.match.everyone:
-                # A default name can change when another entry comes, as from `bot` to `ada`.
-                renamed = player.name not in now and entry.name not in before and bool(entry.path)
-                if (
-                    (entry.name == player.name or (renamed and entry.name not in names.values()))
-                    and entry.kind != FUNCTION  # nothing tells whether that has changed
-                    and player.is_same_bot(entry.for_record())
-                ):
-                    names.setdefault(player.name, entry.name)
+            candidates = [now[player.name]] if player.name in now else new
+            if same := next((e for e in candidates if player.is_same_bot(e.for_record())), None):
+                names[player.name] = same.name
+                new = new if player.name in now else [entry for entry in new if entry is not same]
         return names
 
     def _games(self) -> Iterator[tuple[int, RecordedGame]]:
@@ -114,6 +137,10 @@ class Reuse:
         if "timeout" in game.faults or RETIRED in game.faults or game.purses is not None:
             return False
         match = self.match
+        if match.rng == "deal" and any(game.faults):
+            return (
+                False  # it would come again, unless its cause, such as a missing package, is gone
+            )
         dealt = (
             [TEXT[card] for card in match.pack(game.deal, place)]
             for place in range(match.game.packs_per_game())
@@ -159,3 +186,18 @@ class Reuse:
             if referee.forfeits or len(batch.lines) == 200 or wanted == numbers[-1]:
                 yield batch
                 batch = Batch(is_old=True)
+
+    def note(self, outcomes: Sequence[Outcome]) -> None:
+        """These have been reused."""
+        self.count += len(outcomes)
+        for game in outcomes:
+            self.faulty.update({game.players[forfeit.seat] for forfeit in game.forfeits})
+
+    def sum_up(self) -> None:
+        terminal.say(f"Reused {counted(self.count, 'game')} from {self.old.path}.")
+        if self.faulty:
+            kept = ", ".join(f"{count:,} of {name}" for name, count in self.faulty.items())
+            terminal.warn(
+                f"old crashes or illegal moves were kept ({brief(kept, 200)}); "
+                "if their cause is gone, such as a missing package, drop --reuse"
+            )

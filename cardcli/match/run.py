@@ -10,6 +10,7 @@ from types import TracebackType
 
 from cardcli.engine.referee import Outcome
 from cardcli.engine.seeds import new_seed
+from cardcli.engine.table_setup import BOT_TIME
 from cardcli.entries.entry import HUMAN
 from cardcli.entries.fingerprint import warn_of_written_files
 from cardcli.errors import BadInput, RunFailed
@@ -25,6 +26,7 @@ from cardcli.match.worker_pool import WorkerPool
 from cardcli.records.file import Reader, Writer
 from cardcli.records.format import Header
 from cardcli.records.replay import outcome_of
+from cardcli.settings.max_faults import Retirements
 from cardcli.settings.table import Settings
 from cardcli.system import limits, terminal
 from cardcli.wording import counted
@@ -100,6 +102,7 @@ class Run:
             settings.in_process,
             settings.jobs or cores,
             restrictions=match.restrictions,
+            builds=any(entry.build for entry in match.everyone),
         )
         if settings.cluster:
             from cardcli.match.cluster import Cluster  # late: Dask is slow to import, and optional
@@ -114,19 +117,25 @@ class Run:
 
     def __enter__(self) -> "Run":
         try:
+            resumed = self.writer.header if self.writer else None
+            if self.writer and resumed:  # before a bot can run without the record's sandbox
+                self.writer.check(resumed._replace(**self.match.restrictions._asdict()))
             tell = self.early_notes.extend if self.settings.logs else self.log.tell
-            self.match, self.left_out = admit(self.match, self.settings, self.backend, tell)
+            self.match = admit(self.match, self.settings, self.backend, tell)
             if (self.settings.only or 0) > self.match.total:
                 raise BadInput(
                     f"--only: the games of this match run from 1 to {self.match.total:,}"
                 )
-            resumed = self.writer.header if self.writer else None
             earlier = resumed or (self.old.header if self.old else None)
             if self.seed_was_made:
                 self.match = replace(self.match, seed=earlier.seed if earlier else new_seed())
             if self.writer and resumed:
                 self._keep_names(resumed)
                 self.writer.check(self.match.header())
+                if resumed.move_time != self.match.setup.bot_time:
+                    terminal.warn(
+                        f"{self.writer.path} began under another move_time; its games stay"
+                    )
             if self.old:
                 self.reuse = Reuse(self.old, self.match)
             self.backend.prepare(self.match)
@@ -161,19 +170,23 @@ class Run:
         if self.writer and self.writer.header:
             self.writer.begin(header)
         if self.settings.logs:
-            names = [entry.name for entry in (*self.match.everyone, *self.left_out)]
+            names = [entry.name for entry in (*self.match.everyone, *self.match.left_out)]
             record = os.path.realpath(self.settings.record or "")
-            self.log.logs = Logs(
-                self.settings.logs, names, f"{record} {self.match.header().line()}"
-            )
+            self.log.logs = Logs(self.settings.logs, names, f"{record} {self._identity()}")
             if self.writer and self.writer.header:
                 self.log.logs.resume(sum(1 for _ in self.writer.kept()))
             notes = self.early_notes
             self.early_notes = []
-            notes += [Note(0, each.name, f"Left out: {each.problem}") for each in self.left_out]
+            notes += [
+                Note(0, each.name, f"Left out: {each.problem}") for each in self.match.left_out
+            ]
             self.log.tell([note for note in notes if note.name not in self.log.logs.last])
         if self.writer and not self.writer.header:  # last, so that bad --logs leave no record
             self.writer.begin(header)
+
+    def _identity(self) -> str:
+        """The header, without what may change when a run is resumed."""
+        return self.match.header()._replace(name="", move_time=BOT_TIME, left_out=()).line()
 
     def outcomes(
         self, details: bool = True, enough: Callable[[Outcome], bool] | None = None
@@ -183,6 +196,8 @@ class Run:
         The run ends early at the game of which `enough` is true.
         """
         self.enough = enough
+        can_retire = {e.name for e in self.match.everyone if not e.filler and e.kind != HUMAN}
+        self.retirements = Retirements(self.match.max_faults, can_retire)
         self.is_over = False
         self.has_played = False
         try:
@@ -198,7 +213,7 @@ class Run:
         number = only or 1
         while not self.is_over and (games := list(islice(resumed, 500))):
             while games and not self.is_over:
-                delivered = yield from self._deliver(Batch(games, is_old=True))
+                delivered = yield from self._deliver(Batch(games, is_old=True), is_resumed=True)
                 games = games[delivered:]
                 number += delivered
         while not self.is_over and number <= (last := only or self.match.total):
@@ -207,16 +222,16 @@ class Run:
                 for batch in batches:
                     number += (delivered := (yield from self._deliver(batch)))
                     if self.reuse and batch.is_old:
-                        self.reuse.count += delivered
+                        self.reuse.note(batch.outcomes[:delivered])
                     if self.is_over or self.match is not match:
                         break  # after a retirement, the games that are under way are wrong
                 else:
                     self.is_over = True
         if self.reuse:
-            terminal.say(f"Reused {counted(self.reuse.count, 'game')} from {self.reuse.old.path}.")
+            self.reuse.sum_up()
 
     def _batches(self, match: Match, numbers: range) -> Generator[Batch, None, None]:
-        recorded = bool(self.writer)
+        recorded = bool(self.writer or match.marks)
         reuse = self.reuse
         number = numbers.start
         if not reuse:
@@ -234,7 +249,9 @@ class Run:
                     number = outcome.number + 1
         yield from reuse.batches(range(number, numbers.stop), play_again)
 
-    def _deliver(self, batch: Batch) -> Generator[list[Outcome], None, int]:
+    def _deliver(
+        self, batch: Batch, is_resumed: bool = False
+    ) -> Generator[list[Outcome], None, int]:
         """Log, record and yield a batch, up to a game that ends the run or retires an entry.
 
         Returns how many games that was.
@@ -244,8 +261,8 @@ class Run:
         for count, outcome in enumerate(batch.outcomes, start=1):
             if outcome.forfeits:
                 self.log.count(outcome)
-                failed = self.settings.strict and not batch.is_old
-                retiring = self._retiring(outcome)
+                failed = self.settings.strict and not is_resumed
+            retiring = self.retirements.add(outcome.players, outcome.faults)
             self.is_over = bool(self.enough and self.enough(outcome))
             if self.is_over or failed or retiring:
                 batch = batch.part(0, count)
@@ -265,22 +282,10 @@ class Run:
                 f"{name} is retired after {faults}, and forfeits its games after {last:,}."
             )
             self.match = replace(self.match, retired=self.match.retired | {name})
-        yield batch.outcomes
+        yield batch.with_moves() if self.match.marks and batch.lines else batch.outcomes
         if failed:
             raise RunFailed(f"--strict: stopped at the fault in game {last}")
         return len(batch.outcomes)
-
-    def _retiring(self, outcome: Outcome) -> list[str]:
-        match = self.match
-        if not match.max_faults:
-            return []
-        return [
-            entry.name
-            for entry in match.everyone
-            if entry.name in outcome.players
-            and not (entry.filler or entry.kind == HUMAN or entry.name in match.retired)
-            and self.log.faults_of(entry.name) >= match.max_faults
-        ]
 
     def _resumed(self, details: bool) -> Iterator[Outcome]:
         if not self.writer:

@@ -16,9 +16,11 @@ from cardcli.engine.table_setup import TableSetup
 from cardcli.entries.entry import FUNCTION, HUMAN, Entry, with_names
 from cardcli.entries.spec import parse_player
 from cardcli.errors import BadInput
-from cardcli.records.format import Header
+from cardcli.records.format import Header, LeftOut
 from cardcli.sandbox.restrictions import UNRESTRICTED, Restrictions
-from cardcli.settings.table import MOST_GAMES, SCHEDULES
+from cardcli.settings.marks import Mark
+from cardcli.settings.max_faults import MaxFaults
+from cardcli.settings.table import MOST_GAMES, RNGS, SCHEDULES
 from cardcli.wording import counted
 
 AGAINST = "against"  # the schedule of a match with references
@@ -40,9 +42,12 @@ class Match:
     duplicate: bool = False
     name: str = ""
     references: Lineup = ()
-    max_faults: int | None = None
+    max_faults: MaxFaults | None = None
     retired: frozenset[str] = frozenset()  # the entries that have reached it
     restrictions: Restrictions = UNRESTRICTED
+    rng: str = RNGS[0]
+    marks: tuple[Mark, ...] = ()
+    left_out: Lineup = ()  # the entries that cannot play
 
     @classmethod
     def of(cls, setup: TableSetup, lineup: Sequence[Entry], **rest: Any) -> "Match":
@@ -178,7 +183,7 @@ class Match:
         self, number: int, deal: int, lineup: Lineup, labels: Mapping[str, str] | None = None
     ) -> Referee:
         names = [entry.name for entry in lineup]
-        seeds = seat_seeds(self.seed, number, len(lineup))
+        seeds = seat_seeds(self.seed, deal if self.rng == "deal" else number, len(lineup), self.rng)
         shown = [labels.get(name, name) for name in names] if labels else ()
         return Referee(self.game, names, lambda place: self.pack(deal, place), seeds, shown)
 
@@ -195,6 +200,13 @@ class Match:
             max_faults=self.max_faults,
             sandbox=self.restrictions.sandbox,
             memory=self.restrictions.memory,
+            name=self.name,
+            move_time=self.setup.bot_time,
+            rng=self.rng,
+            marks=self.marks,
+            left_out=tuple(
+                LeftOut(entry.name, entry.reason) for entry in self.left_out if not entry.filler
+            ),
         )
 
 

@@ -32,7 +32,8 @@ class WorkerSetup(NamedTuple):
     jobs: int = 1
     timed: bool = False  # keep the time of each move
     restrictions: Restrictions = UNRESTRICTED
-    scratch_root: str = ""  # in the sandbox; a WorkerPool fills it in
+    builds: bool = False  # some entry has a `build`
+    temporary: str = ""  # a folder for those, and for the sandbox; a WorkerPool fills it in
 
 
 class _Worker:
@@ -52,7 +53,7 @@ class _Worker:
             setup.move_time,
             setup.jobs,
             restrictions=setup.restrictions,
-            scratch_root=setup.scratch_root,
+            temporary=setup.temporary,
         )
 
     def admit(self, entry: Entry) -> tuple[Fault | None, list[Note]]:

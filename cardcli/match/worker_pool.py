@@ -1,6 +1,5 @@
 """Games on several workers at once, handed on in order."""
 
-import sys
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Sequence
 from concurrent.futures import Future
@@ -59,9 +58,10 @@ class WorkerPool(Backend):
         self.setup = setup
         module = Module(worker.__name__, [type(setup.game).__module__])
         self.pool = Pool(module, setup, setup.jobs, folder)
-        if setup.restrictions.sandbox and sys.platform == "linux":
+        if (setup.restrictions.sandbox or setup.builds) and not setup.temporary:
             # A worker may be killed, so it cannot be the one that tidies up.
-            self.pool.setup = setup._replace(scratch_root=self.pool.launcher.temporary_folder())
+            self.setup = setup._replace(temporary=self.pool.launcher.temporary_folder())
+            self.pool.setup = self.setup
 
     def admit(self, entry: Entry) -> tuple[Fault | None, list[Note]]:
         (fault, notes), printed = self._call("admit", entry)

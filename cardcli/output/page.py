@@ -3,42 +3,17 @@
 import os
 from base64 import b64encode
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
-from html import escape
+from collections.abc import Sequence
 from pathlib import Path
 
 from cardcli.engine.referee import Outcome
 from cardcli.errors import BadInput
-from cardcli.output import rows, screen
-from cardcli.output.formats import Row
+from cardcli.output import html, rows, screen
 from cardcli.stats.standings import HeadToHead, Tally
 from cardcli.system import writing
-from cardcli.wording import counted, printable
+from cardcli.wording import counted
 
 _MOST_FAULTS = 50  # listed for each player
-_DETAILS = ("games", "W-D-L", "W-D-L-F", "points", "95%")  # left out on a narrow screen
-_STYLE = """
-body { font: 15px/1.45 system-ui, sans-serif; color: #1b1b1b; background: #fff;
-  margin: 0 auto; padding: 1rem; max-width: 100rem }
-h1 { font-size: 1.5rem; overflow-wrap: anywhere } h2 { font-size: 1.15rem; margin: 2rem 0 .4rem }
-p { max-width: 48rem; margin: .4rem 0; color: #444; overflow-wrap: anywhere }
-.scroll { overflow-x: auto }
-table { border-collapse: collapse; font-variant-numeric: tabular-nums }
-th, td { padding: .2rem .6rem; text-align: left;
-  white-space: nowrap; border-bottom: 1px solid #ddd }
-.figure, .detail { text-align: right }
-.name { position: sticky; left: 0; background: #fff; max-width: min(16rem, 38vw);
-  overflow: hidden; text-overflow: ellipsis }
-.cause { white-space: normal; min-width: 18rem; overflow-wrap: anywhere }
-.grid td { text-align: right; padding: .2rem .25rem; font-size: .8rem }
-.grid thead th { vertical-align: bottom; padding: .2rem 0; text-align: center; font-size: .85rem }
-.grid thead div { display: inline-block; writing-mode: vertical-rl; transform: rotate(180deg);
-  max-height: 9rem; overflow: hidden; text-overflow: ellipsis }
-.grid .name { max-width: min(10rem, 30vw) }
-@media (max-width: 40rem) { .detail { display: none } }
-summary { cursor: pointer; padding: .2rem 0; overflow-wrap: anywhere }
-img { width: 100%; min-width: 50rem; max-width: 80rem }
-"""
 
 
 class Page:
@@ -59,22 +34,16 @@ class Page:
             if len(self.faults[fault.player]) < _MOST_FAULTS:
                 self.faults[fault.player].append(fault)
 
-    def save(self, title: str, tally: Tally, plot: bytes | None) -> None:
+    def save(self, title: str, tally: Tally, left_out: Sequence[str], plot: bytes | None) -> None:
         """`plot` is an SVG."""
         standings = tally.standings()
-        columns, cells = screen.standings_cells(standings, tally.by_elo())
-        notes = (
-            screen.standings_legend(standings, tally.by_elo())
-            + tally.few_deals()
-            + tally.warnings()
-        )
+        notes = screen.standings_legend(tally) + tally.few_deals() + tally.warnings()
+        if left_out:
+            notes.append(f"These could not play: {', '.join(left_out)}.")
         parts = [
-            '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">',
-            '<meta name="viewport" content="width=device-width, initial-scale=1">',
-            f"<title>{_text(title)}</title>\n<style>{_STYLE}</style>\n<h1>{_text(title)}</h1>",
             f"<p>{counted(tally.games, 'game')} on {counted(tally.deals, 'deal')}.</p>",
-            f"<h2>Standings</h2>\n{_table(columns, cells)}",
-            *(f"<p>{_text(note)}</p>" for note in notes),
+            f"<h2>Standings</h2>\n{html.table(*screen.standings_cells(tally))}",
+            *map(html.paragraph, notes),
             "<h2>Head to head</h2>",
             f"<p>How many {'chips' if tally.banking else 'points'} a game the row's player is "
             "ahead of the column's. Bold: the 95% interval leaves out 0.</p>",
@@ -84,48 +53,23 @@ class Page:
         ]
         if plot:
             source = f"data:image/svg+xml;base64,{b64encode(plot).decode()}"
-            about = "Standings, margins and running totals"
+            about = "The standings and margins as a picture"
             parts.append(
                 f'<h2>Plot</h2>\n<div class="scroll"><img alt="{about}" src="{source}"></div>'
             )
-        writing.save(self.path, "\n".join([*parts, "</html>\n"]).encode())
+        writing.save(self.path, html.page(title, parts))
 
     def _faults_of(self, name: str) -> str:
         kinds = self.counts[name]
         listed = self.faults[name]
         counts = ", ".join(f"{count:,} {kind}" for kind, count in kinds.most_common())
         cells = [(row.game, row.seat, row.move, row.fault, row.cause) for row in listed]
-        table = _table(("game", "seat", "move", "fault", "cause"), cells)
+        table = html.table(("game", "seat", "move", "fault", "cause"), cells)
         if kinds.total() > len(listed):
             table += (
                 f"<p>These are the first {len(listed)}. <code>--show faults</code> has all.</p>"
             )
-        return f"<details><summary>{_text(name)}: {counts}</summary>\n{table}</details>"
-
-
-def _text(value: object) -> str:
-    return "" if value is None else escape(printable(str(value)))
-
-
-def _table(columns: Sequence[str], cells: Sequence[Row]) -> str:
-    kinds = [
-        {"player": "name", "cause": "cause", "fault": "text", "elo": "text"}.get(
-            column, "detail" if column in _DETAILS else "figure"
-        )
-        for column in columns
-    ]
-
-    def line(tag: str, row: Row) -> str:
-        pairs = zip(kinds, row, strict=True)
-        return "".join(f'<{tag} class="{kind}">{_text(value)}</{tag}>' for kind, value in pairs)
-
-    return _wrapped("", line("th", columns), (line("td", row) for row in cells))
-
-
-def _wrapped(kind: str, head: str, lines: Iterable[str]) -> str:
-    body = "".join(f"<tr>{line}</tr>\n" for line in lines)
-    table = f'<table class="{kind}"><thead><tr>{head}</tr></thead>\n<tbody>{body}</tbody></table>'
-    return f'<div class="scroll">{table}</div>'
+        return f"<details><summary>{html.text(name)}: {counts}</summary>\n{table}</details>"
 
 
 def _grid(players: list[str], opponents: list[str], margins: list[HeadToHead]) -> str:
@@ -139,14 +83,14 @@ def _grid(players: list[str], opponents: list[str], margins: list[HeadToHead]) -
         colour = (
             f"{'33,102,172' if row.margin > 0 else '200,50,40'},{0.5 * abs(row.margin) / most:.2f}"
         )
-        about = _text(f"{row.player} against {row.opponent}, {counted(row.games, 'game')}")
+        about = html.text(f"{row.player} against {row.opponent}, {counted(row.games, 'game')}")
         text = f"<b>{text}</b>" if row.is_clear else text
         return f'<td style="background:rgba({colour})" title="{about}">{text}</td>'
 
-    head = "".join(f"<th><div>{_text(name)}</div></th>" for name in opponents)
+    head = "".join(f"<th><div>{html.text(name)}</div></th>" for name in opponents)
     lines = (
-        f'<th class="name">{_text(player)}</th>'
+        f'<th class="name">{html.text(player)}</th>'
         + "".join(cell(met.get((player, o))) for o in opponents)
         for player in players
     )
-    return _wrapped("grid", f'<th class="name"></th>{head}', lines)
+    return html.wrapped("grid", f'<th class="name"></th>{head}', lines)

@@ -7,7 +7,7 @@ import os
 import re
 import warnings
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 _MOST_POINTS = 500
 _MOST_PLAYERS = 40
+_MOST_LINES = 8  # more running totals cannot be told apart
 
 
 def check_path(path: str) -> None:
@@ -64,7 +65,7 @@ class Plot:
         for outcome in outcomes:
             self.totals.update(dict(zip(outcome.players, outcome.scores, strict=True)))
             self.games += 1
-            if self.games % self.stride == 0:
+            if self.games % self.stride == 0 and len(self.totals) <= _MOST_PLAYERS:
                 self.history.append((self.games, self.totals.copy()))
             if len(self.history) > _MOST_POINTS:  # thin it out, so that memory stays flat
                 self.history = self.history[::2]
@@ -90,14 +91,18 @@ class Plot:
             style["font.family"] = _fonts_for([*names, *tally.field.references])
         # "default" sets aside the user's `matplotlibrc`.
         with matplotlib.style.context(["default", style]), warnings.catch_warnings(action="ignore"):
-            figure: Any = Figure((11 + len(names) / 5, height + 4.2), layout="constrained")
-            upper, lower = figure.subfigures(2, 1, height_ratios=[height + 0.6, 3.6])
+            has_totals = len(standings) <= _MOST_LINES
+            size = 11 + len(names) / 5, height + (4.2 if has_totals else 0.6)
+            figure: Any = Figure(size, layout="constrained")
+            upper = figure
+            if has_totals:
+                upper, lower = figure.subfigures(2, 1, height_ratios=[height + 0.6, 3.6])
+                self._running_totals(lower.subplots(), names, unit)
             left, right = upper.subplots(1, 2, sharey=True, width_ratios=[2, 3])
             best = f", the best {len(shown)} of {len(standings)}" if shown != standings else ""
             figure.suptitle(counted(self.games, "game") + best, fontweight="bold")
             _standings(left, shown, unit)
             _grid(right, names, tally, unit)
-            self._running_totals(lower.subplots(), names, unit)
             figure.savefig(picture := io.BytesIO(), format=kind, dpi=100, metadata={"Date": None})
         return picture.getvalue()
 
@@ -105,7 +110,7 @@ class Plot:
         history = [*self.history, (self.games, self.totals)]
         games = [games for games, _ in history]
         lines = [
-            axes.plot(games, [totals[name] for _, totals in history], **_line_style(place))[0]
+            axes.plot(games, [totals[name] for _, totals in history], color=_colour(place))[0]
             for place, name in enumerate(names)
         ]
         axes.set(title="Running total", xlabel="games played", ylabel=unit, xlim=(0, self.games))
@@ -117,12 +122,11 @@ class Plot:
             ["?"] * len(lines),
             loc="upper left",
             bbox_to_anchor=(1, 1),
-            ncols=-(-len(names) // 14),
             fontsize="small",
             frameon=False,
         )
-        for text, name in zip(legend.get_texts(), names, strict=True):
-            text.set_text(_short(name))
+        for text, label in zip(legend.get_texts(), _labels(names), strict=True):
+            text.set_text(label)
 
 
 def _fonts_for(names: list[str]) -> list[str]:
@@ -151,14 +155,15 @@ def _fonts_for(names: list[str]) -> list[str]:
     return list(dict.fromkeys(["DejaVu Sans", *families]))
 
 
-def _line_style(place: int) -> dict[str, Any]:
-    return {"color": f"C{place % 10}", "linestyle": ("-", "--", ":", "-.")[place // 10]}
+def _colour(place: int) -> str:
+    return f"C{place % 10}"
 
 
-def _short(name: str) -> str:
-    """The end stays too, as that is where similar names differ."""
-    name = re.sub("[\ufffe\uffff]", "?", name)  # XML does not allow these
-    return name if len(name) <= 26 else f"{name[:15]}…{name[-10:]}"
+def _labels(names: Sequence[str]) -> list[str]:
+    """Long names lose their middle, unless only that tells them apart."""
+    whole = [re.sub("[\ufffe\uffff]", "?", name) for name in names]  # XML does not allow these
+    short = [name if len(name) <= 26 else f"{name[:15]}…{name[-10:]}" for name in whole]
+    return [cut if short.count(cut) == 1 else name for name, cut in zip(whole, short, strict=True)]
 
 
 def _standings(axes: "Axes", rows: list[Standing], unit: str) -> None:
@@ -167,10 +172,8 @@ def _standings(axes: "Axes", rows: list[Standing], unit: str) -> None:
         low = row.mean_low
         high = row.mean_high
         spread = None if low is None or high is None else [[mean - low], [high - mean]]
-        axes.errorbar(
-            mean, place, xerr=spread, fmt="o", capsize=3, color=_line_style(place)["color"]
-        )
-    axes.set_yticks(range(len(rows)), [_short(row.player) for row in rows])
+        axes.errorbar(mean, place, xerr=spread, fmt="o", capsize=3, color=_colour(place))
+    axes.set_yticks(range(len(rows)), _labels([row.player for row in rows]))
     axes.set(title="Standings, with 95% intervals", xlabel=f"{unit} a game")
     axes.grid(alpha=0.3)
 
@@ -187,7 +190,7 @@ def _grid(axes: "Axes", names: list[str], tally: Tally, unit: str) -> None:
     )
     axes.figure.colorbar(image, ax=axes, label=f"{unit} a game")
     axes.set_xticks(
-        range(len(opponents)), map(_short, opponents), rotation=35, ha="right", size="small"
+        range(len(opponents)), _labels(opponents), rotation=35, ha="right", size="small"
     )
     axes.set_title("Margin of row over column (bold: beyond the noise)")
     if len(names) > 24:  # no room for figures

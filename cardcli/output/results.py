@@ -12,8 +12,10 @@ from cardcli.errors import BadInput
 from cardcli.output import rows, screen
 from cardcli.output.formats import Row, Style, TableWriter, rounded
 from cardcli.records.format import Header
+from cardcli.stats.grades import Grade, Grades
 from cardcli.stats.standings import Field, HeadToHead, Tally
 from cardcli.system import terminal
+from cardcli.wording import printable
 
 _MOST_ON_SCREEN = 200
 _LAST = 20
@@ -52,6 +54,17 @@ def print_text(text: str, signs: bool = False) -> None:
     print(terminal.with_cards(terminal.fit(text, out), out, signs), file=out, flush=True)
 
 
+def print_bytes(data: bytes, encoding: str) -> None:
+    """A user's file, exactly; but on a terminal, as harmless text."""
+    out = results_stream()
+    if terminal.is_terminal(out):
+        lines = data.decode(encoding, "replace").lstrip("\ufeff").splitlines()
+        print(*map(printable, lines), sep="\n", file=out, flush=True)
+    else:
+        out.buffer.write(data)
+        out.flush()
+
+
 def print_table(style: Style, columns: Sequence[str], table: Sequence[Row]) -> None:
     """A command's one, whole table."""
     out = open_results(style)
@@ -68,6 +81,18 @@ def _whole(out: TextIO, style: Style, columns: Sequence[str], table: Sequence[Ro
     writer.close()
 
 
+def _is_graded(headers: Sequence[Header]) -> bool:
+    return len(headers) == 1 and bool(headers[0].marks)
+
+
+def grades_of(headers: Sequence[Header], tally: Tally, option: str) -> Grades:
+    if len(headers) > 1:
+        raise BadInput(f"{option} takes one record; for a late entry, run the match with --reuse")
+    if not _is_graded(headers):
+        raise BadInput(f"{option} needs a match with `marks`; add them to the match file")
+    return Grades(headers[0], tally)
+
+
 class Results:
     """Prints a match's tables. Give it outcomes in game order, then `close` it."""
 
@@ -79,12 +104,14 @@ class Results:
         self.on_screen = is_on_screen(style)
         self.tally = Tally(game, Field.of(headers))
         for_people = style.format in ("table", "markdown")
-        self.first = style.show or ("scores" if for_people else "games")
-        self.standings_follow = for_people and not style.show
+        show = style.show or ("grades" if for_people and _is_graded(headers) else None)
+        self.grades = grades_of(headers, self.tally, "--show grades") if show == "grades" else None
+        self.first = show or ("scores" if for_people else "games")
+        self.standings_follow = for_people and not show
         self.details = self.first == "games"
         columns = {"games": rows.game_columns(game), "faults": rows.FaultRow._fields}
         self.columns = columns.get(self.first, rows.score_columns(self.seats))
-        self.is_summary = self.first in ("standings", "head-to-head")
+        self.is_summary = self.first in ("standings", "head-to-head", "grades")
         self.streaming = not (self.is_summary or self.on_screen)
         self.table = TableWriter(self.out, style, self.columns)
         self.held: deque[Outcome] = deque(maxlen=_MOST_ON_SCREEN)
@@ -92,6 +119,8 @@ class Results:
 
     def add(self, outcomes: Sequence[Outcome]) -> None:
         self.tally.add(outcomes)
+        if self.grades:
+            self.grades.add(outcomes)
         if self.first == "faults":
             outcomes = [outcome for outcome in outcomes if outcome.forfeits]
         self.count += len(outcomes)
@@ -132,7 +161,7 @@ class Results:
         told = (
             in_a_pipe and self.standings_follow
             if not self.on_screen
-            else self.first != "head-to-head"
+            else self.first not in ("head-to-head", "grades")
         )
         if (self.is_summary or self.standings_follow) and not (told or quiet):
             for note in self.tally.few_deals():
@@ -162,7 +191,9 @@ class Results:
         tally = self.tally
         header = not self.style.no_header
         ranks = which == "standings"
-        if self.on_screen and ranks:
+        if self.grades:
+            self._grades(self.grades)
+        elif self.on_screen and ranks:
             print(screen.standings(tally, header), file=self.out, flush=True)
         elif self.on_screen:
             print(screen.head_to_head(tally.head_to_head(), header), file=self.out, flush=True)
@@ -170,3 +201,11 @@ class Results:
             _whole(self.out, self.style, tally.columns, tally.table())
         else:
             _whole(self.out, self.style, HeadToHead._fields, tally.head_to_head())
+
+    def _grades(self, grades: Grades) -> None:
+        if self.on_screen:
+            print(screen.grades(grades.rows(), not self.style.no_header), file=self.out, flush=True)
+        else:
+            _whole(self.out, self.style, Grade._fields, grades.rows())
+        for warning in grades.warnings():
+            terminal.warn(warning)

@@ -2,10 +2,13 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
+from textwrap import fill
 
 from cardcli.output.formats import Row
 from cardcli.stats.elo import AVERAGE
+from cardcli.stats.grades import Grade
 from cardcli.stats.standings import HeadToHead, Standing, Tally
+from cardcli.wording import brief
 
 
 def laid_out(columns: Sequence[str], rows: Sequence[Row], header: bool = True) -> str:
@@ -37,16 +40,15 @@ def _estimate(value: float, low: float | None, high: float | None, places: int) 
 
 
 def standings(tally: Tally, header: bool = True) -> str:
-    rows = tally.standings()
-    by_elo = tally.by_elo()
-    notes = [*standings_legend(rows, by_elo), *tally.few_deals()] if header else []
-    return "\n".join([laid_out(*standings_cells(rows, by_elo), header), *notes])
+    notes = [*standings_legend(tally), *tally.few_deals()] if header else []
+    return "\n".join([laid_out(*standings_cells(tally), header), *notes])
 
 
-def standings_cells(rows: Sequence[Standing], by_elo: bool) -> tuple[list[str], list[Row]]:
+def standings_cells(tally: Tally) -> tuple[list[str], list[Row]]:
     """Fewer and narrower columns than in a file, so that they fit in 80."""
-    rated = by_elo or _is_rated(rows)
-    close = _close(rows, by_elo)
+    rows = tally.standings()
+    rated = _shows_elo(tally)
+    close = _close(rows, tally.by_elo())
     forfeits = any(row.forfeits for row in rows)
     shown: list[Row] = []
     for row in rows:
@@ -67,17 +69,19 @@ def standings_cells(rows: Sequence[Standing], by_elo: bool) -> tuple[list[str], 
     return [*columns, "elo"] if rated else columns, shown
 
 
-def standings_legend(rows: Sequence[Standing], by_elo: bool) -> list[str]:
+def standings_legend(tally: Tally) -> list[str]:
     lines = []
-    if _close(rows, by_elo):
+    if _close(tally.standings(), tally.by_elo()):
         lines.append("~ marks a gap to the row above that may be noise: the intervals overlap.")
-    if by_elo or _is_rated(rows):
+    if _shows_elo(tally):
         lines.append(f"Elo: these players average {AVERAGE}.")
     return lines
 
 
-def _is_rated(rows: Sequence[Standing]) -> bool:
-    return any(row.elo and row.games >= 10 for row in rows)  # before that, Elo says nothing
+def _shows_elo(tally: Tally) -> bool:
+    """It says nothing after a few games, and misleads among entries that never met."""
+    enough = any(row.elo and row.games >= 10 for row in tally.standings())
+    return tally.by_elo() or (enough and not tally.field.references)
 
 
 def _elo(row: Standing) -> str | None:
@@ -108,3 +112,25 @@ def _in_words(low: float | None, high: float | None) -> str:
     if low is None or high is None:
         return "too few deals to tell"
     return "ahead" if low > 0 else "behind" if high < 0 else "no clear difference"
+
+
+def grades(rows: Sequence[Grade], header: bool = True) -> str:
+    """The notes are too long for a column, so they follow."""
+    shown = [
+        [
+            row.player,
+            *(
+                [None, None]
+                if row.grade is None
+                else _estimate(row.grade, row.grade_low, row.grade_high, 2)
+            ),
+            row.faults,
+            brief(row.plays_like or "", 30),
+        ]
+        for row in rows
+    ]
+    notes = [
+        fill(f"{row.player}: {row.note}", 78, subsequent_indent="  ") for row in rows if row.note
+    ]
+    table = laid_out(["player", "grade", "95%", "faults", "plays like"], shown, header)
+    return "\n\n".join([table, *notes])

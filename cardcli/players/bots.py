@@ -10,7 +10,7 @@ from time import monotonic
 
 from cardcli.engine.game import Game
 from cardcli.entries.entry import BUILT_IN, COMMAND, Entry
-from cardcli.errors import Fault, Problems
+from cardcli.errors import Fault, Problems, RunFailed
 from cardcli.players.player import Bot, OnPrint, Player, Retired
 from cardcli.players.process_bot import ProcessBot
 from cardcli.players.program import Program
@@ -39,11 +39,11 @@ class BotCache:
         jobs: int = 1,
         debug: bool = False,
         restrictions: Restrictions = UNRESTRICTED,
-        scratch_root: str = "",
+        temporary: str = "",
     ) -> None:
         """The kinds of entry in `here` play in this process, with `time_here` for a move.
 
-        Without a `launcher` to share, it has one of its own.
+        Without a `launcher` or a `temporary` folder to share, it has its own.
         """
         owns_launcher = launcher is None
         launcher = launcher or Launcher()
@@ -57,13 +57,16 @@ class BotCache:
         self.restrictions = restrictions
         self.program: Callable[..., Bot] = Program
         self.strategy: Callable[..., Bot] = StrategyProcess
+        self.temporary = temporary
+        self.build_launcher = launcher
         self.owned = ExitStack()
         if owns_launcher:
             self.owned.callback(launcher.close)
         if restrictions.sandbox and sys.platform == "linux":  # elsewhere the run is refused
             from cardcli.players.sandboxed import Sandbox, SandboxedProgram, SandboxedStrategy
 
-            sandbox = Sandbox(scratch_root or launcher.temporary_folder())
+            sandbox = Sandbox(temporary or launcher.temporary_folder())
+            self.build_launcher = sandbox.plain
             self.owned.callback(sandbox.close)
             self.program = partial(SandboxedProgram, sandbox)
             self.strategy = partial(SandboxedStrategy, sandbox)
@@ -98,7 +101,20 @@ class BotCache:
         bots = iter(self.seat([entry for entry in entries if entry.name not in retired]))
         return [Retired() if entry.name in retired else next(bots) for entry in entries]
 
+    def _built(self, entry: Entry) -> Entry:
+        if not entry.build:
+            return entry
+        from cardcli.players.build import Builder  # late: few bots need it
+
+        folder = self.temporary or self.launcher.temporary_folder()
+        sandbox = self.restrictions.sandbox
+        return Builder(folder, self.build_launcher, sandbox, self.on_print).built(entry)
+
     def _new(self, entry: Entry) -> Bot:
+        try:
+            entry = self._built(entry)
+        except Fault as fault:  # it was admitted on another machine
+            raise RunFailed(cannot_start(entry, fault)) from None
         if entry.kind in self.here:
             return Strategy(entry, self.game, self.time_here, self.on_print)
         return (self.program if entry.kind == COMMAND else self.strategy)(
@@ -114,12 +130,15 @@ class BotCache:
 
     def admit(self, entry: Entry) -> Fault | None:
         """Why the entry cannot be started, if it cannot."""
-        (bot,) = self.seat([entry])
+        try:
+            (bot,) = self.seat([self._built(entry)])
+        except Fault as fault:
+            return fault
         try:
             bot.prepare()
         except Fault as fault:
             bot.close()
-            return explained(fault, self.restrictions)
+            return explained(fault, self.restrictions, not entry.root)
         if self.restrictions.sandbox:
             bot.close()
         return None

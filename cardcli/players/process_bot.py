@@ -99,7 +99,7 @@ class ProcessBot(Bot):
         try:
             return self.ask(state, seat) if self.has_answered else self._first_answer(state, seat)
         except Fault as fault:
-            raise explained(fault, self.restrictions) from None
+            raise explained(fault, self.restrictions, not self.entry.root) from None
 
     def _first_answer(self, state: State, seat: int) -> str:
         if self.failure:

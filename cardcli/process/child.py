@@ -99,6 +99,8 @@ class Child:
     def exchange(self, data: bytes, timeout: float) -> bytes:
         """`send` and then `receive`, in fewer steps. Empty if it has printed or not answered."""
         self.send(data)
+        if self.unsent:
+            return b""
         ready = self._poll.poll(timeout * 1000)
         return (
             os.read(self._output, 400) if len(ready) == 1 and ready[0][0] == self._output else b""

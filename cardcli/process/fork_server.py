@@ -65,7 +65,7 @@ class _Server:
         self.waiting = select.poll()
         self.waiting.register(connection, select.POLLIN)
         self.running: set[int] = set()
-        self.may_have_orphans = False  # looking for them is slow, and the sandbox makes none
+        self.may_have_orphans = False  # looking for them is slow, and a sandboxed bot makes none
         self.temporary = ""
 
     def receive(self) -> tuple[bytes, list[int]] | None:
@@ -102,7 +102,7 @@ class _Server:
     def _first_step(self, fields: list[Any] | None) -> Callable[[], None]:
         """What a child does before anything else. `fields` are those of a Confinement."""
         confinement = Confinement(*fields or ())
-        self.may_have_orphans |= not confinement.scratch
+        self.may_have_orphans |= not confinement.scratch or bool(confinement.building)
         if not fields or sys.platform != "linux":
             return orphans.mark
         from cardcli.sandbox import confine  # late: most runs have no use for it

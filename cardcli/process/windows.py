@@ -8,7 +8,9 @@ import _winapi
 import ctypes
 import msvcrt
 import os
+import shutil
 import subprocess
+import tempfile
 import time
 from collections.abc import Sequence
 from contextlib import suppress
@@ -91,6 +93,7 @@ class Launcher:
         self.folder = folder
         self.closed = False
         self.started: list[Process] = []
+        self.temporary = ""
 
     def start(self, what: Command | Module, fds: Sequence[int], confinement: object) -> Process:
         assert confinement is None  # a run that asks for one has been refused
@@ -103,6 +106,10 @@ class Launcher:
         self.started = [*(each for each in self.started if each.job), process]
         return process
 
+    def temporary_folder(self) -> str:
+        self.temporary = self.temporary or tempfile.mkdtemp(prefix="cardcli-")
+        return self.temporary
+
     def fork_now(self, *private: IO[bytes]) -> None:
         """There is nothing to prepare."""
 
@@ -110,6 +117,8 @@ class Launcher:
         self.closed = True
         for process in self.started:
             process.kill()
+        if self.temporary:
+            shutil.rmtree(self.temporary, ignore_errors=True)
 
 
 class Poll(list[int]):

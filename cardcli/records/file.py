@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, partial
 from itertools import islice
 from mmap import ACCESS_READ, mmap
 from typing import IO
@@ -17,7 +17,7 @@ from cardcli.records.format import (
     read_header,
 )
 from cardcli.system import limits, terminal
-from cardcli.system.text import open_text
+from cardcli.system.text import open_bytes, open_text
 from cardcli.system.writing import replace_file
 from cardcli.wording import counted
 
@@ -158,9 +158,9 @@ class Writer:
 
     def _make_plain(self) -> None:
         """A record that an editor has saved in another way goes back to UTF-8 with LF."""
-        assert self._file
-        with mmap(self._file.fileno(), 0, access=ACCESS_READ) as data:
-            is_plain = data[:2] == b'{"' and data.find(b"\r") < 0
+        with open_bytes(self.path) as file:
+            parts = iter(partial(file.read, 1 << 20), b"")
+            is_plain = file.peek(2)[:2] == b'{"' and not any(b"\r" in part for part in parts)
         if not is_plain:
             self.close()  # Windows cannot replace an open file
             replace_file(self.path, _plain_lines(self.path))

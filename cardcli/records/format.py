@@ -1,6 +1,7 @@
 """The format of a record: JSON Lines, with a header and then a line for each game."""
 
 import json
+import math
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
@@ -8,12 +9,17 @@ from cardcli import games
 from cardcli.cards import TEXT
 from cardcli.engine.game import BankingGame, Game
 from cardcli.engine.referee import Forfeit, Referee
+from cardcli.engine.table_setup import BOT_TIME
 from cardcli.errors import FAULTS, BadInput, at
 from cardcli.sandbox.restrictions import Restrictions
+from cardcli.settings import marks
+from cardcli.settings.marks import Mark
+from cardcli.settings.max_faults import MaxFaults, read_max_faults
+from cardcli.settings.table import RNGS
 from cardcli.wording import brief, printable
 
 FORMAT = "cardcli-record"
-VERSION = 2
+VERSION = 3
 _OR_FILES = " (or another of its files, such as a cache that `ignore` does not list)"
 MISSHAPEN = (KeyError, TypeError, ValueError, AttributeError, IndexError, OverflowError)
 
@@ -47,6 +53,13 @@ class RecordedPlayer(NamedTuple):
         )
 
 
+class LeftOut(NamedTuple):
+    """An entry that could not play."""
+
+    name: str
+    reason: str
+
+
 class Header(NamedTuple):
     """A record's first line: all that decides its games, but for how many there are."""
 
@@ -60,19 +73,39 @@ class Header(NamedTuple):
     deck: str | None = None  # a digest of its packs
     table: int | None = None  # in the lobby, instead of the first three above
     in_process: bool = False
-    max_faults: int | None = None
+    max_faults: MaxFaults | None = None
     helped: bool = False  # a person's one game, with a hint, an undo or a retry
     sandbox: bool = False
     memory: int | None = None  # bytes
+    name: str = ""
+    move_time: float = BOT_TIME
+    rng: str = RNGS[0]
+    marks: tuple[Mark, ...] = ()
+    left_out: tuple[LeftOut, ...] = ()
 
     @property
     def restrictions(self) -> Restrictions:
         return Restrictions(self.sandbox, self.memory)
 
-    def line(self) -> str:
-        """In version 1, which older programs read too, unless that cannot hold it."""
+    @property
+    def references(self) -> list[str]:
+        return [each.name for each in self.players if each.filler and self.schedule == "against"]
+
+    @property
+    def hand_ins(self) -> list[str]:
+        """The ranked players but for a croupier, and those left out, by name."""
+        playing = [each for each in self.players[int(self.game.has_bank) :] if not each.filler]
+        return sorted([each.name for each in playing] + [each.name for each in self.left_out])
+
+    def _version(self) -> int:
+        """The oldest that can hold it, so that older programs read it too."""
+        if self.marks or self.rng != RNGS[0] or isinstance(self.max_faults, str):
+            return 3
         wider = any(each.fingerprint != each.fingerprint_v1 for each in self.players)
-        version = 2 if wider or self.max_faults or self.schedule == "against" else 1
+        return 2 if wider or self.max_faults or self.schedule == "against" else 1
+
+    def line(self) -> str:
+        version = self._version()
         players = [player._asdict() for player in self.players]
         if version == 1:
             for player in players:
@@ -87,16 +120,25 @@ class Header(NamedTuple):
             "players": players,
         }
         keys = ["table", "deck"] if self.table else ["entrants", "schedule", "duplicate", "deck"]
-        optional = "in_process", "max_faults", "helped", "sandbox", "memory"
-        keys += [key for key in optional if getattr(self, key)]
-        return _as_line(fields | {key: getattr(self, key) for key in keys})
+        optional = {
+            key: getattr(self, key)
+            for key in self._fields[self._fields.index("in_process") :]
+            if getattr(self, key) != self._field_defaults[key]
+        }
+        if self.move_time == math.inf:
+            optional["move_time"] = None
+        if self.marks:
+            optional["marks"] = [dict(zip(marks.KEYS, each, strict=True)) for each in self.marks]
+        if self.left_out:
+            optional["left_out"] = [each._asdict() for each in self.left_out]
+        return _as_line(fields | {key: getattr(self, key) for key in keys} | optional)
 
     def differences(self, now: "Header") -> Iterator[str]:
         """In words, why the match of `now` cannot go on with this one's record."""
         if self.game.name != now.game.name:
             yield _changed("the game", self.game.name, now.game.name)
             return
-        for key in "seed", "seats", "entrants", "schedule", "duplicate", "max_faults":
+        for key in "seed", "seats", "entrants", "schedule", "duplicate", "max_faults", "rng":
             if getattr(self, key) != getattr(now, key):
                 yield _changed(key, getattr(self, key), getattr(now, key))
         for key, value in now.game.rules.items():
@@ -104,6 +146,11 @@ class Header(NamedTuple):
                 yield _changed(f"the house rule {key}", self.game.rules[key], value)
         if self.restrictions != now.restrictions:
             yield f"its bots played {self.restrictions}, and would now play {now.restrictions}"
+        if self.marks != now.marks:
+            yield "the marks differ (--reuse grades the same games by other rules)"
+        elif self.marks and self.hand_ins != now.hand_ins:
+            yield "the hand-ins differ (--reuse takes a late entry)"
+            return
         if self.deck != now.deck:
             yield "the deck differs"
         old, new = (", ".join(player.name for player in each.players) for each in (self, now))
@@ -147,17 +194,37 @@ def read_header(line: str | bytes, path: str) -> Header:
                 )
                 for each in fields["players"]
             )
-            rest = {key: fields[key] for key in Header._field_defaults if key in fields}
-            rest.setdefault("deck", "unknown" if "table" in rest else None)
-            kinds = {"deck": str | None, "schedule": str, "sandbox": bool, "memory": int}
-            if not all(isinstance(rest[key], kinds[key]) for key in kinds if key in rest):
-                raise TypeError
             seats = game.seats_for(int(fields["seats"]))
-            return Header(game, str(fields.get("seed")), seats, players, **rest)
+            header = Header(game, str(fields.get("seed")), seats, players, **_optional(fields))
+            for mark in header.marks:
+                mark.checked(header.references)
+            return header
         except BadInput:
             raise
         except MISSHAPEN:
             raise BadInput("the header is damaged; restore it from a copy") from None
+
+
+def _optional(fields: dict[str, Any]) -> dict[str, Any]:
+    """The parts of a header that have a default. Raises one of MISSHAPEN."""
+    rest = {key: fields[key] for key in Header._field_defaults if key in fields}
+    rest.setdefault("deck", "unknown" if "table" in rest else None)
+    kinds = {"deck": str | None, "schedule": str, "sandbox": bool, "memory": int, "name": str}
+    if not all(isinstance(rest[key], kinds[key]) for key in kinds if key in rest):
+        raise TypeError
+    if rest.get("rng", RNGS[0]) not in RNGS:
+        raise ValueError
+    if rest.get("max_faults"):
+        rest["max_faults"] = read_max_faults(str(rest["max_faults"]), "max_faults")
+    rest["move_time"] = float(rest.get("move_time", BOT_TIME) or math.inf)
+    rest["marks"] = tuple(
+        Mark(str(each["against"]), *(float(each[key]) for key in marks.KEYS[1:]))
+        for each in rest.get("marks", ())
+    )
+    rest["left_out"] = tuple(
+        LeftOut(printable(each["name"]), str(each["reason"])) for each in rest.get("left_out", ())
+    )
+    return rest
 
 
 class RecordedGame(NamedTuple):

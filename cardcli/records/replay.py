@@ -95,10 +95,11 @@ def outcome_of(game: Game, recorded: RecordedGame, details: bool) -> Outcome:
     scores = recorded.scores
     faults = recorded.faults
     results = judge(game, scores, faults)
-    outcome = Outcome(number, deal, players, game.sides(len(players)), scores, results, faults)
+    sides = game.sides(len(players))
+    outcome = Outcome(number, deal, players, sides, scores, results, faults, moves=recorded.moves)
     if any(faults):
         outcome = outcome._replace(forfeits=recorded.forfeits())
     if not details and not game.has_bank:
         return outcome
     replayed = Replay(game, recorded).finish().outcome(number, deal)
-    return replayed._replace(scores=scores, results=results)
+    return replayed._replace(scores=scores, results=results, moves=recorded.moves)

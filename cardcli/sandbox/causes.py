@@ -21,13 +21,13 @@ SCRATCH = (
     f"in {MOST_SCRATCH_FILES:,} files"
 )
 _PROCESSES = (
-    "the sandbox allows no new processes: use threads, and in a shell script start the bot "
-    "with `exec`"
+    "the sandbox allows no new processes: use threads, "
+    "and in a shell script use `exec` and no `$(…)`"
 )
 _FOLDER = re.compile(r"(?<![\w.-])(?!proc/|\d+/)[\w.-]+/")
 _BARRED = r"not permitted|EPERM"
 _DENIED = r"Permission denied|EACCES"
-_DIED = r"\Ait (exited|was killed)"
+_DIED = r"\Ait (exited|was killed|was silent|answered `hello`)"
 _NO_MEMORY = (
     r"MemoryError|Cannot allocate memory|ENOMEM|bad_alloc|out of memory|insufficient memory"
     r"|allocation (of \d+ bytes )?failed|failed to map segment"
@@ -41,13 +41,18 @@ _IN_THE_SANDBOX: list[tuple[tuple[str, ...], str]] = [
         "the sandbox has no network: keep all that the bot needs in its folder",
     ),
     ((r"Can(no|')t fork",), _PROCESSES),
-    ((_DENIED, r"SemLock"), _PROCESSES),
+    (
+        (_DENIED, r"SemLock"),
+        "the sandbox allows no new processes, so no part of `multiprocessing` works: "
+        "use `concurrent.futures.ThreadPoolExecutor`",
+    ),
     ((_BARRED, r"fork|spawn|popen|subprocess|Cannot run program"), _PROCESSES),
     ((r"File too large|EFBIG|by signal 25\b",), SCRATCH),
     ((r"Too many open files|EMFILE",), f"the sandbox allows {MOST_OPEN_FILES} open files"),
     (
         (_BARRED, r"chmod|chown|utime|copymode|copystat|xattr"),
-        "in the sandbox a bot cannot set a file's mode or times: copy with `shutil.copyfile`",
+        "in the sandbox a bot cannot set a file's mode or times, as `shelve` and `shutil.copy` "
+        "do: use `pickle` or `shutil.copyfile`",
     ),
     (
         (_BARRED, r"kill|signal|prlimit|ptrace"),
@@ -59,13 +64,19 @@ _IN_THE_SANDBOX: list[tuple[tuple[str, ...], str]] = [
         "the sandbox has no shared memory, which would get past the memory limit",
     ),
     (
-        (rf"{_DENIED}|No such file|ENOENT",),
+        (r"env: .*No such file",),
+        "in the sandbox PATH holds only the system's folders: name the interpreter in `command`",
+    ),
+    ((r"cross-device link|EXDEV",), "this Linux's sandbox cannot move a file to another folder"),
+    ((r"raise maximum limit|setrlimit",), "in the sandbox a bot cannot raise its limits"),
+    (
+        (rf"{_DENIED}|No such file|ENOENT|unable to open database",),
         "in the sandbox a bot reads only its own files, and writes only in its scratch folder, "
-        "TMPDIR; a bot with data files must be entered as a folder",
+        "TMPDIR",
     ),
     (
         (r"ModuleNotFoundError|MODULE_NOT_FOUND",),
-        "in the sandbox a bot loads only its own files and installed packages, without PYTHONPATH",
+        "but in the sandbox a bot loads only its own files and installed packages",
     ),
     (
         (r"KeyError", r"environ"),
@@ -80,10 +91,12 @@ def over_memory(memory: int) -> str:
     return f"it went over the memory limit of {size(memory)}"
 
 
-def explained(fault: Fault, restrictions: Restrictions) -> Fault:
+def explained(fault: Fault, restrictions: Restrictions, is_loose: bool) -> Fault:
     """With the restriction that it seems to have met, if any."""
     if fault.kind != "crash" or not (why := _why(f"{fault.cause}\n{fault.trace}", restrictions)):
         return fault
+    if is_loose and why.endswith("TMPDIR"):
+        why += "; a bot with data files must be entered as a folder"
     cause, recorded = f"{fault.cause}; {why}", f"{fault.recorded}; {why}"
     return type(fault)(fault.kind, cause, fault.trace, recorded, fault.has_line)
 
@@ -98,15 +111,17 @@ def _why(last_words: str, restrictions: Restrictions) -> str:
         return ""
     if has(_NO_MEMORY):
         return over_memory(restrictions.memory)
+    if has(r"\b(Type|Reference|Syntax|Range|Index|Value|Name|Attribute)Error\b") and has(_DIED):
+        return ""  # a program's ordinary bug
     limit = f"the memory limit of {size(restrictions.memory)}"
     if not restrictions.sandbox:
-        return f"it may have reached {limit}" if has(_DIED) else ""
+        return f"that is a bug, or it may have reached {limit}" if has(_DIED) else ""
     for patterns, why in _IN_THE_SANDBOX:
         if all(map(has, patterns)):
             return why
     if has(_DIED):
         return (
-            f"it may have reached {limit}, or needed what the sandbox bars: the network, "
-            "new processes, or files that are not its own"
+            f"that is a bug, or it reached {limit}, or it needed what the sandbox bars: "
+            "the network, new processes, or files that are not its own"
         )
     return ""

@@ -30,7 +30,7 @@ _LIMITS = {
 @cache
 def prepare() -> list[landlock.Rule]:
     """What is alike for every bot. Call it in the parent, so that each child need not."""
-    seccomp.program()
+    seccomp.program(False)
     return landlock.reading(system_files()) + landlock.writing([os.devnull])
 
 
@@ -47,10 +47,14 @@ def enter_sandbox(confinement: Confinement) -> None:
     call("prctl", _PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
     _drop_capabilities()
     own = landlock.reading([*confinement.readable, "/proc/self"])
-    landlock.enforce(prepare() + own + landlock.writing([confinement.scratch]))
+    own += landlock.writing([confinement.scratch])
+    if confinement.building:
+        own += landlock.building([confinement.building])
+        seccomp.program(True)  # while it can still be compiled
+    landlock.enforce(prepare() + own)
     for kind, most in _LIMITS.items():
         _limit(kind, most)
-    seccomp.enforce()
+    seccomp.enforce(bool(confinement.building))
     limit_memory(confinement)
 
 

@@ -26,6 +26,7 @@ _REMOVE_DIR = 1 << 4
 _REMOVE_FILE = 1 << 5
 _MAKE_DIR = 1 << 7
 _MAKE_REG = 1 << 8
+_MAKE_SYM = 1 << 12
 _REFER = 1 << 13
 _TRUNCATE = 1 << 14
 _FILE_RIGHTS_BY_ABI = (13, 14, 15, 15, 16)  # how many each knows, from ABI 1
@@ -57,6 +58,10 @@ def reading(paths: Iterable[str]) -> list[Rule]:
 
 def writing(paths: Iterable[str]) -> list[Rule]:
     return _rules(paths, _WRITE)
+
+
+def building(paths: Iterable[str]) -> list[Rule]:
+    return _rules(paths, _READ | _WRITE | _MAKE_SYM)
 
 
 def _known_rights() -> int:

@@ -36,3 +36,4 @@ class Confinement(NamedTuple):
     memory: int | None = None
     scratch: str = ""
     readable: Sequence[str] = ()  # besides the system's files
+    building: str = ""  # a folder in which it may write and run programs, with child processes

@@ -2,6 +2,7 @@
 
 import os
 import re
+import stat
 import subprocess
 from contextlib import suppress
 from pathlib import Path
@@ -11,7 +12,7 @@ from cardcli.sandbox.restrictions import MOST_SCRATCH_FILES, SCRATCH_SIZE
 
 
 def make_root() -> str:
-    """A folder to hold the scratch folders of a run."""
+    """A folder to hold the scratch folders and builds of a run."""
     import tempfile  # late: its libraries would slow each fork of a fork server
 
     return make(os.path.realpath(tempfile.gettempdir()))
@@ -24,7 +25,7 @@ def make(root: str) -> str:
         os.utime(folder, (0, 0))  # a bot cannot set times, so this shows whether it has written
     except OSError as error:
         raise RunFailed(
-            f"the sandbox cannot make a scratch folder: {error.strerror}; "
+            f"cardcli cannot make a temporary folder: {error.strerror}; "
             "set TMPDIR to a folder with room"
         ) from None
     return folder
@@ -34,27 +35,31 @@ def remove(folder: str) -> None:
     try:
         os.rmdir(folder)
     except OSError:  # `shutil.rmtree` fails on folders that are nested very deep
-        subprocess.run(["/bin/rm", "-rf", "--", folder], stderr=subprocess.DEVNULL, check=False)
+        subprocess.run(["rm", "-rf", "--", folder], stderr=subprocess.DEVNULL, check=False)
 
 
 def is_overfull(folder: str, pid: int) -> bool:
     """Deleted files count too, while the process keeps them."""
     if not os.stat(folder).st_mtime:
         return False
-    sizes = _deleted_sizes(folder, pid)
+    return holds_over(folder, MOST_SCRATCH_FILES, SCRATCH_SIZE, _deleted_sizes(folder, pid))
+
+
+def holds_over(folder: str, most_files: int, most_bytes: int, sizes: dict[int, int]) -> bool:
+    """`sizes` are those of any other files to count, by inode."""
     waiting = [folder]
-    while waiting and len(sizes) <= MOST_SCRATCH_FILES:
+    while waiting and len(sizes) <= most_files:
         try:
-            entries = list(os.scandir(waiting.pop()))
-        except (FileNotFoundError, NotADirectoryError):  # it is at work there
+            for entry in list(os.scandir(waiting.pop())):
+                with suppress(FileNotFoundError):
+                    found = entry.stat(follow_symlinks=False)
+                    sizes[found.st_ino] = found.st_size * stat.S_ISREG(found.st_mode)
+                    waiting += [entry.path] * stat.S_ISDIR(found.st_mode)
+        except (FileNotFoundError, NotADirectoryError):  # the bot is at work there
             continue
         except OSError:  # too deep to measure
             return True
-        for entry in entries:
-            with suppress(FileNotFoundError):
-                sizes[entry.inode()] = 0 if entry.is_dir() else entry.stat().st_size
-                waiting += [entry.path] if entry.is_dir() else []
-    return len(sizes) > MOST_SCRATCH_FILES or sum(sizes.values()) > SCRATCH_SIZE
+    return len(sizes) > most_files or sum(sizes.values()) > most_bytes
 
 
 def _deleted_sizes(folder: str, pid: int) -> dict[int, int]:

@@ -25,13 +25,13 @@ _INSTRUCTION_SIZE = 8
 
 
 @cache
-def program() -> bytes:
+def program(building: bool) -> bytes:
     """The filter, in BPF. Raises OSError if libseccomp is missing."""
     library = ctypes.CDLL(_LIBRARY)
     library.seccomp_init.restype = ctypes.c_void_p
     context = ctypes.c_void_p(library.seccomp_init(_ACT_ERRNO | errno.EPERM))
     _check(library.seccomp_attr_set(context, _FLTATR_ACT_BADARCH, _ACT_KILL_PROCESS))
-    for name, conditions, error in rules():
+    for name, conditions, error in rules(building):
         number = library.seccomp_syscall_resolve_name(name.encode())
         if number >= 0:  # else this kind of processor has no such call
             action = _ACT_ALLOW if error is None else _ACT_ERRNO | error
@@ -52,9 +52,9 @@ def _check(result: int) -> None:
         raise OSError(-result, f"libseccomp: {os.strerror(-result)}")
 
 
-def enforce() -> None:
+def enforce(building: bool) -> None:
     """On this thread, and on all that it starts. Compiling for each process would be slow."""
-    own = program().replace(struct.pack("I", OWN_PID), struct.pack("I", os.getpid()))
+    own = program(building).replace(struct.pack("I", OWN_PID), struct.pack("I", os.getpid()))
     code = ctypes.create_string_buffer(own)
     header = struct.pack("HP", len(own) // _INSTRUCTION_SIZE, ctypes.addressof(code))
     call("prctl", _PR_SET_SECCOMP, _MODE_FILTER, header, 0, 0)

@@ -10,13 +10,13 @@ from pathlib import Path
 # Not all of /usr, where containers often keep a project; nor of /etc, which holds secrets; nor of
 # /proc, where cardcli's command line would show the seed.
 _SYSTEM = """
-    /bin /sbin /lib* /usr/bin /usr/sbin /usr/lib* /usr/share /nix/store
-    /usr/local/bin /usr/local/lib* /usr/local/share
+    /bin /sbin /lib /lib32 /lib64 /usr/bin /usr/sbin /usr/lib* /usr/share /usr/include /nix/store
+    /usr/local/bin /usr/local/lib* /usr/local/share /usr/local/include
     /etc/ld.so.cache /etc/localtime /etc/ssl/openssl.cnf /etc/pki/tls/openssl.cnf
     /etc/crypto-policies /etc/java* /etc/perl /etc/python3*
     /dev/random /dev/urandom /proc/cpuinfo /proc/meminfo /sys/devices/system/cpu
 """
-_BESIDE_BIN = ("lib", "lib64", "libexec", "conf", "pyvenv.cfg")
+_BESIDE_BIN = ("lib", "lib64", "libexec", "pyvenv.cfg")
 
 
 @cache
@@ -38,6 +38,7 @@ def installation_of(program: str) -> list[str]:
     for file in Path(program), Path(os.path.realpath(program)):
         if file.parent.name == "bin":
             paths += [str(file.parent.with_name(name)) for name in _BESIDE_BIN]
+            paths += [str(file.parent.with_name("conf"))] if file.name.startswith("java") else []
     return paths
 
 

@@ -38,6 +38,7 @@ _FREE = """
 
 _CLONE_A_THREAD = 0x0001_0F00  # THREAD, VM, FS, FILES and SIGHAND
 _CLONE_OPTIONS = 0x017C_0000  # SYSVSEM, SETTLS, DETACHED and the three for a thread's id
+_CLONE_VFORK = 0x4100  # with VM
 _MAP_GROWSDOWN = 0x100
 _CLOSE_RANGE_UNSHARE = 2
 _PR_SET_NAME, _PR_GET_NAME = 15, 16
@@ -59,7 +60,9 @@ class Rule(NamedTuple):
     error: int | None = None
 
 
-def rules() -> Iterator[Rule]:
+def rules(building: bool) -> Iterator[Rule]:
+    if building:
+        yield from _for_a_build()
     yield from map(Rule, _FREE.split())
     yield from _files()
     yield from _memory()
@@ -75,6 +78,15 @@ def rules() -> Iterator[Rule]:
 
 def _allow(call: str, *conditions: Argument) -> Rule:
     return Rule(call, conditions)
+
+
+def _for_a_build() -> Iterator[Rule]:
+    yield from map(Rule, ("fork", "vfork", "link", "linkat", "symlink", "symlinkat"))
+    yield _allow("clone", Argument(0, signal.SIGCHLD, _INT & ~(_CLONE_OPTIONS | _CLONE_VFORK)))
+    yield _allow("socketpair", Argument(0, socket.AF_UNIX), Argument(1, socket.SOCK_SEQPACKET, 0xF))
+    # Landlock does not guard these, but compilers need them. So they succeed and do nothing.
+    for call in "chmod", "fchmod", "fchmodat", "utimensat":
+        yield Rule(call, error=0)
 
 
 def _files() -> Iterator[Rule]:
@@ -130,4 +142,5 @@ def _signals() -> Iterator[Rule]:
     for bit in range(7):  # any number that differs from SIGCONT in some bit
         other = ~signal.SIGCONT & 1 << bit
         yield _allow("kill", Argument(0, OWN_PID), Argument(1, other, 1 << bit))
+        yield _allow("tkill", Argument(0, OWN_PID), Argument(1, other, 1 << bit))
         yield _allow("tgkill", Argument(0, OWN_PID), Argument(2, other, 1 << bit))

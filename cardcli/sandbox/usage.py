@@ -10,6 +10,7 @@ import signal
 import sys
 import time
 from contextlib import suppress
+from pathlib import Path
 
 from cardcli.errors import Fault
 from cardcli.sandbox import causes, scratch
@@ -64,3 +65,15 @@ class Usage:
         with suppress(OSError), open(f"/proc/{self.pid}/{thread}/status", "rb", 0) as status:
             return status.read(1 << 16)  # one read gives it all
         return b""
+
+
+def threads_and_memory(group: int) -> tuple[int, int]:
+    """Of all the processes in a group, which none in the sandbox can leave."""
+    threads = pages = 0
+    for pid in filter(str.isdigit, os.listdir("/proc")):
+        with suppress(OSError):
+            if os.getpgid(int(pid)) == group:
+                fields = Path(f"/proc/{pid}/stat").read_bytes().rpartition(b")")[2].split()
+                threads += int(fields[17])
+                pages += int(fields[21])
+    return threads, pages * os.sysconf("SC_PAGESIZE")

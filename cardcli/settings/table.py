@@ -16,6 +16,7 @@ from cardcli import games, parse
 from cardcli.engine.game import Game
 from cardcli.errors import BadInput, Problems, at
 from cardcli.sandbox.restrictions import Restrictions
+from cardcli.settings.max_faults import MaxFaults, read_max_faults
 from cardcli.settings.node import Node
 from cardcli.system.text import relative_to
 
@@ -24,6 +25,7 @@ Read = Callable[[Node, str], T]  # takes a value, and what to call it in a compl
 Given = Mapping[str, Node]  # a command's options or Python's keywords, by key
 
 SCHEDULES = ("round-robin", "gauntlet", "shuffle")
+RNGS = ("game", "deal")
 MOST_GAMES = 10**9
 
 
@@ -63,6 +65,10 @@ def _max_games(node: Node, what: str) -> int:
     if is_float and 1 <= (games := _number(node, what)) <= MOST_GAMES:
         return int(games)
     return parse.whole(node.text(what), what, 1, MOST_GAMES)
+
+
+def _max_faults(node: Node, what: str) -> MaxFaults:
+    return read_max_faults(node.text(what), what)
 
 
 def _switch(node: Node, what: str) -> bool:
@@ -123,13 +129,15 @@ class Settings:
     players: Node | None = row(None, _later, "file")
     croupier: Node | None = row(None, _later, "file")
     against: Node | None = row(None, _later, "file")
-    max_faults: int | None = row(
-        None, _whole(MOST_GAMES), "file match", "N", "Retire an entry after so many faults.")
+    marks: Node | None = row(None, _later, "file")
+    rng: str = row(RNGS[0], _text(lambda text: parse.one_of(text, "rng", RNGS)), "file")
+    max_faults: MaxFaults | None = row(
+        None, _max_faults, "file match", "N", "Retire an entry after N faults, or past N%.")
     sandbox: bool | None = row(
-        None, _switch, "file match compare check",
+        None, _switch, "file match compare check ask",
         help="For strangers' bots: no network, and only their own files.")
     memory: int | None = row(
-        None, _text(parse.size), "file match compare check",
+        None, _text(parse.size), "file match compare check ask",
         "SIZE", "For each bot, such as 512MB (in the sandbox, 1GB).")
     robot: Node | None = row(None, _later, "table")
     loser_leaves: bool = row(False, _switch, "table")
@@ -143,7 +151,7 @@ class Settings:
 
     # How it is run
     jobs: int | None = row(
-        None, _whole(1024), "match compare review",
+        None, _whole(1024), "match compare check review",
         "N", "Games at a time (default: one for each core).")
     cluster: str = row(
         "", _name, "match compare", "ADDRESS", "Play on this Dask scheduler, or `local`.")
@@ -154,7 +162,7 @@ class Settings:
     resume: bool = row(False, _switch, "match compare", help="Continue the record.")
     reuse: str = row(
         "", _name, "match", "FILE", "Take from this record the games that have not changed.")
-    logs: str = row("", _name, "match", "DIR", "Keep each bot's prints and faults there.")
+    logs: str = row("", _name, "match check", "DIR", "Keep each bot's prints and faults there.")
     strict: bool = row(False, _switch, "match", help="Stop at the first fault, with exit code 1.")
     skip_broken: bool = row(
         False, _switch, "match", help="Play without the entries that cannot start.")
@@ -163,7 +171,7 @@ class Settings:
         False, _switch, "match compare",
         help="No clock; `breakpoint()` works; show protocol lines.")
     quiet: bool = row(
-        False, _switch, "match play compare report review",
+        False, _switch, "match play compare check report review",
         help="Say nothing but warnings and faults.")
     # fmt: on
 
@@ -196,11 +204,13 @@ def read_settings(
     nodes = {**own, **given}
     if "rules" in own and "rules" in given:
         nodes["rules"] = _both_rules(own["rules"], given["rules"], problems)
-    values = {}
+    values: dict[str, Any] = {}
     for key, node in nodes.items():
         what = "the value" if node.where.startswith("--") else f"`{key}`"
         with problems.at(node.where):
             values[key] = ROWS[key].read(node, what)
+    if "marks" in values:
+        values = {"sandbox": True, "rng": "deal"} | values
     return Settings(**values, nodes=nodes, file=root.where if root else "")
 
 

@@ -13,6 +13,7 @@ from cardcli.stats.interval import FEW_DEALS, Mean
 from cardcli.wording import brief, counted
 
 _MOST_WAITING = 2000  # games
+_MOST_RATED = 300  # players in a match; the time to fit Elo grows with the cube of their number
 
 
 class Standing(NamedTuple):
@@ -57,20 +58,20 @@ class Field(NamedTuple):
     references: Sequence[str] = ()  # unranked too, but shown as opponents
     mixed: bool = False  # the games come from matches with different players
     fixed_seats: bool = False  # a schedule keeps each punter in one seat
+    is_rated: bool = True
 
     @classmethod
     def of(cls, headers: Sequence[Header]) -> "Field":
         players = [player for header in headers for player in header.players]
         ranked = {player.name for player in players if not player.filler}
-        against = [
-            p.name for h in headers if h.schedule == "against" for p in h.players if p.filler
-        ]
+        against = [name for header in headers for name in header.references]
         matches = {(h.schedule, frozenset(player.name for player in h.players)) for h in headers}
         return cls(
             {player.name for player in players} - ranked,
             [name for name in dict.fromkeys(against) if name not in ranked],
             len(matches) > 1 or any(header.schedule == "gauntlet" for header in headers[1:]),
             any(header.schedule in ("round-robin", "gauntlet") for header in headers),
+            all(len(header.players) <= _MOST_RATED for header in headers),
         )
 
 
@@ -107,6 +108,7 @@ class Tally:
     def __init__(self, game: Game, field: Field | None = None) -> None:
         field = field or Field()
         self.banking = game.has_bank
+        self.is_rated = field.is_rated and not game.has_bank
         self.top = game.top_score
         self.field = field
         self.unranked = field.unranked
@@ -173,13 +175,17 @@ class Tally:
             self.means[name].add(sums.total, sums.games, sums.risk, times)
         for pair, sums in met.items():
             self.margins[pair].add(sums.total, sums.games, sums.risk, times)
-        if not self.banking:
+        if self.is_rated:
             self.ratings.add(halves, times)
 
-    def _ranked(self) -> list[str]:
-        """By name. Call it between deals: it closes the one in hand."""
+    def _fold_all(self) -> None:
+        """Call it between deals: it closes the one in hand."""
         self._close_deal()
         self._fold_waiting()
+
+    def _ranked(self) -> list[str]:
+        """By name."""
+        self._fold_all()
         return sorted(name for name in self.means if name not in self.unranked)
 
     def _is_uneven(self) -> bool:
@@ -195,7 +201,7 @@ class Tally:
         return any(len(counts) > 1 for counts in (among, *others))
 
     def by_elo(self) -> bool:
-        return not self.banking and self._is_uneven()
+        return self.is_rated and self._is_uneven()
 
     def standings(self) -> list[Standing]:
         if self._standings is None:
@@ -228,18 +234,28 @@ class Tally:
     def opponents(self) -> list[str]:
         """The columns of a head-to-head grid: the ranked players who met, then the references."""
         names = [row.player for row in self.standings()]
-        met = [name for name in names if any(self.met[name, other] for other in names)]
-        return [*met, *self.field.references]
+        ranked = set(names)
+        met = {name for name, other in self.met if other in ranked}
+        return [*(name for name in names if name in met), *self.field.references]
 
     def head_to_head(self) -> list[HeadToHead]:
         opponents = self.opponents()
-        bounds = None if self.banking else (-self.top, self.top)
-        return [
-            HeadToHead(player, other, self.met[player, other], mean.value, *mean.interval(bounds))
-            for _, player, *_ in self.standings()
-            for other in opponents
-            if (mean := self.margins.get((player, other)))
-        ]
+        pairs = (self.between(row.player, other) for row in self.standings() for other in opponents)
+        return list(filter(None, pairs))
+
+    def between(self, player: str, opponent: str) -> HeadToHead | None:
+        self._fold_all()
+        if not (mean := self.margins.get((player, opponent))):
+            return None
+        interval = mean.interval(None if self.banking else (-self.top, self.top))
+        return HeadToHead(player, opponent, self.met[player, opponent], mean.value, *interval)
+
+    def games_of(self, name: str) -> int:
+        self._fold_all()
+        return self.results[name].total()
+
+    def finished_a_game(self, name: str) -> bool:
+        return self.games_of(name) > self.results[name]["forfeit"]
 
     def warnings(self) -> list[str]:
         """Why the ranking is unusual, or unfair."""
@@ -275,7 +291,8 @@ class Tally:
         group_of = {name: {name} for name in self.means}
         for a, b in self.margins:
             if group_of[a] is not group_of[b]:
-                group_of[a] |= group_of[b]
-                group_of.update(dict.fromkeys(group_of[b], group_of[a]))
-        groups = {min(group_of[name]): group_of[name] for name in ranked}
+                small, large = sorted((group_of[a], group_of[b]), key=len)
+                large |= small
+                group_of.update(dict.fromkeys(small, large))
+        groups = {id(group_of[name]): group_of[name] for name in ranked}
         return [[name for name in ranked if name in group] for group in groups.values()]

@@ -170,7 +170,7 @@ def test_verify_names_the_first_game_that_does_not_hold(tamper, complaint):
 
 
 def test_what_cannot_be_opened():
-    write("new.jsonl", '{"format":"cardcli-record","version":3}\n')
+    write("new.jsonl", '{"format":"cardcli-record","version":4}\n')
     assert "newer cardcli" in cardcli("report", "new.jsonl", code=2).stderr
     assert "not a cardcli record" in cardcli("replay", league(1), code=2).stderr
     assert (

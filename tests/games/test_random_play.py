@@ -55,7 +55,7 @@ def test_random_play(game, seats):
         assert all(len(line) <= 80 for line in referee.display.table(state.turn).splitlines())
         referee.move(game.robots["random"](view, rng))
     recorded = read_game(game_line(referee, 1, 1), Header(game, "", seats, ()), "")
-    assert outcome_of(game, recorded, details=True) == referee.outcome(1, 1)
+    assert outcome_of(game, recorded, details=True)._replace(moves=()) == referee.outcome(1, 1)
 
 
 def check_koltsina(state, view, rng):

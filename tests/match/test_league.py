@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import shlex
 import shutil
 import sys
 from pathlib import Path
@@ -34,12 +33,23 @@ def names(*words):
     return sorted({row["player"] for row in rows("match", "match.yaml", *words)})
 
 
-def test_the_manuals_commands_work_on_the_example_class(monkeypatch):
+def test_the_example_class(monkeypatch):
     for folder in "matches", "strategies":
         shutil.copytree(ROOT / folder, folder)
     monkeypatch.chdir("matches/course")
-    page = (ROOT / "docs/leagues.md").read_text(encoding="utf-8")
-    commands = [shlex.split(line, comments=True) for line in re.findall(r"(?m)^cardcli (.*)", page)]
+    commands = map(
+        str.split,
+        [
+            "check league.yaml",
+            "match league.yaml --record week1.jsonl --logs logs/",
+            "match league.yaml --record week2.jsonl --reuse week1.jsonl",
+            "report week2.jsonl --html standings.html",
+            "match grades.yaml --show head-to-head --format csv",
+            "report week2.jsonl --show faults",
+            "replay week2.jsonl --game 2",
+            "replay week2.jsonl --verify",
+        ],
+    )
     check, _, reuse, _, grades, faults, replay, verify = (
         cardcli(*words, code=3 if words[0] == "check" else 0) for words in commands
     )

@@ -45,7 +45,7 @@ def read_only_memory(size):
 ATTEMPTS = {
     "read": ("open(grades).read()", FILES),
     "read_other": ("open(other).read()", FILES),
-    "read_link": ("open(own + '.link').read()", FILES),
+    "read_link": ("open(os.path.dirname(own) + '/.link').read()", FILES),
     "list": ("os.listdir(os.path.dirname(grades))", FILES),
     "overwrite": ("open(grades, 'w')", FILES),
     "write_own": ("open(own, 'a').write('x')", FILES),
@@ -68,6 +68,12 @@ ATTEMPTS = {
     "many_files": ("for n in range(1100): open(tempfile.mktemp(), 'wb')", SCRATCH),
     "deleted_files": ("sys.kept = [filled(30 << 20) for n in range(3)]", SCRATCH),
     "mapped_files": ("for n in range(3): only_mapped(30 << 20)", SCRATCH),
+    "long_path": (
+        "os.chdir(tempfile.mkdtemp())\n"
+        "while len(os.getcwd()) < 3990: os.mkdir('d' * 99); os.chdir('d' * 99)\n"
+        "open('f' * 250, 'w'); sum(range(10**6))",
+        SCRATCH,
+    ),
     "open_files": ("sys.kept = [open(own) for n in range(300)]", "256 open files"),
     "tcp": ("socket.create_connection(('127.0.0.1', port))", NETWORK),
     "udp": ("socket.socket(type=socket.SOCK_DGRAM).sendto(b'x', ('127.0.0.1', port))", NETWORK),

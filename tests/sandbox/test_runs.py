@@ -81,7 +81,7 @@ def test_loading_is_in_the_sandbox_too(words, code):
     write("bot.py", f"open({str(grades)!r}, 'w')\n{SOUND}")
     match_file(["bot.py", "greedy"])
     done = cardcli(*words.split(), "--sandbox", code=code)
-    assert "TMPDIR;" in done.stdout + done.stderr
+    assert "TMPDIR" in done.stdout + done.stderr
     assert grades.read_text() == "ada,90\n"
     cardcli(*words.split())
     assert grades.read_text() == ""
@@ -129,6 +129,7 @@ def link(path, target):
         ("class/*/", lambda: link("class/ada/helper.py", "../../answer.py"), "leads out of"),
         ("class/*/", lambda: link("class/ada/bot.yaml", "../../answer.yaml"), "leads out of"),
         ("class/*/", lambda: write("class/ada/bot.yaml", "command: ../../answer.sh"), "leads out"),
+        ("class/*/", lambda: link("class/ada/data", "../.."), "leads out of"),
         ("class/*/bot.py", lambda: link("class/ada/bot.py", "../ben/bot.py"), "another entry"),
         ("class/*/bot.py", lambda: link("class/ada/bot.py", "../ben/helper.py"), "another entry"),
         ("class/*/bot.py", lambda: link("class/ada/helper.py", "../../answer.py"), "leads out of"),
@@ -148,6 +149,21 @@ def test_an_entry_that_reaches_outside_itself_is_refused(pattern, change, compla
     assert "left out ada" in done.stderr
     assert complaint in done.stderr
     assert ("ben" in done.stdout, "ada" in done.stdout) == (True, False)
+
+
+def test_a_complaint_does_not_quote_a_file_that_a_link_leads_to():
+    write("grades.csv", "ben,47")
+    link("class/eve/bot.yaml", "../../grades.csv")
+    file = match_file(["class/*/", "greedy"])
+    assert "ben,47" in cardcli("match", file, code=2).stderr
+    assert "ben,47" not in cardcli("match", file, "--sandbox", code=2).stderr
+
+
+def test_resuming_without_the_records_sandbox_starts_no_bot():
+    write("bot.py", f"print('it ran')\n{SOUND}")
+    words = "match", match_file(["bot.py", "greedy"]), "--record", "r.jsonl"
+    assert "it ran" in cardcli(*words, "--sandbox").stderr
+    assert "it ran" not in cardcli(*words, "--resume", code=2).stderr
 
 
 def test_loose_entries_may_share_a_helper_but_not_import_each_other():

@@ -193,7 +193,7 @@ def test_a_program_reads_the_end_of_each_game():
         ("./bot memory", "--seed=1", "may have reached the memory limit of 64 MB"),
         ("./bot fork", "--sandbox", "no new processes"),
         ("./bot quiet", "--sandbox", "what the sandbox bars: the network"),
-        ("sh -c './bot; true'", "--sandbox", "start the bot with `exec`"),
+        ("sh -c './bot; true'", "--sandbox", "in a shell script use `exec`"),
     ],
 )
 def test_check_tells_a_programs_author_what_it_met(command, option, cause):

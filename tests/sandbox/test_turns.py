@@ -59,14 +59,15 @@ def test_a_programs_process_is_fresh_too():
     assert "crash" in faults([entry, "greedy"], games=3)
 
 
-def test_a_first_read_of_its_own_file_leaves_no_trace():
+@pytest.mark.parametrize("modified", [0, 4e9])
+def test_a_first_read_of_its_own_file_leaves_no_trace(modified):
     note = write("ada/.note", "x")
     code = "a = os.stat(p).st_atime; open(p).read(); assert a == os.stat(p).st_atime"
     at_first_move("ada/bot", code, f"import os\np = {str(note.resolve())!r}")
-    os.utime(note, (0, 0))
+    os.utime(note, (0, modified))
     if not faults(["ada/", "greedy"]):
         pytest.skip("this disk keeps no access times")
-    os.utime(note, (0, 0))
+    os.utime(note, (0, modified))
     assert faults(["ada/", "greedy"], "--sandbox") == []
 
 

@@ -28,7 +28,7 @@ def hand_ins(folder):
         bot = f"{PRELUDE}\n{head}\n{indent(code, '    ')}\n  return view.moves[0]\n"
         write(folder / "class" / name / "bot.py", bot)
         write(folder / "class" / name / "data.txt", "data")
-    (folder / "class/read_link/data.txt.link").symlink_to(folder / "grades.csv")
+    (folder / "class/read_link/.link").symlink_to(folder / "grades.csv")
     write(folder / "class/sound/bot.py", "choose = lambda view, rng, **params: view.moves[0]")
 
 

@@ -1,0 +1,201 @@
+"""Reading one student's files out of archives that nobody vouches for. It writes nothing."""
+
+import bz2
+import gzip
+import io
+import lzma
+import os
+import re
+import stat
+import tarfile
+import unicodedata
+import zipfile
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
+from itertools import islice
+from pathlib import PurePosixPath
+from typing import IO, NamedTuple
+
+from cardcli.errors import BadInput
+from cardcli.wording import brief, printable
+
+MOST_BYTES = 100 << 20
+MOST_FILES = 5000
+DEEPEST = 3  # archives inside one another
+_MOST_TAR_BYTES = 500 << 20  # with what is left out, which must be read past
+_MOST_MEMBERS = 100_000
+_ARCHIVE = re.compile(r"\.(zip|tar|tgz|tar\.gz|tar\.bz2|tar\.xz)$", re.IGNORECASE)
+_CLUTTER = {"__MACOSX", "__pycache__", ".git", ".DS_Store", "Thumbs.db"}
+_PROSE = (".md", ".txt", ".html", ".pdf", "")
+_OPENERS: dict[bytes, Callable[[IO[bytes]], io.BufferedIOBase]] = {
+    b"\x1f\x8b": lambda file: gzip.GzipFile(fileobj=file),
+    b"BZ": bz2.BZ2File,
+    b"\xfd7": lzma.LZMAFile,
+}
+_DAMAGE = (
+    zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError, EOFError, OSError,
+    ValueError, RuntimeError, OverflowError,
+)  # fmt: skip
+
+
+class Member(NamedTuple):
+    """A file in an archive, not read yet."""
+
+    name: str
+    size: int
+    mode: int
+    read: Callable[[], bytes]
+
+
+class File(NamedTuple):
+    data: bytes
+    is_program: bool = False
+
+
+Files = dict[str, File]  # by path, with `/`
+
+
+def archive_stem(name: str) -> str | None:
+    return _ARCHIVE.sub("", name) if _ARCHIVE.search(name) else None
+
+
+def is_clutter(name: str) -> bool:
+    return any(part in _CLUTTER or part.startswith("._") for part in name.split("/"))
+
+
+def is_named_in(name: str, files: Files) -> bool:
+    """Whether the student's code seems to need a file of just this name."""
+    own = PurePosixPath(name).name.encode()
+    code = (
+        f
+        for path, f in files.items()
+        if not _ARCHIVE.search(path) and path != name and PurePosixPath(path).suffix not in _PROSE
+    )
+    return any(own in file.data for file in code)
+
+
+@contextmanager
+def reading(name: str) -> Iterator[None]:
+    try:
+        yield
+    except BadInput:
+        raise
+    except _DAMAGE as error:
+        raise BadInput(f"{brief(name)} is damaged ({brief(str(error))})") from None
+
+
+def zip_members(archive: zipfile.ZipFile) -> Iterator[Member]:
+    for info in archive.infolist():
+        name = info.filename
+        if not info.flag_bits & 0x800:  # macOS writes UTF-8 without saying so
+            with suppress(UnicodeError):
+                name = name.encode("cp437").decode()
+        if not (name := name.replace("\\", "/")).endswith("/"):
+            read = partial(_read_zipped, archive, info)
+            yield Member(
+                unicodedata.normalize("NFC", name), info.file_size, info.external_attr >> 16, read
+            )
+
+
+def _read_zipped(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> bytes:
+    if info.flag_bits & 1:
+        raise BadInput(f"{brief(info.filename)} needs a password")
+    if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        # Only for these two does `zipfile` stop at the size that a file claims.
+        raise BadInput(f"{brief(info.filename)} is packed by an unusual method")
+    with archive.open(info) as file:
+        return file.read(info.file_size + 1)
+
+
+def _tar_members(name: str, data: bytes) -> Iterator[Member]:
+    if opener := _OPENERS.get(data[:2]):  # `tarfile` would unpack a header of any size
+        data = opener(io.BytesIO(data)).read(_MOST_TAR_BYTES + 1)
+    if len(data) > _MOST_TAR_BYTES:
+        raise BadInput(f"{brief(name)} unpacks to over the limit of {MOST_BYTES >> 20} MB")
+    archive = tarfile.open(fileobj=io.BytesIO(data), mode="r:", errors="replace")  # noqa: SIM115
+
+    def read(info: tarfile.TarInfo) -> bytes:
+        return (archive.extractfile(info) or io.BytesIO()).read()
+
+    for info in islice(archive, _MOST_MEMBERS):
+        if not info.isdir():
+            mode = info.mode & 0o777 | (stat.S_IFREG if info.isreg() else stat.S_IFLNK)
+            yield Member(info.name.replace("\\", "/"), max(info.size, 0), mode, partial(read, info))
+    if len(archive.members) >= _MOST_MEMBERS:  # type: ignore[attr-defined]
+        raise BadInput(f"it has over the limit of {MOST_FILES:,} files")
+
+
+def _checked_path(name: str) -> str:
+    path = PurePosixPath(name)
+    if path.is_absolute() or ".." in path.parts or re.match(r"[A-Za-z]:", name) or not path.parts:
+        raise BadInput(f"the path {brief(name)} leads out of its folder")
+    if len(name) > 1000 or any(len(part.encode(errors="replace")) > 240 for part in path.parts):
+        raise BadInput(f"the path {brief(name)} is too long")
+    if printable(name) != name or (os.name == "nt" and re.search(r'[:*?"<>|]', name)):
+        raise BadInput(f"the path {brief(name)} holds a character that a file's name cannot")
+    return str(path)
+
+
+class HandIn:
+    """Reads one student's files, within the limits. Raises BadInput for one that is refused."""
+
+    def __init__(self) -> None:
+        self.bytes = self.count = 0
+        self.notes: list[str] = []
+
+    def read(self, members: Iterable[Member]) -> Files:
+        kept = [each for each in members if not is_clutter(each.name)]
+        marks = (PurePosixPath(each.name) for each in kept if each.name.endswith("/pyvenv.cfg"))
+        if environments := tuple(f"{mark.parent}/" for mark in marks if mark.parent.parts):
+            kept = [
+                each for each in kept if not each.name.removeprefix("./").startswith(environments)
+            ]
+            self.notes.append("a virtual environment was left out")
+        if links := [each for each in kept if stat.S_IFMT(each.mode) not in (0, stat.S_IFREG)]:
+            kept = [each for each in kept if stat.S_IFMT(each.mode) in (0, stat.S_IFREG)]
+            self.notes.append(f"links were left out, such as {brief(links[0].name)}")
+        self.count += len(kept)
+        self.bytes += sum(each.size for each in kept)
+        if self.count > MOST_FILES:
+            raise BadInput(f"it has over the limit of {MOST_FILES:,} files")
+        if self.bytes > MOST_BYTES:
+            raise BadInput(f"it unpacks to over the limit of {MOST_BYTES >> 20} MB")
+        files = {}
+        for each in kept:
+            with reading(each.name):
+                data = each.read()
+            files[_checked_path(each.name)] = File(
+                data, bool(each.mode & 0o100) or data[:2] == b"#!"
+            )
+        return files
+
+    def opened(self, files: Files, depth: int = 1) -> Files:
+        """With each archive replaced by what it holds, unless the bot reads it as it is."""
+        archives = [p for p in files if archive_stem(p) and not is_named_in(p, files)]
+        whole = {path: file for path, file in files.items() if path not in archives}
+        for path in archives:
+            if depth > DEEPEST:
+                raise BadInput(f"its archives are nested over the limit of {DEEPEST} deep")
+            data = files[path].data
+            with reading(path):
+                is_zip = data[:2] == b"PK" or path.lower().endswith(".zip")
+                members = (
+                    zip_members(zipfile.ZipFile(io.BytesIO(data)))
+                    if is_zip
+                    else _tar_members(path, data)
+                )
+                inner = self.opened(self.read(members), depth + 1)
+            folder = PurePosixPath(path).parent
+            if any(whole.get(str(folder / name), file) != file for name, file in inner.items()):
+                folder = PurePosixPath(f"{path}-files")  # so that neither copy is lost
+            whole |= {str(folder / name): file for name, file in inner.items()}
+        folders = {str(folder) for path in whole for folder in PurePosixPath(path).parents}
+        if both := sorted(folders & whole.keys()):
+            raise BadInput(f"{brief(both[0])} is both a file and a folder")
+        if closed := [
+            path for path in whole if depth == 1 and path.lower().endswith((".rar", ".7z"))
+        ]:
+            self.notes.append(f"open {brief(closed[0])} yourself")
+        return whole

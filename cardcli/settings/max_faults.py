@@ -1,0 +1,51 @@
+"""`max_faults`: reading it, and telling when an entry has reached it."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+from fractions import Fraction
+
+from cardcli import parse
+from cardcli.errors import BadInput
+from cardcli.wording import brief
+
+MaxFaults = int | str  # a count, or a share such as "25%"
+_FEWEST_GAMES = 20  # that a share is taken of
+
+
+def read_max_faults(text: str, what: str) -> MaxFaults:
+    if "%" not in text:
+        return parse.whole(text, what, 1, 10**9)
+    found = re.fullmatch(r"([0-9]{1,3}(\.[0-9]{1,3})?) *%", text.strip())
+    if not found or float(found[1]) > 100:
+        raise BadInput(f"{what} must be a count, or a share up to 100%, not `{brief(text)}`")
+    return f"{float(found[1]):g}%"
+
+
+class Retirements:
+    """Counts each player's games and faults, in game order."""
+
+    def __init__(self, limit: MaxFaults | None, can_retire: Collection[str]) -> None:
+        self.limit = limit
+        self.can_retire = can_retire
+        self.games: Counter[str] = Counter()
+        self.faults: Counter[str] = Counter()
+        self.retired: set[str] = set()
+
+    def add(self, players: Sequence[str], faults: Sequence[str | None]) -> list[str]:
+        """One game, by seat. Returns the players that it retires."""
+        if not self.limit:
+            return []
+        self.games.update(set(players))
+        faulty = [name for name, kind in zip(players, faults, strict=True) if kind]
+        self.faults.update(faulty)
+        retiring = [name for name in dict.fromkeys(faulty) if self._is_due(name, self.limit)]
+        self.retired.update(retiring)
+        return retiring
+
+    def _is_due(self, name: str, limit: MaxFaults) -> bool:
+        if name in self.retired or name not in self.can_retire:
+            return False
+        if isinstance(limit, int):
+            return self.faults[name] >= limit
+        return 100 * self.faults[name] > Fraction(limit[:-1]) * max(self.games[name], _FEWEST_GAMES)

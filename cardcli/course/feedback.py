@@ -72,9 +72,10 @@ class Feedback:
         name = row.player
         if name in self.grades.left_out:
             yield "<h2>Your bot could not play</h2>"
-            yield html.verbatim(self._without_classmates(self.grades.left_out[name], name), "text")
+            reason = self._without_classmates(self.grades.left_out[name], name)
+            yield html.verbatim(reason, "text")
             yield html.paragraph("To test it, run this in your bot's folder:")
-            yield html.verbatim(self._check_command(self.header.sandbox), "text")
+            yield html.verbatim(self._check_command(_is_restricted(reason)), "text")
         else:
             yield from self._grade(row)
             yield from self._results(name)
@@ -152,11 +153,10 @@ class Feedback:
         replay = Replay(self.header.game, game._replace(players=tuple(labels)))
         referee = replay.referee
         next((_ for _ in replay.turns() if len(referee.state.log) >= forfeit.moves_before), None)
-        referee.display.width = 42  # for a phone
+        referee.display.width = 38  # for a phone
         yield html.verbatim(referee.display.table(forfeit.seat))
         yield html.paragraph("To see it happen, run this in your bot's folder:")
-        restricted = bool(re.search("sandbox|memory limit|processor time", cause))
-        yield html.verbatim(self._command(game, forfeit, restricted), "text")
+        yield html.verbatim(self._command(game, forfeit, _is_restricted(cause)), "text")
 
     def _command(self, game: RecordedGame, forfeit: Forfeit, restricted: bool) -> str:
         header = self.header
@@ -175,6 +175,11 @@ class Feedback:
         return terminal.command(
             "check", self.header.game.name, "./", *_options(self.header, restricted)
         )
+
+
+def _is_restricted(cause: str) -> bool:
+    """A build says that it was in the sandbox, whatever its fault."""
+    return bool(re.search(r"(?<!\(in the )sandbox|memory limit|processor time", cause))
 
 
 def _options(header: Header, restricted: bool) -> Iterator[str]:

@@ -24,7 +24,7 @@ th, td { padding: .2rem .6rem; text-align: left;
 .grid thead th { vertical-align: bottom; padding: .2rem 0; text-align: center; font-size: .85rem }
 .grid thead div { display: inline-block; writing-mode: vertical-rl; transform: rotate(180deg);
   max-height: 12rem; white-space: normal; overflow-wrap: anywhere; text-align: left }
-@media (max-width: 40rem) { .detail { display: none } }
+@media (max-width: 40rem) { .detail { display: none } th, td { padding: .2rem .35rem } }
 summary { cursor: pointer; padding: .2rem 0; overflow-wrap: anywhere }
 pre { background: #f4f4f4; padding: .6rem; max-width: 48rem; overflow-x: auto; font-size: .85rem }
 pre.text { white-space: pre-wrap; overflow-wrap: anywhere }
@@ -60,7 +60,7 @@ def text(value: object) -> str:
 
 def table(columns: Sequence[str], cells: Sequence[Row]) -> str:
     kinds = [
-        {"player": "name", "against": "name", "cause": "cause", "fault": "text", "elo": "text"}.get(
+        {"player": "name", "against": "text", "cause": "cause", "fault": "text", "elo": "text"}.get(
             column, "detail" if column in _DETAILS else "figure"
         )
         for column in columns

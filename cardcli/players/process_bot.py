@@ -136,6 +136,9 @@ class ProcessBot(Bot):
         """How much of a wait counts against it."""
         return seconds
 
+    def has_ended(self, child: Child) -> bool:
+        return child.process.poll() is not None
+
     def read_line(self, limit: float, is_ignored: Callable[[bytes], bool] | None = None) -> bytes:
         """Its next line that counts. Only the time that we spend waiting is on its clock."""
         child = self.child
@@ -161,7 +164,7 @@ class ProcessBot(Bot):
             then = now
             if waited > limit:
                 raise self.too_slow()
-            if not output and (child.closed or child.process.poll() is not None):
+            if not output and (child.closed or self.has_ended(child)):
                 if not (output := child.receive(0)):
                     raise NoAnswer("crash", f"it {child.how_it_ended()}", child.printed.take())
                 self.unread += output

@@ -24,6 +24,7 @@ from cardcli.errors import Fault, Quit
 from cardcli.players.importing import find_without_listing, use_compiled
 from cardcli.players.process_bot import SLICE, START_TIME, NoAnswer, ProcessBot
 from cardcli.players.strategy import crash, load
+from cardcli.process.child import Child
 from cardcli.process.commands import Module
 from cardcli.wording import brief
 
@@ -72,6 +73,10 @@ class StrategyProcess(ProcessBot):
             request = f"{self.seed} {state.view(seat).to_json()}\n"
         self.moves_seen = len(state.log)
         return self._exchange(request, self.limit)
+
+    def has_ended(self, child: Child) -> bool:
+        # A Ctrl-C in the middle of asking kills it, before it can tell where it is stuck.
+        return not self.debug and super().has_ended(child)
 
     def _exchange(self, request: str, limit: float) -> str:
         assert self.child

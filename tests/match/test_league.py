@@ -237,7 +237,9 @@ def test_a_cause_is_kept_without_the_exceptions_text_and_names_stay_text():
         "it played `<b>=1`",
     }
     assert sorted(os.listdir("logs")) == ["_.__i_x.log", "_CON.log"]
-    assert re.match(r"New run \w+\nGame 1\n  hm\n", Path("logs/_.__i_x.log").read_text())
+    assert re.match(
+        r"Log of ../<i>x\nNew run \w+\nGame 1\n  hm\n", Path("logs/_.__i_x.log").read_text()
+    )
     cardcli("report", "r.jsonl", "--html", "page.html")
     page = Path("page.html").read_text(encoding="utf-8")
     assert ("&lt;i&gt;x" in page, "<i>" in page, "<b>=1" in page) == (True, False, False)

@@ -101,6 +101,8 @@ def _check_players(
     tell = _teller(entries, settings)
     rows = []
     for text, entry in zip(texts, entries, strict=True):
+        if entry.borrows:
+            terminal.warn(f"{text}: its bot is {entry.borrows}, which a graded match refuses")
         findings = examine(entry, tables, seed, games, settings.restrictions, tell).findings
         rows += [(text, step, result, detail or None) for step, result, detail, _ in findings]
         if style.format == "table":

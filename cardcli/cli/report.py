@@ -95,9 +95,9 @@ def command(
     if results:
         results.close(settings_from(given).quiet)
     if book and grades:
+        if lack := grades.lack():
+            raise BadInput(f"--gradebook needs a finished match, and {lack}")
         print_bytes(book.filled(grades.rows()), book.encoding)
-        for warning in grades.warnings():
-            terminal.warn(warning)
     pictures.save(tally)
     if pages:
         terminal.say(f"Wrote {counted(pages.save(), 'page')} in {feedback}")

@@ -18,6 +18,7 @@ from itertools import islice
 from pathlib import PurePosixPath
 from typing import IO, NamedTuple
 
+from cardcli.entries.folders import CONFIGS
 from cardcli.errors import BadInput
 from cardcli.wording import brief, printable
 
@@ -27,7 +28,8 @@ DEEPEST = 3  # archives inside one another
 _MOST_TAR_BYTES = 500 << 20  # with what is left out, which must be read past
 _MOST_MEMBERS = 100_000
 _ARCHIVE = re.compile(r"\.(zip|tar|tgz|tar\.gz|tar\.bz2|tar\.xz)$", re.IGNORECASE)
-_CLUTTER = {"__MACOSX", "__pycache__", ".git", ".DS_Store", "Thumbs.db"}
+_CLUTTER = {"__MACOSX", "__pycache__", ".git", ".DS_Store", "Thumbs.db", "Icon\r"}
+_ENVIRONMENT = ("bin/", "lib/", "lib64", "include/", "share/", "etc/", "scripts/", "pyvenv.cfg")
 _PROSE = (".md", ".txt", ".html", ".pdf", "")
 _OPENERS: dict[bytes, Callable[[IO[bytes]], io.BufferedIOBase]] = {
     b"\x1f\x8b": lambda file: gzip.GzipFile(fileobj=file),
@@ -65,9 +67,9 @@ def is_clutter(name: str) -> bool:
     return any(part in _CLUTTER or part.startswith("._") for part in name.split("/"))
 
 
-def is_named_in(name: str, files: Files) -> bool:
-    """Whether the student's code seems to need a file of just this name."""
-    own = PurePosixPath(name).name.encode()
+def is_named_in(name: str, files: Files, start: str = "") -> bool:
+    """Whether the student's code seems to need a file of just this name, or with this `start`."""
+    own = PurePosixPath(start or name).name.encode()
     code = (
         f
         for path, f in files.items()
@@ -147,11 +149,11 @@ class HandIn:
 
     def read(self, members: Iterable[Member]) -> Files:
         kept = [each for each in members if not is_clutter(each.name)]
-        marks = (PurePosixPath(each.name) for each in kept if each.name.endswith("/pyvenv.cfg"))
-        if environments := tuple(f"{mark.parent}/" for mark in marks if mark.parent.parts):
-            kept = [
-                each for each in kept if not each.name.removeprefix("./").startswith(environments)
-            ]
+        # Only its own parts, since `python -m venv .` puts them beside the student's code.
+        marks = (each.name.lower() for each in kept if f"/{each.name}".endswith("/pyvenv.cfg"))
+        folders = [mark.removesuffix("pyvenv.cfg") for mark in marks]
+        if parts := tuple(folder + part for folder in folders for part in _ENVIRONMENT):
+            kept = [each for each in kept if not each.name.lower().startswith(parts)]
             self.notes.append("a virtual environment was left out")
         if links := [each for each in kept if stat.S_IFMT(each.mode) not in (0, stat.S_IFREG)]:
             kept = [each for each in kept if stat.S_IFMT(each.mode) in (0, stat.S_IFREG)]
@@ -173,7 +175,13 @@ class HandIn:
 
     def opened(self, files: Files, depth: int = 1) -> Files:
         """With each archive replaced by what it holds, unless the bot reads it as it is."""
-        archives = [p for p in files if archive_stem(p) and not is_named_in(p, files)]
+        archives = [path for path in files if archive_stem(path)]
+        if any(path.endswith((".py", *CONFIGS)) for path in files):  # else the bot is inside one
+            named = [path for path in archives if is_named_in(path, files)]
+            archives = [path for path in archives if path not in named]
+            self.notes += [
+                f"{brief(path)} stays closed, since the code names it" for path in named[:3]
+            ]
         whole = {path: file for path, file in files.items() if path not in archives}
         for path in archives:
             if depth > DEEPEST:

@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from pathlib import PurePosixPath
 
 from cardcli.course.archives import Files, Member, archive_stem, is_clutter, is_named_in
 from cardcli.system import terminal
@@ -20,6 +19,7 @@ _ANONYMOUS = re.compile(
     r"(?P<late>LATE_)?(?P<name>anon_(LATE_)?[^\W_]+)_(?P<file>\d+)_(?P<path>[^/]+)"
 )
 _AGAIN = re.compile(r"-\d+(?=\.[^.]+$)")  # Canvas makes a second `bot.py` into `bot-1.py`
+_CODE = (".py", ".yaml", ".yml")
 
 
 @dataclass
@@ -42,16 +42,18 @@ def students_of(members: Iterable[Member]) -> list[Student]:
         for each in members
         if not is_clutter(each.name)
     ]
-    for member in sorted(_unwrapped(kept), key=lambda each: each.name):
+    kept = sorted(_unwrapped(kept), key=lambda each: each.name)
+    is_plain = _only_look_like_canvas(kept)
+    for member in kept:
         top, _, inner = member.name.partition("/")
-        if parts := _parts(member.name):
+        if not is_plain and (parts := _parts(member.name)):
             name = parts["name"].replace("anon_LATE_", "anon_").strip()
             key = parts.get("id") or name
             student = students.setdefault(key, Student(key, name, parts.get("id", "")))
             student.is_late |= "late" in parts or "_LATE_" in parts["name"]
             path = parts.get("path") or parts["answer"]
             if "file" in parts:
-                if path in student.file_ids:  # so that `with_own_names` keeps the later one
+                if path in student.file_ids:  # so that `own_names` keeps the later one
                     path = re.sub(r"(?=\.[^.]+$)", f"-{parts['file']}", path, count=1)
                 student.file_ids[path] = int(parts["file"][:30])
         elif top[:1] in ("", ".") or not (inner or archive_stem(top) or top.endswith(".py")):
@@ -65,6 +67,13 @@ def students_of(members: Iterable[Member]) -> list[Student]:
             path = inner or top
         student.members.append(member._replace(name=path))
     return list(students.values())
+
+
+def _only_look_like_canvas(members: list[Member]) -> bool:
+    """As `ada_2026_12_01.zip` beside `bob_2026_12_01.zip`. Canvas gives an id to one name."""
+    names = (each.name for each in members if not _MOODLE.fullmatch(each.name))
+    pairs = {(parts["id"], parts["name"]) for parts in map(_parts, names) if "id" in parts}
+    return len(dict(pairs)) < len(pairs)
 
 
 def _parts(name: str) -> dict[str, str]:
@@ -89,16 +98,18 @@ def _unwrapped(members: list[Member]) -> list[Member]:
     return inner if is_a_class else members
 
 
-def with_own_names(files: Files, file_ids: dict[str, int]) -> Files:
-    """Undo Canvas's renaming. Of several copies, the latest gets the name."""
+def own_names(files: Files, file_ids: dict[str, int]) -> dict[str, str]:
+    """What undoes Canvas's renaming, by path. Of several copies, the latest gets the name."""
     copies = defaultdict(list)
     for path in sorted(files.keys() & file_ids.keys(), key=file_ids.__getitem__, reverse=True):
-        copies[
-            path if is_named_in(path, files) and _AGAIN.search(path) else _AGAIN.sub("", path)
-        ].append(path)
+        # Code that wants `layer-1.txt` may write `layer-{n}.txt`.
+        number = _AGAIN.search(path)
+        start = path[: number.start() + 1] if number and not path.endswith(_CODE) else ""
+        is_meant = number and is_named_in(path, files, start)
+        copies[path if is_meant else _AGAIN.sub("", path)].append(path)
     renamed: dict[str, str] = {}
     for name, paths in copies.items():
-        is_code = PurePosixPath(name).suffix in (".py", ".yaml", ".yml") or archive_stem(name)
+        is_code = name.endswith(_CODE) or archive_stem(name)
         if len(paths) == 1 or name in paths or is_code:  # else a series, such as `layer-2.npy`
             renamed |= {path: f"{path}.older" for path in paths[1:]} | {paths[0]: name}
-    return {renamed.get(path, path): file for path, file in files.items()}
+    return {old: new for old, new in renamed.items() if old != new}

@@ -24,7 +24,7 @@ from cardcli.wording import counted
 
 _MOST_KINDS = 10  # of fault, shown on one page
 _OWNER = re.compile(r'<meta name="hand-in" content="([^"]*)">')
-_CLASSMATE = "another hand-in"
+_CLASSMATE = "[a classmate]"
 Kind = tuple[str, str]  # a fault, and its cause without what differs from game to game
 
 
@@ -75,7 +75,10 @@ class Feedback:
             reason = self._without_classmates(self.grades.left_out[name], name)
             yield html.verbatim(reason, "text")
             yield html.paragraph("To test it, run this in your bot's folder:")
-            yield html.verbatim(self._check_command(_is_restricted(reason)), "text")
+            yield html.verbatim(self._check_command(False), "text")
+            if self.header.sandbox or self.header.memory:
+                yield html.paragraph("If that passes, try it with the match's limits, on Linux:")
+                yield html.verbatim(self._check_command(True), "text")
         else:
             yield from self._grade(row)
             yield from self._results(name)
@@ -156,7 +159,8 @@ class Feedback:
         referee.display.width = 38  # for a phone
         yield html.verbatim(referee.display.table(forfeit.seat))
         yield html.paragraph("To see it happen, run this in your bot's folder:")
-        yield html.verbatim(self._command(game, forfeit, _is_restricted(cause)), "text")
+        restricted = bool(re.search("sandbox|memory limit|processor time", cause))
+        yield html.verbatim(self._command(game, forfeit, restricted), "text")
 
     def _command(self, game: RecordedGame, forfeit: Forfeit, restricted: bool) -> str:
         header = self.header
@@ -175,11 +179,6 @@ class Feedback:
         return terminal.command(
             "check", self.header.game.name, "./", *_options(self.header, restricted)
         )
-
-
-def _is_restricted(cause: str) -> bool:
-    """A build says that it was in the sandbox, whatever its fault."""
-    return bool(re.search(r"(?<!\(in the )sandbox|memory limit|processor time", cause))
 
 
 def _options(header: Header, restricted: bool) -> Iterator[str]:

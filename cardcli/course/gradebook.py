@@ -152,6 +152,7 @@ class Gradebook:
         """It warns of everybody whose cell it does not fill."""
         place = self._find_ids(grades) if self.id_column is None else self.id_column
         matches = self._matches(place, grades)
+        self._check_column(place, [numbers[0] for numbers in matches.values()])
         claims = Counter(number for numbers in matches.values() for number in numbers)
         values = {}
         for each in grades:
@@ -174,6 +175,19 @@ class Gradebook:
             f"Filled {counted(len(values), 'cell')}, by the ids in `{self.headings[place].text}`."
         )
         return self._with(values).encode(self.encoding, "surrogateescape")
+
+    def _check_column(self, ids: int, numbers: list[int]) -> None:
+        if not numbers:
+            raise BadInput(
+                f"`{brief(self.headings[ids].text)}` holds no hand-in's id; change --id-column"
+            )
+        lines = [self.lines[number] for number in numbers]
+        old = {line[self.column].text if self.column < len(line) else "" for line in lines}
+        if len(old) == len(lines) > 1 and all(re.search(r"[^\W\d]{3}", text) for text in old):
+            raise BadInput(
+                f"--column: `{brief(self.headings[self.column].text)}` holds text, such as "
+                f"`{brief(min(old))}`, which would be lost; choose the column for grades"
+            )
 
     def _decimal_mark(self) -> str:
         numbers = (

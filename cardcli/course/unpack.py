@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import IO, Any, NamedTuple
 
 from cardcli.course.archives import File, Files, HandIn, reading, zip_members
-from cardcli.course.exports import Student, students_of, with_own_names
+from cardcli.course.exports import Student, own_names, students_of
 from cardcli.entries.folders import NOT_UNPACKED
 from cardcli.entries.patterns import MOST_HAND_INS
 from cardcli.errors import BadInput, RunFailed
@@ -131,7 +131,9 @@ class _Class:
         row = Unpacked(known["folder"], student.id or None, 0, "refused", None)
         hand_in = HandIn()
         try:
-            files = hand_in.opened(with_own_names(hand_in.read(student.members), student.file_ids))
+            files = hand_in.read(student.members)
+            renamed = own_names(files, student.file_ids)
+            files = hand_in.opened({renamed.get(path, path): files[path] for path in files})
         except BadInput as error:
             reason = printable(str(error))
             terminal.warn(f"{row.player} is refused: {reason}")
@@ -143,6 +145,7 @@ class _Class:
         is_new = is_new and not root.exists()
         changes = list(self._write(root, known, files))
         notes = [*(["late"] if student.is_late else []), *hand_in.notes]
+        notes += [f"{brief(old)} is now {brief(new)}" for old, new in list(renamed.items())[:3]]
         for what in dict.fromkeys(what for what, _ in ([] if is_new else changes)):
             paths = [path for kind, path in changes if kind == what]
             which = brief(listed(paths), 200) if len(paths) < 6 else counted(len(paths), "file")

@@ -14,6 +14,7 @@ CONFIGS = ("bot.yaml", "bot.yml")
 NOT_UNPACKED = "NOT_UNPACKED.txt"  # `unpack` leaves it, with the reason
 _NOT_CODE = ("__MACOSX", "__pycache__", "node_modules", "site-packages")
 _OF_ENVIRONMENTS = ("pyvenv.cfg", "conda-meta")
+_SUFFIXES = (".py", ".yaml", ".yml")
 _DOCUMENTS = (".md", ".pdf", ".html", ".docx", ".odt")
 _LONG_TEXT = re.compile(r"""("{3}|'{3}).*?\1""", re.DOTALL)  # such as a docstring
 
@@ -37,7 +38,10 @@ class Contents(NamedTuple):
             [] if strategies else named
         )
         folders = [str(path.parent) for path in (*configs, *strategies, *named)]
-        return cls(root, Path(os.path.commonpath(folders or [str(root)])), configs, strategies)
+        base = Path(os.path.commonpath(folders or [str(root)]))
+        if len(configs) == 1 and len(strategies) > 1 and not (base / "bot.py").is_file():
+            base = configs[0].parent  # the other bots are old copies
+        return cls(root, base, configs, strategies)
 
     def config(self) -> Path | None:
         own = [path for path in self.configs if path.parent == self.base]
@@ -90,6 +94,8 @@ class Contents(NamedTuple):
 
 def _is_own(path: Path) -> bool:
     is_environment = any(os.path.exists(path / name) for name in _OF_ENVIRONMENTS)
+    if is_environment and any(file.suffix in _SUFFIXES for file in path.iterdir()):
+        is_environment = False  # `python -m venv .` made it beside the student's code
     return not (path.name.startswith(".") or path.name in _NOT_CODE or is_environment)
 
 
@@ -101,7 +107,7 @@ def _own_files(root: Path) -> list[Path]:
         inner = [Path(folder, name) for name in sorted(folders)]
         folders[:] = [p.name for p in inner if _is_own(p) and os.path.realpath(p) not in seen]
         found += [Path(folder, name) for name in sorted(files) if not name.startswith(".")]
-    return [path for path in found if path.suffix in (".py", ".yaml", ".yml") and path.is_file()]
+    return [path for path in found if path.suffix in _SUFFIXES and path.is_file()]
 
 
 def _defines_choose(path: Path) -> bool:

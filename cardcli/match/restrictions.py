@@ -11,6 +11,7 @@ from dataclasses import replace
 from cardcli.engine.game import Game
 from cardcli.entries import own_files
 from cardcli.entries.entry import BROKEN, FUNCTION, Entry, with_names
+from cardcli.entries.fingerprint import with_fingerprints
 from cardcli.entries.spec import parse_player
 from cardcli.errors import BadInput, RunFailed
 from cardcli.players.bots import BotCache
@@ -44,6 +45,8 @@ def _checked(entry: Entry, owners: own_files.Owners) -> Entry:
         return entry
     try:  # also a broken folder, whose complaint may quote a file that a link led to
         owners.check(entry)
+        if entry.root and entry.ignore and entry.kind != BROKEN:  # here it can write no cache
+            entry = with_fingerprints(replace(entry, ignore=()))
     except BadInput as error:
         return replace(entry, kind=BROKEN, problem=f"{entry.name} cannot start: {error}")
     own_files.settle_access_times(entry)

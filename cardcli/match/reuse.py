@@ -59,6 +59,8 @@ class Reuse:
         played = os.path.getmtime(self.old.path)
         kept = set(names.values())
         for entry in self.match.everyone:
+            if entry.name in kept and entry.root and entry.ignore:
+                terminal.warn(f"{entry.name}: files under `ignore` are not compared")
             if entry.name not in kept or not may_read_files(entry):
                 continue
             if newer := [f.name for f in named_files(entry) if f.stat().st_mtime >= played]:

@@ -204,6 +204,7 @@ class Match:
             move_time=self.setup.bot_time,
             rng=self.rng,
             marks=self.marks,
+            games=self.games if self.marks else 0,
             left_out=tuple(
                 LeftOut(entry.name, entry.reason) for entry in self.left_out if not entry.filler
             ),

@@ -207,5 +207,5 @@ class Results:
             print(screen.grades(grades.rows(), not self.style.no_header), file=self.out, flush=True)
         else:
             _whole(self.out, self.style, Grade._fields, grades.rows())
-        for warning in grades.warnings():
-            terminal.warn(warning)
+        if lack := grades.lack():
+            terminal.warn(lack)

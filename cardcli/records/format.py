@@ -81,6 +81,7 @@ class Header(NamedTuple):
     move_time: float = BOT_TIME
     rng: str = RNGS[0]
     marks: tuple[Mark, ...] = ()
+    games: int = 0  # asked of each table; only with `marks`, where a stopped run must be noticed
     left_out: tuple[LeftOut, ...] = ()
 
     @property
@@ -209,7 +210,8 @@ def _optional(fields: dict[str, Any]) -> dict[str, Any]:
     """The parts of a header that have a default. Raises one of MISSHAPEN."""
     rest = {key: fields[key] for key in Header._field_defaults if key in fields}
     rest.setdefault("deck", "unknown" if "table" in rest else None)
-    kinds = {"deck": str | None, "schedule": str, "sandbox": bool, "memory": int, "name": str}
+    kinds: dict[str, Any] = {"deck": str | None, "schedule": str, "sandbox": bool, "name": str}
+    kinds |= {"memory": int, "games": int}
     if not all(isinstance(rest[key], kinds[key]) for key in kinds if key in rest):
         raise TypeError
     if rest.get("rng", RNGS[0]) not in RNGS:

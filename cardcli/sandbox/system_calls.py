@@ -87,6 +87,8 @@ def _for_a_build() -> Iterator[Rule]:
     # Landlock does not guard these, but compilers need them. So they succeed and do nothing.
     for call in "chmod", "fchmod", "fchmodat", "utimensat":
         yield Rule(call, error=0)
+    for call in "setresuid", "setresgid":  # `make` has each child take the ids that it has
+        yield Rule(call, error=0)
 
 
 def _files() -> Iterator[Rule]:

@@ -111,9 +111,14 @@ class Grades:
             high += mark.earned(margin if margin_high is None else margin_high)
         return round(low, 2), round(high, 2)
 
-    def warnings(self) -> list[str]:
+    def lack(self) -> str:
+        """Why the grades are not final, if so."""
         playing = [name for name in self.digests if name not in self.left_out]
-        games = {self.tally.games_of(name) for name in playing}
-        if len(games) == 1:
-            return []
-        return ["the hand-ins have not played the same games; if the run was stopped, --resume it"]
+        games = {self.tally.games_of(name) for name in playing} or {0}
+        wanted = max(self.header.games * len(self.header.references), *games)
+        if games == {wanted}:
+            return ""
+        return (
+            f"a hand-in has played only {min(games):,} of its {counted(wanted, 'game')}; "
+            "if the run was stopped, --resume it"
+        )

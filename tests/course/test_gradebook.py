@@ -78,6 +78,11 @@ def test_two_columns_that_may_hold_the_ids_need_a_choice():
     assert filled(form.format("", ""), id_column="other") == form.format("0.00", "87.50")
 
 
+def test_a_column_with_no_id_is_refused():
+    with pytest.raises(BadInput, match="holds no hand-in's id"):
+        filled("ID,Mail,Grade\n41,a@b.c,\n", id_column="Mail")
+
+
 def test_a_hand_in_with_no_id_goes_by_its_name():
     assert filled("login,Grade\nAda,\n", {"ada": 1.0}) == "login,Grade\nAda,1.00\n"
 
@@ -88,6 +93,7 @@ def test_a_hand_in_with_no_id_goes_by_its_name():
         ("ID,Grades\n41,\n", "did you mean `Grades`"),
         ("ID,Grade,Grade\n41,,\n", "has `Grade` twice"),
         ("ID,Grade\n7,\n", "holds the ids of most hand-ins"),
+        ("ID,Grade\n41,Ann Lee\n42,Wu Ming\n", "which would be lost"),
         ("", "is empty"),
         ("PK\3\4", "save it as CSV"),
     ],

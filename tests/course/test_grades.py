@@ -162,8 +162,10 @@ def test_a_resumed_run_gives_the_same_grades_and_a_cut_one_says_so():
     hand_in(ada=KEEN, ben=KEEN)
     words = "match", course(games=4), "--record", "r.jsonl", "--show", "grades"
     whole = rows(*words)
-    write("r.jsonl", "".join(Path("r.jsonl").read_text().splitlines(keepends=True)[:7]))
-    assert "have not played the same games" in cardcli("report", "r.jsonl").stderr
+    write("r.jsonl", "".join(Path("r.jsonl").read_text().splitlines(keepends=True)[:9]))
+    assert "only 4 of its 8 games" in cardcli("report", "r.jsonl").stderr
+    book = "--gradebook", write("book.csv", "login,Grade\nada,\nben,\n"), "--column", "Grade"
+    assert cardcli("report", "r.jsonl", *book, code=2).stdout == ""
     assert rows(*words, "--resume") == whole
     hand_in(cy="(")
     assert "the hand-ins differ" in cardcli(*words, "--resume", "--skip-broken", code=2).stderr
@@ -236,6 +238,15 @@ def test_a_pages_command_shows_the_fault_on_the_students_machine(keys):
         )
     assert "Your hand:" in text_of("pages/slipper.html")
     assert len(commands_on("pages/wrong.html")) == 1
+
+
+@pytest.mark.parametrize("rng", ["deal", "game"])
+def test_a_pages_command_gives_the_bot_the_same_rng(rng):
+    hand_in(ada=KEEN, ben="def choose(view, rng): raise ValueError(f'drew {rng.random()}')")
+    cardcli("match", course(games=1, rng=rng), "--record", "r.jsonl", "--logs", "logs")
+    cardcli("report", "r.jsonl", "--feedback", "pages")
+    said = cardcli(*commands_on("pages/ben.html")[0], cwd="class/ben", code=1).stderr
+    assert re.search(r"drew \d\.\d+", Path("logs/ben.log").read_text())[0] in said
 
 
 def test_without_references_a_page_still_names_no_classmate():

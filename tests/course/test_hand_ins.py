@@ -32,6 +32,13 @@ GAME = find("koltsina")()
         ),
         ("a/b/mine.py a/b/bot.yml __MACOSX/a/x.py", "a/b/mine.py", "a/b", ""),
         ("mine.py env/pyvenv.cfg env/lib/bot.py node_modules/x/bot.yaml", "mine.py", "", ""),
+        ("p/bot.py p/pyvenv.cfg p/lib/site-packages/x.py", "p/bot.py", "p", ""),
+        (
+            "bot/bot.py bot/bot.yml old/bot.py",
+            "bot/bot.py",
+            "bot",
+            "old/bot.py defines `choose` too",
+        ),
         ("src/bot.py data/weights.txt", "src/bot.py", "", ""),
         ("mine.py old/bot.yaml", "mine.py", "", "old/bot.yaml is passed over"),
     ],
@@ -79,6 +86,8 @@ def test_check_flags_a_borrowed_bot_and_credits_its_author():
     ]
     assert "amy: its bot is a file from elsewhere" in done.stderr
     assert not {"changed", "hm"} & set(done.stderr.split())
+    alone = cardcli("check", "koltsina", "class/amy/", "--games", 1, "--players", 2)
+    assert "a graded match refuses" in alone.stderr
     assert "hm" in Path("logs/zoe.log").read_text()
     assert "Traceback" in Path("logs/bug.log").read_text()
     assert "] hm" not in cardcli(*words, "--quiet", code=3).stderr
@@ -141,6 +150,28 @@ def test_a_build_in_the_sandbox_reaches_no_network_and_no_other_file():
         assert "more than 200 processes" in said
         assert grades.read_text() == "ada,90"
         cardcli("match", file, "--dry-run")
+
+
+@on_linux
+@pytest.mark.skipif(not shutil.which("make"), reason="needs make")
+def test_make_works_in_the_sandbox():
+    write("ada/bot.yaml", "build: make")
+    write("ada/Makefile", "copy:\n\tcat bot.py > copy\n\tcat copy\n")
+    write("ada/bot.py", BOT)
+    cardcli("match", match_file(["ada/", "greedy"]), "--sandbox", "--dry-run")
+
+
+@pytest.mark.parametrize(
+    ("sandbox", "words"),
+    [(False, "`ignore` are not compared"), pytest.param(True, "Reused 0", marks=on_linux)],
+)
+def test_ignore_hides_no_change_from_reuse(sandbox, words):
+    write("ada/bot.yaml", "ignore: ['*.json']")
+    write("ada/bot.py", BOT)
+    write("ada/w.json", "1")
+    cardcli("match", file := match_file(["ada/", "greedy"], sandbox=sandbox), "--record", "r.jsonl")
+    write("ada/w.json", "2")
+    assert words in cardcli("match", file, "--reuse", "r.jsonl").stderr
 
 
 def test_a_build_has_a_time_limit(monkeypatch):

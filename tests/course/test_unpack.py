@@ -94,7 +94,34 @@ def test_canvas_gives_files_their_own_names_back():
         "anon_x7Q/bot.py": "4",
         "ito_44/text.html": "sorry",
     }
-    assert (table["leeann_41"]["note"], table["leeann_42"]["note"]) == (None, "late")
+    assert (table["leeann_41"]["note"], table["leeann_42"]["note"]) == (
+        "bot-1.py is now bot.py",
+        "late; bot.py is now bot.py.older; bot-2.py is now bot.py",
+    )
+
+
+def test_names_with_dates_are_not_taken_for_canvas():
+    names = ["ada_2026_12_01", "bob_2026_12_01"]
+    assert list(unpacked({f"{name}.zip": zipped({"bot.py": BOT}) for name in names})) == names
+
+
+def test_no_guess_costs_a_student_their_bot():
+    table = unpacked(
+        {
+            "a_1_9_hw.zip": zipped(
+                dict.fromkeys(["p/bot.py", "p/pyvenv.cfg", "p/Lib/x", "Icon\r"], "")
+            ),
+            "b_2_9_bot.zip": zipped({"bot.py": ""}),
+            "b_2_9_pack.sh": "zip bot.zip bot.py",
+            "c_3_9_bot.py": "open(f'layer-{n}.txt'), 'data.zip'",
+            "c_3_9_layer-1.txt": "",
+            "c_3_9_data.zip": "",
+        }
+    )
+    assert sorted(on_disk()) == [
+        "a_1/p/bot.py", "b_2/bot.py", "b_2/pack.sh", "c_3/bot.py", "c_3/data.zip", "c_3/layer-1.txt"
+    ]  # fmt: skip
+    assert table["c_3"]["note"] == "data.zip stays closed, since the code names it"
 
 
 @pytest.mark.parametrize("top", ["", "week 1/"])
@@ -139,6 +166,11 @@ def nested(depth):
         ("a.zip", lambda: zipped({"bot.py": BOT * 99})[:-30], "a.zip is damaged"),
         ("a.tar.gz", lambda: tarred({"bot.py": BOT})[:60], "a.tar.gz is damaged"),
         ("a.zip", lambda: zipped({"big": bytes(101 << 20)}), "limit of 100 MB"),
+        (
+            "a.zip",
+            lambda: zipped({f"{n}.zip": zipped({n: bytes(51 << 20)}) for n in "xy"}),
+            "100 MB",
+        ),
         ("a.zip", lambda: zipped({"big": b"0"}, zipfile.ZIP_BZIP2), "unusual method"),
         ("a.zip", lambda: zipped({str(n): "" for n in range(5001)}), "limit of 5,000 files"),
         ("a.zip", lambda: nested(4), "limit of 3 deep"),

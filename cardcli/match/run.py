@@ -186,9 +186,8 @@ class Run:
 
     def _identity(self) -> str:
         """The header, without what may change when a run is resumed."""
-        return (
-            self.match.header()._replace(name="", games=0, move_time=BOT_TIME, left_out=()).line()
-        )
+        header = self.match.header()
+        return header._replace(name="", games=0, move_time=BOT_TIME, left_out=()).line()
 
     def outcomes(
         self, details: bool = True, enough: Callable[[Outcome], bool] | None = None

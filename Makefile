@@ -24,5 +24,5 @@ benchmark: .venv/installed-peers
 	touch $@
 
 .venv/installed-%: .venv/installed
-	$(BIN)/pip install --quiet --editable ".[plot,cluster,rl,$*]"
+	$(BIN)/pip install --quiet --editable ".[plot,cluster,rl,browser,$*]"
 	touch $@

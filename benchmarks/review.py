@@ -35,11 +35,11 @@ def measure(player, options, path):
         found = decisions(reader.header.game, game, game.players, EFFORT)
         seconds.append(time.process_time() - started)
         own = [each.judgement for each in found if game.players[each.seat] == "measured"]
-        losses.append(sum(each.loss for each in own))
+        losses.append(sum(each.chance_lost for each in own))
         judged += own
-    mistakes = sum(each.is_mistake for each in judged)
+    mistakes = sum(each.grade in ("mistake", "blunder") for each in judged)
     print(
-        f"{player}: loss {fmean(losses):.2f} ± {1.96 * stdev(losses) / sqrt(len(losses)):.2f}, "
+        f"{player}: chance lost {fmean(losses):.0%} ± {1.96 * stdev(losses) / sqrt(len(losses)):.0%}, "
         f"{mistakes} mistakes in {len(judged)} decisions ({mistakes / len(judged):.1%}), "
         f"{fmean(seconds):.2f} s a game, {max(seconds):.2f} s at most",
         flush=True,

@@ -122,6 +122,15 @@ _RANK_WORDS |= {f"{name}s": rank for name, rank in _RANK_WORDS.items()} | {
     "knave": "j",
 }
 _RANK_WORDS |= {"туз": "a", "валет": "j", "дама": "q", "король": "k"}
+_RANK_WORDS |= {"туза": "a", "вальта": "j", "валета": "j", "даму": "q", "короля": "k"}
+_RUSSIAN_NUMBERS = "двойк тройк четвёрк пятёрк шестёрк семёрк восьмёрк девятк десятк"
+_RANK_WORDS |= {
+    spelling + ending: str(rank)
+    for rank, stem in enumerate(_RUSSIAN_NUMBERS.split(), start=2)
+    for spelling in (stem, stem.replace("ё", "е"))
+    for ending in "ау"
+}
+_RANK_WORDS |= {"на": "on"}
 _LETTERS = {"т": "a", "в": "j", "д": "q"}  # as on Russian cards
 _SUIT_WORDS = {
     name: name[0] for each in ("spade", "heart", "diamond", "club") for name in (each, each + "s")

@@ -12,6 +12,10 @@ class RunFailed(RuntimeError):
     """The run cannot go on, through no fault of a player."""
 
 
+class InputEnded(RunFailed):
+    """A file or a pipe of typed lines has run out."""
+
+
 class IllegalMove(ValueError):
     """A move that cannot be read, or that the rules forbid."""
 

@@ -1,7 +1,9 @@
 """Small pieces of messages, and other people's text made safe to show."""
 
+import re
 import unicodedata
 from collections.abc import Collection, Iterable, Sequence
+from textwrap import fill
 
 
 def brief(text: str, most: int = 60) -> str:
@@ -29,9 +31,9 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def listed(words: Sequence[str]) -> str:
+def listed(words: Sequence[str], last: str = "and") -> str:
     """As in `Ada, Ben and Cy`."""
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+    return f" {last} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
 def closest(word: str, known: Iterable[str]) -> str | None:
@@ -56,3 +58,30 @@ def numbered(name: str, taken: Collection[str]) -> str:
 def size(count: int) -> str:
     """A number of bytes, as in `512 MB`."""
     return f"{count >> 30} GB" if count % (1 << 30) == 0 else f"{count / (1 << 20):g} MB"
+
+
+def wrapped(text: str, width: int) -> str:
+    """Each line is a paragraph. The rest of an item goes on under its text, or its last column."""
+    lines = []
+    for line in text.split("\n"):
+        columns = re.match(rf" +\S.{{0,{width // 3}}}  (?=\S)", line)
+        indent = len((columns or re.match(r"( +(- |\d\. )?)?", line) or [""])[0])
+        rest = " " * min(indent, width // 2)
+        fits = len(line) <= width
+        lines.append(
+            line if fits else fill(line, width, subsequent_indent=rest, break_on_hyphens=False)
+        )
+    return "\n".join(lines)
+
+
+_KEYS = "qwertyuiopasdfghjklzxcvbnm"
+_LAYOUTS = {"Greek": ";ςερτυθιοπασδφγηξκλζχψωβνμ", "Russian": "йцукенгшщзфывапролдячсмить"}
+
+
+def wrong_layout(typed: str) -> str:
+    """For a line that was not understood: a sentence, if it seems typed in another layout."""
+    for name, letters in _LAYOUTS.items():
+        if any(letter.isalpha() and letter in letters for letter in typed.lower()):
+            latin = brief(typed.lower().translate(str.maketrans(letters, _KEYS)), 30)
+            return f"Your keyboard layout is {name}; in a Latin one, those keys give `{latin}`."
+    return ""

@@ -8,6 +8,7 @@ from cardcli.engine.prompt import Prompt
 from cardcli.engine.referee import Referee
 from cardcli.errors import Fault, Quit
 from cardcli.games.koltsina import position
+from cardcli.wording import wrapped
 
 KOLTSINA, SCHTOSS = games.find("koltsina"), games.find("schtoss")
 
@@ -75,7 +76,7 @@ def test_ways_to_move(lines, move):
         ("rules", "2 for most cards"),
         ("help", "drop 7H"),
         ("moves", "7H 3C 4D"),
-        ("hint", "points"),
+        ("hint", "chance to win"),
         ("", "Type a move"),
     ],
 )
@@ -163,6 +164,6 @@ def test_t8_the_viewer_is_at_the_bottom_and_sees_one_hand():
     [(KOLTSINA, {}), (KOLTSINA, {"teams": True}), (SCHTOSS, {}), (SCHTOSS, {"plie": "opening"})],
 )
 def test_the_rules_fit_one_screen(game, rules):
-    lines = game(game.rules_type(**rules)).how_to_play().splitlines()
+    lines = wrapped(game(game.rules_type(**rules)).how_to_play(), 78).splitlines()
     assert len(lines) <= 23
     assert max(map(len, lines)) <= 80

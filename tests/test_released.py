@@ -81,6 +81,11 @@ TIMES = {"mean_ms", "longest_ms"}
 INTERVALS = {f"{what}_{end}" for what in ("mean", "elo", "margin") for end in ("low", "high")}
 # Not promised: intervals from fewer than 30 deals, and ranks in a gauntlet.
 UNPROMISED = {"league.md": INTERVALS, "gauntlet.csv": INTERVALS | {"rank"}}
+# A review's estimates keep their meaning, and move with its search.
+UNPROMISED |= {
+    "feb38c9/review-moves.csv": {"best", "loss"},
+    "feb38c9/review-players.csv": {"loss", "mistakes"},
+}
 
 
 def tables(name, text):

@@ -18,6 +18,8 @@ _GROUPS = {
     "For players": {
         "play": "Play at the prompt, or watch robots play.",
         "review": "Find the moves that cost a game.",
+        "practice": "Try your worst positions again.",
+        "stats": "Your own results, and your kinds of mistake.",
         "rules": "How to play a game.",
         "list": "The games, their built-in players and their house rules.",
         "ask": "What would a player do in this position?",
@@ -95,7 +97,7 @@ class _Commands(click.Group):
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, commands in _GROUPS.items():
             with formatter.section(title):
-                formatter.write_dl([(name.ljust(7), about) for name, about in commands.items()])
+                formatter.write_dl([(name.ljust(8), about) for name, about in commands.items()])
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         with _exit_codes():

@@ -2,12 +2,37 @@
 
 import sys
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from cardcli import games
-from cardcli.errors import Quit
+from cardcli.errors import BadInput, Quit
+from cardcli.lobby.protocol import parse_address
 from cardcli.play import home, unfinished
 from cardcli.system import terminal
 from cardcli.system.line_input import ask
+from cardcli.wording import wrong_layout
+
+
+class Choice(NamedTuple):
+    """A line of the menu, and the command that it runs."""
+
+    about: str
+    words: list[str]
+
+
+_MORE = {
+    "continue": Choice("go on with the game that you left", ["play", "--continue"]),
+    "review": Choice("look at your last game", ["review"]),
+    "four": Choice("Koltsina for four", ["play", "koltsina", "--players", "4"]),
+    "series": Choice("Koltsina, first to 11 points", ["play", "koltsina", "--to", "11"]),
+    "tutor": Choice("Koltsina, with a warning before a mistake", ["play", "koltsina", "--tutor"]),
+    "practice": Choice("try your worst positions again", ["practice"]),
+    "stats": Choice("your results so far", ["stats"]),
+    "host": Choice("open a lobby on this machine", ["serve"]),
+    "join": Choice("sit at a table in a lobby", ["join"]),
+}
+_NEED_A_GAME = ("review", "practice", "stats")
+_LEVELS = {"easy": "for your first games", "medium": "a fair fight", "hard": "the expert"}
 
 
 def chosen_command() -> list[str]:
@@ -21,38 +46,58 @@ def chosen_command() -> list[str]:
 
 
 def _pick_command() -> list[str]:
-    choices = {name: f"play {games.find(name).summary}" for name in games.names()}
-    left = unfinished.latest()
-    if left:
+    remembered = [{}, *home.read_lines("menu")][-1]
+    if left := unfinished.latest():
         left.close()
-    choices["continue"] = "go on with the game that you left" if left else "(no game was left)"
-    choices["review"] = "look at your last game" if home.last_record() else "(no game yet)"
-    terminal.say("Welcome to cardcli. `cardcli --help` lists all that it can do.")
-    while True:
-        name = _pick("What would you like?", choices, next(iter(choices)))
-        if name in games.names():
-            break
-        if name == "continue" and left:
-            return ["play", "--continue"]
-        if name == "review" and home.last_record():
-            return ["review"]
-        terminal.say("There is no such game yet; play one first.")
-    if not games.find(name).levels:
-        return ["play", name]
-    about = {"easy": "for your first games", "medium": "a fair fight", "hard": "the expert"}
-    return ["play", name, "--level", _pick("Which level?", about, "easy")]
+    has_games = bool(home.newest_first("games"))
+    choices = {name: Choice(games.find(name).summary, ["play", name]) for name in games.names()}
+    choices |= _MORE
+    lacking = [*([] if left else ["continue"]), *([] if has_games else _NEED_A_GAME)]
+    abouts = {
+        name: "(no such game yet)" if name in lacking else choices[name].about for name in choices
+    }
+    usual = str(remembered.get("choice"))
+    if usual not in choices or usual in lacking:
+        usual = next(iter(choices))
+    terminal.show("Welcome to cardcli. `cardcli --help` lists all that it can do.")
+    while (name := _pick("What would you like?", abouts, usual)) in lacking:
+        terminal.show("There is no such game yet; play one first.")
+    words = list(choices[name].words)
+    level = str(remembered.get("level"))
+    level = level if level in _LEVELS else "easy"
+    if words[0] == "play" and name != "continue" and games.find(words[1]).levels:
+        words += ["--level", level := _pick("Which level?", _LEVELS, level)]
+    if name == "join":
+        words += _address()
+    if (choice := {"choice": name, "level": level}).items() - remembered.items():
+        home.add_lines("menu", [choice])
+    return words
+
+
+def _address() -> list[str]:
+    while address := _answer("Its address, as HOST:PORT? [this machine] "):
+        try:
+            parse_address(address)
+            return [address]
+        except BadInput as error:
+            terminal.show(f"No: {error}.")
+    return []
+
+
+def _answer(question: str) -> str:
+    if (answer := ask(question).strip().lower()) in ("q", "quit", "exit"):
+        raise Quit
+    return answer
 
 
 def _pick(question: str, choices: Mapping[str, str], default: str) -> str:
     """By number, by name or by the start of a name."""
     terminal.say()
     for number, (name, about) in enumerate(choices.items(), start=1):
-        terminal.say(f"  {number}  {name:9} {about}")
+        terminal.show(f" {number:2} {name:8}  {about}")
     while True:
-        answer = ask(f"{question} [{default}] ").strip().lower() or default
-        if answer in ("q", "quit", "exit"):
-            raise Quit
+        answer = _answer(f"{question} [{default}] ") or default
         for number, name in enumerate(choices, start=1):
             if answer == str(number) or name.startswith(answer):
                 return name
-        terminal.say(f"Type a number from 1 to {len(choices)}, or `quit`.")
+        terminal.show(f"Type a number from 1 to {len(choices)}, or `quit`. {wrong_layout(answer)}")

@@ -21,6 +21,7 @@ from cardcli.play import unfinished
 from cardcli.play.labels import robot_labels
 from cardcli.play.opening import opening
 from cardcli.play.series import Series
+from cardcli.play.unfinished import Unfinished
 from cardcli.settings.setup import table_of
 from cardcli.settings.table import MOST_GAMES, Given, Settings, settings_from
 from cardcli.system import terminal
@@ -40,6 +41,7 @@ def _player_option(name: str, help: str, multiple: bool = False) -> shared.Decor
     help="How well Koltsina's robots play (hard).",
 )
 @click.option("--tutor", is_flag=True, help="Ask before a move that is a mistake.")
+@click.option("--no-list", is_flag=True, help="List no captures until you type `moves`.")
 @click.option("--continue", "go_on", is_flag=True, help="Go on with the game that you left.")
 @click.option(
     "--humans", metavar="N", type=click.IntRange(0, 99), help="People (default 1; 0 to watch)."
@@ -57,6 +59,7 @@ def command(
     game: str | None,
     level: str | None,
     tutor: bool,
+    no_list: bool,
     go_on: bool,
     humans: int | None,
     name: tuple[str, ...],
@@ -91,10 +94,9 @@ def command(
         if (left := unfinished.latest(game and games.find(game).name)) is None:
             raise BadInput("no game was left unfinished; start one with `cardcli play koltsina`")
         match = left.match
-        tutor = tutor or left.tutor
-        offer = at_terminal
-        left.tutor = tutor
-        match = match if offer else replace(match, games=left.place)
+        offer = at_terminal and not (left.to or left.games)
+        if left.games or not (offer or left.to):
+            match = replace(match, games=left.games or left.place)
         robots = [entry for entry in match.entries if entry.kind != HUMAN]
         filler = robots[0] if robots else parse_player(match.game.opponent, match.game)
     elif game is None:
@@ -107,18 +109,20 @@ def command(
         offer = bool(match.people) and not (settings.games or settings.deck or to) and at_terminal
         match = replace(match, games=settings.games or (MOST_GAMES if to or offer else 1))
         match = match.fitted_to_deck(settings.games)
+    first = (
+        replace(left, match=match) if left else Unfinished(match, 1, 1, to=to, games=settings.games)
+    )
+    first.tutor |= tutor
+    first.listing &= not no_list
     if tutor and not match.game.has_review:
         raise BadInput("the tutor knows only Koltsina; in Schtoss every stake has the same odds")
 
     on_screen = bool(match.people) and is_on_screen(style) and not style.show
     series = Series(
-        match,
+        first,
         filler,
-        left,
-        to=to,
         offer=offer,
         quiet=settings.quiet,
-        tutor=tutor,
         casual=on_screen and at_terminal,
         labels=robot_labels(match) if on_screen else {},
         record=settings.record,
@@ -126,7 +130,7 @@ def command(
     with closing(series):
         series.begin()
         if not settings.quiet:
-            terminal.say(opening(match, series.labels))
+            terminal.show(opening(match, series.labels))
         with summing_up(match, series.log, seed_was_made=not (settings.seed or left)):
             if series.casual:
                 with suppress(Quit):
@@ -134,6 +138,13 @@ def command(
             else:
                 blocks = ([outcome] for outcome in series.outcomes())
                 print_games(Results(style, [match.header()]), blocks, settings)
+
+
+# In --help, a player's options come before those for bots and tables.
+_FIRST = ("game", "level", "tutor", "no_list", "seats", "to", "go_on", "name", "humans", "rules")
+command.params.sort(
+    key=lambda each: _FIRST.index(each.name) if each.name in _FIRST else len(_FIRST)
+)
 
 
 def _person_banks(named: list[Entry]) -> bool:

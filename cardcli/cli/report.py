@@ -79,7 +79,7 @@ def command(
                 "--feedback takes the record of one match; for a late entry, use --reuse"
             )
         pages = Feedback(feedback, grades := grades or Grades(merged.headers[0], tally))
-        games = pages.note_faults(merged.readers[0])
+        games = pages.note_games(merged.readers[0])
         outcomes = (outcome_of(merged.game, game, details) for game in games)
     try:
         for block in _blocks(outcomes):

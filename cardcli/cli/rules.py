@@ -3,6 +3,7 @@ import click
 from cardcli.cli import options as shared
 from cardcli.output.results import print_text
 from cardcli.settings.table import Given
+from cardcli.system import terminal
 
 
 @click.command("rules")
@@ -15,4 +16,4 @@ def command(game: str, given: Given) -> None:
     Example:
       cardcli rules koltsina
     """
-    print_text(shared.find_game(game, given)[0].how_to_play())
+    print_text(terminal.wrapped(shared.find_game(game, given)[0].how_to_play()))

@@ -3,10 +3,13 @@
 import math
 import os
 import re
+from bisect import insort
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, suppress
 from html import unescape
+from itertools import chain, islice
+from operator import itemgetter
 from pathlib import Path
 
 from cardcli.engine.referee import Forfeit
@@ -17,19 +20,24 @@ from cardcli.output import html
 from cardcli.output.aliases import alias
 from cardcli.records.format import Header, RecordedGame
 from cardcli.records.replay import Replay
+from cardcli.review import text, viewer
+from cardcli.review.many import Reviewed, Task, reviewed
 from cardcli.stats.grades import Grade, Grades
 from cardcli.stats.standings import HeadToHead
-from cardcli.system import player_files, terminal, writing
+from cardcli.system import limits, player_files, terminal, writing
+from cardcli.system.progress import progress
 from cardcli.wording import counted
 
 _MOST_KINDS = 10  # of fault, shown on one page
+_MOST_GAMES = 3
+_EFFORT = 8  # of their review, so that a large class takes minutes
 _OWNER = re.compile(r'<meta name="hand-in" content="([^"]*)">')
 _CLASSMATE = "[a classmate]"
 Kind = tuple[str, str]  # a fault, and its cause without what differs from game to game
 
 
 class Feedback:
-    """Keeps the first game with each kind of fault, then writes the pages."""
+    """Keeps each hand-in's worst games and first of each kind of fault, then writes the pages."""
 
     def __init__(self, folder: str, grades: Grades) -> None:
         try:
@@ -42,8 +50,11 @@ class Feedback:
         self.references = self.header.references
         self.counts: defaultdict[str, Counter[Kind]] = defaultdict(Counter)
         self.examples: dict[tuple[str, Kind], tuple[RecordedGame, Forfeit]] = {}
+        self.worst: dict[str, list[tuple[int, RecordedGame]]] = {
+            name: [] for name in self.header.hand_ins if self.header.game.has_review
+        }
 
-    def note_faults(self, games: Iterable[RecordedGame]) -> Iterator[RecordedGame]:
+    def note_games(self, games: Iterable[RecordedGame]) -> Iterator[RecordedGame]:
         """Passes the games on."""
         for game in games:
             for forfeit in game.forfeits() if any(game.faults) else ():
@@ -56,17 +67,42 @@ class Feedback:
                 self.counts[name][kind] += 1
                 if len(self.counts[name]) <= _MOST_KINDS:
                     self.examples.setdefault((name, kind), (game, forfeit))
+            if not any(game.faults):
+                for name in self.worst.keys() & game.players:
+                    self._note_margin(name, game)
             yield game
+
+    def _note_margin(self, name: str, game: RecordedGame) -> None:
+        scores = list(zip(game.players, game.scores, strict=True))
+        margin = dict(scores)[name] - max(score for player, score in scores if player != name)
+        worst = self.worst[name]
+        if len(worst) < _MOST_GAMES or margin < worst[-1][0]:
+            insort(worst, (margin, game), key=itemgetter(0))
+            del worst[_MOST_GAMES:]
 
     def save(self) -> int:
         """Returns how many pages there are."""
         rows = self.grades.rows()
         paths = player_files.allot(self.folder, self.header.hand_ins, ".html", _owner_of)
-        for row in rows:
-            title = f"{self.header.name or 'Feedback'}: {row.player}"
-            owner = f'\n<meta name="hand-in" content="{html.text(row.player)}">'
-            writing.save(paths[row.player], html.page(title, self._parts(row), owner))
+        tasks = [
+            Task(self.header.game, game, (row.player,), _EFFORT, self._labels(game, row.player))
+            for row in rows
+            for _, game in self.worst.get(row.player, ())
+        ]
+        jobs = limits.usable_cores() if len(rows) > 2 else 1
+        with closing(reviewed(tasks, jobs)) as games, progress(len(rows), len(rows) > 9) as advance:
+            for row in rows:
+                own = list(islice(games, len(self.worst.get(row.player, ()))))
+                title = f"{self.header.name or 'Feedback'}: {row.player}"
+                owner = f'\n<meta name="hand-in" content="{html.text(row.player)}">'
+                parts = chain(self._parts(row), _worst_games(own))
+                writing.save(paths[row.player], html.page(title, parts, owner))
+                advance(1)
         return len(rows)
+
+    def _labels(self, game: RecordedGame, own: str) -> tuple[str, ...]:
+        known = {name: name for name in self.references} | {own: "You"}
+        return tuple(known.get(name, "an opponent") for name in game.players)
 
     def _parts(self, row: Grade) -> Iterator[str]:
         name = row.player
@@ -151,9 +187,7 @@ class Feedback:
         yield html.paragraph(
             f"First at move {forfeit.moves_before + 1} of game {game.number}: {cause}."
         )
-        labels = [each if each in self.references else "opponent" for each in game.players]
-        labels[forfeit.seat] = "you"
-        replay = Replay(self.header.game, game._replace(players=tuple(labels)))
+        replay = Replay(self.header.game, game._replace(players=self._labels(game, name)))
         referee = replay.referee
         next((_ for _ in replay.turns() if len(referee.state.log) >= forfeit.moves_before), None)
         referee.display.width = 38  # for a phone
@@ -179,6 +213,18 @@ class Feedback:
         return terminal.command(
             "check", self.header.game.name, "./", *_options(self.header, restricted)
         )
+
+
+def _worst_games(games: Sequence[Reviewed]) -> Iterator[str]:
+    if games:
+        yield "<h2>Your bot's worst games</h2>"
+    for (game, recorded, (name,), _, labels), found in games:
+        scores = ", ".join(dict.fromkeys(map("{} {}".format, labels, recorded.scores)))
+        yield f"<h3>Game {recorded.number}: {html.text(scores)}</h3>"
+        yield html.paragraph(" ".join([f"Your bot made {text.grades(found)}", *text.kinds(found)]))
+        yield viewer.viewer(game, recorded, name, found, labels)
+    if games:
+        yield viewer.assets()
 
 
 def _options(header: Header, restricted: bool) -> Iterator[str]:

@@ -184,10 +184,10 @@ class Game(ABC):
             for side in sides
         ]
 
-    def hint(self, view_json: str) -> str:
+    def hint(self, view_json: str, names: Names = ()) -> str:
         return "This game has no hints."
 
-    def tutor(self, view: View, move: str) -> str:
+    def tutor(self, view: View, move: str, names: Names) -> str:
         """If the game `has_review`: why that would call this move a mistake, or nothing."""
         return ""
 

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from textwrap import fill
 
+from cardcli.cards import plain_words
 from cardcli.engine.game import Question
 from cardcli.engine.referee import Referee
 from cardcli.errors import IllegalMove, Quit
-from cardcli.wording import brief, closest
+from cardcli.wording import brief, closest, wrapped, wrong_layout
 
 _INVITATION = "Type a move, or # and a number from this list:"
 FIRST_PAGE = 12
@@ -27,8 +28,12 @@ COMMANDS = {
 class Prompt:
     """Is fed the lines that a person types. It replies to each, until `move` holds a legal move."""
 
-    def __init__(self, referee: Referee, seat: int | None) -> None:
-        """For a `seat` that is not to move, or None for an observer, only commands work."""
+    def __init__(self, referee: Referee, seat: int | None, listing: bool = True) -> None:
+        """For a `seat` that is not to move, or None for an observer, only commands work.
+
+        Without `listing`, the moves are listed only once the person has typed `moves`.
+        """
+        self.listing = listing
         self.referee = referee
         self.display = referee.display
         self.seat = seat
@@ -41,13 +46,15 @@ class Prompt:
 
     def table(self) -> str:
         table = self.display.table(self.seat)
-        if not self.numbered:
+        if not (self.numbered and self.listing):
             return table
         moves = self._list(self.numbered, FIRST_PAGE)
         return f"{table}\n\n{fill(_INVITATION, self.display.width)}\n{moves}"
 
     def feed(self, line: str, enter_is_a_move: bool = False) -> str:
-        word = line.strip().lower()
+        return wrapped(self._reply(line.strip().lower(), enter_is_a_move), self.display.width)
+
+    def _reply(self, word: str, enter_is_a_move: bool) -> str:
         if word in ("quit", "exit"):
             raise Quit
         if word in ("help", "?"):
@@ -62,8 +69,10 @@ class Prompt:
         if not self.to_move:
             return "It is not your move. `help` lists what you can type."
         if word == "hint":
-            return self.referee.game.hint(self.referee.state.view(self.seat or 0).to_json())
+            view = self.referee.state.view(self.seat or 0)
+            return self.referee.game.hint(view.to_json(), self.referee.labels)
         if word == "moves":
+            self.listing = True
             return self._list(self.numbered, PAGE) if self.numbered else self.display.other_moves()
         if word == "more":
             return self._list(self.unlisted, PAGE) if self.unlisted else "There are no more."
@@ -79,6 +88,8 @@ class Prompt:
         try:
             return self._read(word)
         except IllegalMove as error:
+            if wrong_layout(" ".join(plain_words(word))):  # that has read any Russian ranks
+                return f"No: {error}. {wrong_layout(word)}"
             if word.isalpha() and len(word) > 2 and (command := closest(word, COMMANDS)):
                 return f"`{brief(word)}` is not a move; did you mean `{command}`? Or try `help`."
             if any(each.isalpha() and len(each) > 2 for each in word.split()):
@@ -98,6 +109,8 @@ class Prompt:
         elif isinstance(answer := self.display.read(line, self.about), Question):
             self.about = answer.about
             meant = set(answer.moves)
+            if answer.about and meant and not self.listing:  # one card, which could capture
+                return f"{answer.text.removesuffix(':')}. `moves` lists the captures."
             choices = self._list([move for move in self.numbered if move in meant], FIRST_PAGE)
             return f"{answer.text}\n{choices}".rstrip()
         else:

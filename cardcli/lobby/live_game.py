@@ -12,6 +12,7 @@ from cardcli.lobby.config import TableConfig
 from cardcli.lobby.guest import Guest
 from cardcli.lobby.robots import Hints, Robots
 from cardcli.system import terminal
+from cardcli.wording import wrapped
 
 _WARNING_SECONDS = 15
 _Awaited = asyncio.Handle | asyncio.Future[object] | asyncio.Future[str]
@@ -97,7 +98,8 @@ class LiveGame:
     def _hint(self, guest: Guest, prompt: Prompt) -> None:
         def pass_on(hint: "asyncio.Future[str]") -> None:
             if self.prompt is prompt:
-                guest.send(f"{hint.result()}\n{prompt.display.question()}:")
+                text = wrapped(hint.result(), prompt.display.width)
+                guest.send(f"{text}\n{prompt.display.question()}:")
 
         if self.hinted is None:
             self.hinted = self.table.hints.hint(self.game, self.state)

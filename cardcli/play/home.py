@@ -1,20 +1,18 @@
 """The folder for a person's own games. Whatever is wrong with it, play goes on."""
 
+import json
 import os
 import sys
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 
-from cardcli.engine.referee import judge
-from cardcli.entries.entry import HUMAN
-from cardcli.errors import BadInput
-from cardcli.records.file import Reader
-from cardcli.records.format import Header, RecordedGame, read_game
+from cardcli.records.format import json_object
 from cardcli.system import terminal
-from cardcli.system.writing import replace_file
+from cardcli.system.text import decode
+from cardcli.system.writing import append_whole
 
 
 def folder() -> Path:
@@ -29,18 +27,21 @@ def folder() -> Path:
     return Path(base if os.path.isabs(base) else os.path.expanduser(usual), "cardcli")
 
 
-def new_path(kind: str) -> Path:
-    """A file of its own for each game, so that two terminals never share one. They sort by time."""
-    place = folder() / kind
+def _made(place: Path) -> Path:
     for each in [*reversed(place.parents), place]:
         if not each.is_dir():
             each.mkdir(0o700, exist_ok=True)  # private, as that specification asks
-    return place / f"{datetime.now(UTC):%Y-%m-%dT%H%M%S.%f}-{os.getpid()}.jsonl"
+    return place
+
+
+def new_path(kind: str) -> Path:
+    """A file of its own for each game, so that two terminals never share one. They sort by time."""
+    return _made(folder() / kind) / f"{datetime.now(UTC):%Y-%m-%dT%H%M%S.%f}-{os.getpid()}.jsonl"
 
 
 def newest_first(kind: str) -> list[Path]:
     with suppress(OSError):
-        return sorted((folder() / kind).glob("*.jsonl"), reverse=True)
+        return sorted((folder() / kind).glob("*.jsonl"), key=lambda path: path.name, reverse=True)
     return []
 
 
@@ -48,49 +49,23 @@ def warn_of_folder() -> None:
     terminal.warn_once(f"games cannot be kept in {folder()}; set CARDCLI_HOME to another folder")
 
 
-def _records() -> Iterator[tuple[Path, Header, RecordedGame]]:
-    for path in newest_first("games"):
+def read_lines(kind: str) -> list[dict[str, Any]]:
+    """Those of version 1, in the file that is named after their kind. A torn one is left out."""
+    with suppress(OSError):
+        lines = map(json_object, decode((folder() / f"{kind}.jsonl").read_bytes()).splitlines())
+        return [each for each in lines if each and _mark(kind).items() <= each.items()]
+    return []
+
+
+def add_lines(kind: str, lines: Iterable[Mapping[str, object]]) -> None:
+    # The newline comes first, in case a kill has torn the last line.
+    if data := "".join(f"\n{json.dumps({**_mark(kind), **line})}" for line in lines).encode():
         try:
-            reader = Reader(str(path))
-            yield path, reader.header, reader.game(1)
-        except (OSError, BadInput):
-            terminal.warn_once(f"your game {path} cannot be read; restore it, or delete it")
-
-
-def last_record() -> Path | None:
-    return next((path for path, _, _ in _records()), None)
-
-
-class PastGames:
-    """A person's finished games: each is kept as a record, and counted in their score."""
-
-    def __init__(self) -> None:
-        self.unsaved: list[tuple[Header, RecordedGame]] = []
-
-    def keep(self, header: Header, line: str) -> bool:
-        """`line` must be of game 1. Says whether it could be written."""
-        try:
-            replace_file(new_path("games"), [f"{header.line()}\n{line}\n".encode()])
+            with open(_made(folder()) / f"{kind}.jsonl", "ab", 0) as file:
+                append_whole(file, data)
         except OSError:
             warn_of_folder()
-            self.unsaved.append((header, read_game(line, header, "")))
-            return False
-        return True
-
-    def results(self, like: Header, person: str) -> Counter[str]:
-        """Of the games without help, at a table with the same players."""
-        results: Counter[str] = Counter()
-        for header, game in [*self.unsaved, *((header, game) for _, header, game in _records())]:
-            if not header.helped and _table(header) == _table(like) and person in game.players:
-                results[
-                    judge(header.game, game.scores, game.faults)[game.players.index(person)]
-                ] += 1
-        return results
 
 
-def _table(header: Header) -> object:
-    players = [
-        each.name if each.fingerprint == HUMAN else f"{each.fingerprint} {each.params}"
-        for each in header.players
-    ]
-    return header.game.name, header.game.sides(header.seats), sorted(players)
+def _mark(kind: str) -> dict[str, object]:
+    return {"format": f"cardcli-{kind}", "version": 1}

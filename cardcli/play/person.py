@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from cardcli.engine.game import State
 from cardcli.engine.prompt import Prompt
 from cardcli.entries.entry import Entry
-from cardcli.errors import Fault, Quit
+from cardcli.errors import Fault
 from cardcli.play.unfinished import Unfinished
 from cardcli.players.game_loop import STOP
 from cardcli.players.keyboard import Keyboard
@@ -17,8 +17,8 @@ from cardcli.system.line_input import ask
 class Person(Keyboard):
     """Stops the game after `undo` or a time-out, so that the series can start it again."""
 
-    def __init__(self, move_time: float, everyone: Sequence[Entry]) -> None:
-        super().__init__(move_time, everyone)
+    def __init__(self, move_time: float, everyone: Sequence[Entry], listing: bool) -> None:
+        super().__init__(move_time, everyone, listing)
         self.game: Unfinished
         self.saves = False
         self.late_seat: int | None = None  # that has just run out of time
@@ -38,9 +38,12 @@ class Person(Keyboard):
         if word == "hint":
             self._mark_as_helped()
         move = super().hear(prompt, seat, line)
-        if move is not None and self.game.tutor and self._takes_back(seat, str(move)):
-            return None
-        return move
+        if move is None or not self.game.tutor:
+            return move
+        answer = self._asked_by_tutor(seat, str(move))
+        if answer in ("y", "yes"):
+            return move
+        return None if answer in ("", "n", "no") else self.hear(prompt, seat, answer)
 
     def _save(self) -> None:
         self.game.moves = [str(move) for _, move in self.referee.state.log]
@@ -54,25 +57,24 @@ class Person(Keyboard):
     def _undo(self, seat: int) -> object:
         own = [place for place, (by, _) in enumerate(self.referee.state.log) if by == seat]
         if self.people > 1 or not self.game.can_be_saved():
-            terminal.say("`undo` works only when all the other players are built-ins.")
+            terminal.show("`undo` works only when all the other players are built-ins.")
             return None
         if not own:
-            terminal.say("You have made no move yet.")
+            terminal.show("You have made no move yet.")
             return None
         self.game.helped = True
         self.game.moves = self.game.moves[: own[-1]]
-        terminal.say("Your last move is taken back.")
+        terminal.show("Your last move is taken back.")
         return STOP
 
-    def _takes_back(self, seat: int, move: str) -> bool:
-        warning = self.referee.game.tutor(self.referee.state.view(seat), move)
+    def _asked_by_tutor(self, seat: int, move: str) -> str:
+        """The person's answer, which may be another move; or `y`, if this one needs no question."""
+        referee = self.referee
+        warning = referee.game.tutor(referee.state.view(seat), move, referee.labels)
         if not warning:
-            return False
+            return "y"
         self._mark_as_helped()
-        terminal.show(terminal.filled(f"Tutor: {warning}"))
+        terminal.show(f"Tutor: {warning}")
         if not terminal.is_terminal(sys.stdin):  # its lines are moves, not answers
-            return False
-        answer = ask(f"Play {move} anyway? [y/N] ").strip().lower()
-        if answer in ("quit", "exit"):
-            raise Quit
-        return answer not in ("y", "yes")
+            return "y"
+        return ask(f"Play {move} anyway? [y/N] ").strip().lower()

@@ -4,8 +4,9 @@ import sys
 import time
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import count
 
 from cardcli.engine.referee import Outcome
 from cardcli.entries.entry import HUMAN, Entry, with_names
@@ -14,9 +15,9 @@ from cardcli.entries.spec import parse_player
 from cardcli.errors import Quit
 from cardcli.match.logs import FaultLog
 from cardcli.match.playing import Notes
-from cardcli.match.schedule import Match
-from cardcli.play.home import PastGames
+from cardcli.play.history import History
 from cardcli.play.person import Person
+from cardcli.play.stats import score_line
 from cardcli.play.unfinished import Unfinished
 from cardcli.players.bots import BotCache
 from cardcli.players.game_loop import play_game
@@ -26,37 +27,41 @@ from cardcli.records.format import game_line, read_game
 from cardcli.review.text import game_review
 from cardcli.system import terminal
 from cardcli.system.line_input import ask
-from cardcli.wording import counted, listed
+from cardcli.wording import brief, listed, suggest, wrong_layout
+
+_ANSWERS = {"yes": "y", "no": "n", "q": "n", "quit": "n", "exit": "n"}
 
 
 @dataclass
 class Series:
     """The games of `play`, with running totals."""
 
-    match: Match
+    first: Unfinished  # the game to start with, which also says how the series ends
     robot: Entry  # takes the seat of a person who runs out of time
-    left: Unfinished | None = None  # the game to start with
-    to: int | None = None  # it ends when one side alone has these points
-    offer: bool = False  # or when the offer of another game is declined
+    offer: bool = False  # it goes on until the offer of another game is declined
     quiet: bool = False
-    tutor: bool = False
     casual: bool = False  # a game ends with the person's score so far, and no tables follow
     labels: Mapping[str, str] = field(default_factory=dict)
     record: str = ""
 
     def __post_init__(self) -> None:
-        match = self.match
+        first = self.first
+        self.match = match = first.match
+        self.to = first.to
         self.started = time.time()
         self.writer = Writer(self.record, resume=False) if self.record else None
         self.bots = BotCache(match.game, match.setup.bot_time, terminal.quote)
-        self.person = Person(match.setup.people_time, match.everyone)
+        self.person = Person(match.setup.people_time, match.everyone, first.listing)
         self.log = FaultLog(self.quiet)
         self.keeps_games = bool(match.people) and terminal.is_terminal(sys.stdin)
         self.is_told = bool(match.people) or not self.quiet
-        self.past = PastGames()
-        self.totals = Counter[str]()
+        self.totals = Counter(first.totals)
         self.replaced: dict[str, Entry] = {}  # by the name of a person who ran out of time
-        self.restarts = self.left.deal - self.left.place if self.left else 0
+        self.restarts = first.deal - first.place
+
+    @cached_property
+    def history(self) -> History:
+        return History()
 
     def begin(self) -> None:
         self.bots.require(entry for entry in self.match.everyone if entry.kind != HUMAN)
@@ -74,14 +79,15 @@ class Series:
     def outcomes(self) -> Iterator[Outcome]:
         """Play game after game. Raises Quit if a person stops in the middle of one."""
         match = self.match
-        game = self.left or self._new_game(place=1)
+        game = self.first
         is_retry = False
-        for number in range(1, match.total + 1):
+        if self.totals:
+            self._tell_totals()
+        for number in count(1):
             try:
                 outcome = self._play(game, number)
             except (Quit, KeyboardInterrupt):
-                if self.keeps_games and game.file:
-                    terminal.say("`cardcli play --continue` goes on with this game.")
+                self._tell_how_to_go_on(game)
                 if self.totals:
                     self._tell_totals()
                 raise
@@ -91,26 +97,34 @@ class Series:
             is_short = self.offer and (number == 1 or self.casual)
             if self.is_told and match.total > 1 and not is_short:
                 self._tell_totals()
+            if self.keeps_games and self._people() and self.history.games[-1].can_review:
+                self.history.review(self.history.games[-1:])  # while the person reads the result
             if winners := self._series_winners(outcome):
                 if self.is_told:
-                    terminal.say(f"{listed(winners)} won the series.")
+                    terminal.show(f"{listed(winners)} won the series.")
                 return
+            has_next = game.place < match.total
+            answer = self._what_next(has_next) if self.offer else "y" if has_next else "n"
+            if answer == "n":
+                return
+            is_retry = answer == "retry"
+            game = self._next_game(game, is_retry)
             if self.offer:
-                answer = self._what_next()
-                if answer not in ("y", "yes", "retry"):
-                    return
-                is_retry = answer == "retry"
                 self.replaced = {}
-            if is_retry:
-                game = Unfinished(match, game.place, game.deal, helped=True, tutor=self.tutor)
-            elif game.place < match.total:
-                game = self._new_game(game.place + 1)
-            else:
-                return
+            elif (game.to or game.games) and self.casual and self._can_review():
+                self._pause(game)
 
-    def _new_game(self, place: int) -> Unfinished:
-        deal = place if self.match.setup.deck else place + self.restarts
-        return Unfinished(self.match, place, deal, tutor=self.tutor)
+    def _next_game(self, game: Unfinished, is_retry: bool) -> Unfinished:
+        place = game.place + (not is_retry)
+        deal = game.deal if is_retry else place if self.match.setup.deck else place + self.restarts
+        totals = {} if self.offer else dict(self.totals)
+        fresh = replace(game, moves=[], file=None, saved=[], helped=is_retry)
+        return replace(fresh, place=place, deal=deal, totals=totals)
+
+    def _tell_how_to_go_on(self, game: Unfinished) -> None:
+        if self.keeps_games and game.file:
+            what = "series" if game.to or game.games else "game"
+            terminal.show(f"`cardcli play --continue` goes on with this {what}.")
 
     def _play(self, game: Unfinished, number: int) -> Outcome:
         """One game to its end, though `undo` and a time-out start it again."""
@@ -141,7 +155,7 @@ class Series:
         if self.keeps_games:
             self._keep(game)
         for name, robot in self.replaced.items():
-            terminal.say(f"{robot.name} played for {name}, who ran out of time.")
+            terminal.show(f"{robot.name} played for {name}, who ran out of time.")
         self.log.count(outcome)
         self.log.tell(faults.take())
         if self.writer:
@@ -158,7 +172,7 @@ class Series:
         (self.replaced[person.name],) = with_names([replace(robot, name="")], taken)
         self.restarts += 1
         name = self.replaced[person.name].name
-        terminal.say(f"{person.name} ran out of time. The game restarts with {name} in that seat.")
+        terminal.show(f"{person.name} ran out of time. The game restarts with {name} in that seat.")
 
     def _keep(self, game: Unfinished) -> None:
         """Among the person's own games. The saved game stays if this one cannot be written."""
@@ -166,18 +180,12 @@ class Series:
         header = match.header()._replace(helped=game.helped or bool(self.replaced))
         if not self._people():
             return
-        if self.past.keep(header, game_line(self.referee, 1, game.deal)):
+        if self.history.keep(header, game_line(self.referee, 1, game.deal)):
             game.delete()
         else:
             game.close()
         if self.casual:
-            person = next(entry for entry in match.everyone if entry.kind == HUMAN)
-            results = self.past.results(header, person.name)
-            line = f"{_versus(match, person)}: {results['win']}–{results['loss']}"
-            line += f", with {counted(results['draw'], 'draw')}" if results["draw"] else ""
-            terminal.say(
-                f"{line} (this game had help, so it does not count)" if header.helped else line
-            )
+            terminal.show(score_line(self.history))
 
     def _people(self) -> list[str]:
         """Those who played the last game."""
@@ -195,29 +203,43 @@ class Series:
         best_first = self.totals.most_common()
         to = self.to
         totals = ", ".join(f"{self.labels.get(name, name)} {total:,}" for name, total in best_first)
-        terminal.say(f"Totals: {totals}." + (f" First to {to} wins." if to else ""))
+        terminal.show(f"Totals: {totals}." + (f" First to {to} wins." if to else ""))
 
-    def _what_next(self) -> str:
-        match = self.match
-        people = self._people()
-        can_review = people and match.game.has_review
-        review = "`review` to see your costliest moves, or " if can_review else ""
-        terminal.say(terminal.filled(f"Type {review}`retry` for the same cards."))
-        with suppress(Quit):
-            while (answer := ask("Another game? [y/N] ").strip().lower()) == "review":
-                game = read_game(game_line(self.referee, 1, 1), match.header(), "")
-                if can_review:
-                    terminal.show(
-                        game_review(match.game, game, people, terminal.width(), self.labels)
-                    )
-                else:
-                    terminal.say("Only your own games of Koltsina have a review.")
-            return answer.partition(" ")[0]
-        return "n"
+    def _can_review(self) -> bool:
+        return bool(self._people()) and self.match.game.has_review
 
+    def _what_next(self, has_next: bool) -> str:
+        """`y`, `n` or `retry`."""
+        review = "`review` to see your costliest moves, or " if self._can_review() else ""
+        terminal.show(f"Type {review}`retry` for the same cards.")
+        while (answer := self._ask("Another game? [y/N] ", "n", "retry")) == "y" and not has_next:
+            terminal.show("The deck has no more packs. Type `retry` or `n`.")
+        return answer
 
-def _versus(match: Match, person: Entry) -> str:
-    others = [each for each in match.everyone if each is not person]
-    names = Counter(each.name if each.kind == HUMAN else each.stem + each.label for each in others)
-    against = listed([name if count == 1 else f"{count} x {name}" for name, count in names.items()])
-    return f"{person.name} {'in teams with' if match.setup.teams else 'against'} {against}"
+    def _pause(self, coming: Unfinished) -> None:
+        """Between the games of a series. The coming one is saved, so that the totals are kept."""
+        if self.person.saves:
+            coming.save()
+        terminal.show("Type `review` to see your costliest moves.")
+        if self._ask("Next game? [Y/n] ", "y") == "n":
+            self._tell_how_to_go_on(coming)
+            raise Quit
+
+    def _ask(self, question: str, default: str, *more: str) -> str:
+        """`y`, `n` or one of `more`. Meanwhile it shows the review, if that is asked for."""
+        known = ["yes", "no", *more, *(["review"] if self._can_review() else [])]
+        while True:
+            try:
+                typed = ask(question).strip().lower()
+            except Quit:
+                return "n"
+            word = _ANSWERS.get(first := (typed.split() or [default])[0], first)
+            if word in ("y", "n", *more):
+                return word
+            if word == "review" and word in known:
+                game = read_game(game_line(self.referee, 1, 1), self.match.header(), "")
+                terminal.show(game_review(self.match.game, game, self._people(), self.labels))
+            else:
+                fix = suggest(word, known)
+                fix += "" if fix.endswith("?") else "."
+                terminal.show(f"`{brief(typed)}` is no answer here; {fix} {wrong_layout(typed)}")

@@ -40,6 +40,10 @@ class Unfinished:
     moves: list[str] = field(default_factory=list)
     helped: bool = False  # by a hint, the tutor, an undo or a retry
     tutor: bool = False
+    listing: bool = True
+    to: int | None = None  # the points that end its series
+    games: int | None = None  # or their number, if it was chosen
+    totals: dict[str, int] = field(default_factory=dict)  # of the series, before this game
     file: IO[bytes] | None = None  # locked, so that no other terminal takes the game
     saved: list[str] = field(default_factory=list)  # the moves that the file holds
 
@@ -76,6 +80,10 @@ class Unfinished:
             "place": self.place,
             "deal": self.deal,
             "tutor": self.tutor,
+            "listing": self.listing,
+            "to": self.to,
+            "games": self.games,
+            "totals": self.totals,
         }
 
     def close(self) -> None:
@@ -173,5 +181,9 @@ def _described(line: str) -> Unfinished:
     match = Match.of(setup, everyone, games=MOST_GAMES, seed=str(about["seed"]))
     match = match.fitted_to_deck(None)
     found = Unfinished(match, int(about["place"]), int(about["deal"]), tutor=bool(about["tutor"]))
+    found.listing = bool(about.get("listing", True))  # the first release saved none of these four
+    found.to = about.get("to") and int(about["to"])
+    found.games = about.get("games") and max(int(about["games"]), found.place)
+    found.totals = {name: int(total) for name, total in about.get("totals", {}).items()}
     _legal_moves(found)  # its deal must be there
     return found

@@ -12,6 +12,7 @@ from cardcli.players.bots import BotCache
 from cardcli.players.player import Player
 from cardcli.system import signals, terminal
 from cardcli.system.line_input import ask, line_editor
+from cardcli.wording import wrong_layout
 
 _WIPE = "\x1b[H\x1b[2J\x1b[3J"  # the screen, and what has scrolled off it
 
@@ -19,8 +20,9 @@ _WIPE = "\x1b[H\x1b[2J\x1b[3J"  # the screen, and what has scrolled off it
 class Keyboard:
     """The one Player for every seat that a person holds."""
 
-    def __init__(self, move_time: float, everyone: Sequence[Entry]) -> None:
+    def __init__(self, move_time: float, everyone: Sequence[Entry], listing: bool = True) -> None:
         self.move_time = move_time
+        self.listing = listing
         self.people = sum(entry.kind == HUMAN for entry in everyone)
         self.referee: Referee
         self.last_move: dict[int, int] = {}  # by seat, its place in the story
@@ -54,7 +56,7 @@ class Keyboard:
         self.referee.display.width = terminal.width()
         if is_shared and self.holder != seat and terminal.is_terminal(sys.stdin):
             self._hand_over(seat, name)
-        prompt = Prompt(self.referee, seat)
+        prompt = Prompt(self.referee, seat, self.listing)
         terminal.show(f"\n{prompt.table()}\n")
         question = prompt.display.question() + (f", {name}: " if is_shared else ": ")
         try:
@@ -71,6 +73,7 @@ class Keyboard:
     def hear(self, prompt: Prompt, seat: int, line: str) -> object:
         """Reply to a typed line. Returns the person's answer, if the line settles it."""
         prompt.move = None
+        prompt.display.width = terminal.width()  # the window may have changed
         reply = prompt.feed(line, enter_is_a_move=terminal.is_terminal(sys.stdin))
         terminal.show(reply, signs=line.strip().lower() not in ("help", "?", "rules"))
         return prompt.move
@@ -81,6 +84,9 @@ class Keyboard:
             terminal.show("\n".join(self.referee.story[self.last_move.get(seat, 0) :]))
             if editor := line_editor():
                 editor.clear_history()
-        if ask(f"\nPass the keyboard to {name}, then press Enter. ").strip().lower() == "quit":
-            raise Quit
+        terminal.say()
+        while word := ask(f"Pass the keyboard to {name}, then press Enter. ").strip().lower():
+            if word in ("quit", "exit"):
+                raise Quit
+            terminal.show(f"Type nothing but Enter here, or `quit`. {wrong_layout(word)}")
         self.holder = seat

@@ -26,12 +26,13 @@ def play_at_terminal(
     """As `play_game`, but told as it goes. It goes on after the moves that are already `made`."""
     keyboard.sit(referee)
     people = [seat for seat, player in enumerate(players) if player is keyboard]
-    terminal.say(f"\nGame {number}: {', '.join(referee.labels)}.")
+    terminal.show(f"\nGame {number}: {', '.join(referee.labels)}.")
     referee.audience = _Screen(referee, people, bool(keyboard.people), len(made))
     if made:
         players = [_CatchingUp(player, player is keyboard, tuple(made)) for player in players]
     if not play_game(referee, players, on_fault):
         return False
+    referee.display.width = terminal.width()
     verdict = referee.outcome(number, 0)._replace(players=tuple(referee.labels)).verdict()
     terminal.show(f"\n{referee.display.result()}\n{verdict}\n")
     return True

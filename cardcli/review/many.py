@@ -23,6 +23,7 @@ class Task(NamedTuple):
     recorded: RecordedGame
     players: tuple[str, ...]
     effort: int
+    labels: tuple[str, ...] = ()
 
 
 Reviewed = tuple[Task, list[Decision]]

@@ -1,16 +1,23 @@
-"""The tables `moves` and `players`. Give each the games in order, then `close` it."""
+"""The tables `moves`, `players` and `kinds`. Give each the games in order, then `close` it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from cardcli.games.koltsina.coach.judgement import MISTAKE_IN_POINTS
+from cardcli.games.koltsina.moves import Move
 from cardcli.output import screen
 from cardcli.output.formats import Row, Style, TableWriter
 from cardcli.output.results import is_on_screen, open_results, print_table, print_text
-from cardcli.review.decisions import Decision
+from cardcli.review.decisions import Decision, by_kind
 from cardcli.review.many import Task
+from cardcli.system import terminal
 
-MOVE_COLUMNS = ("game", "move", "seat", "player", "played", "best", "loss", "reason")
-PLAYER_COLUMNS = ("player", "games", "decisions", "loss", "mistakes")
+MOVE_COLUMNS = (
+    *("game", "move", "seat", "player", "played", "best", "loss", "reason"),
+    *("advice", "chance", "chance_lost", "kind"),
+)
+PLAYER_COLUMNS = ("player", "games", "decisions", "loss", "mistakes", "chance_lost")
+KIND_COLUMNS = ("player", "kind", "moves", "chance_lost")
 
 
 class MovesTable:
@@ -24,11 +31,21 @@ class MovesTable:
         number = task.recorded.number
         names = task.recorded.players
         rows: list[Row] = [
-            (number, move, seat, names[seat], str(played), str(best), loss, reason)
-            for move, seat, _, _, (played, best, loss, _, reason) in found
+            (
+                number,
+                move,
+                seat,
+                names[seat],
+                *(str(v) if type(v) is Move else v for v in judgement),
+            )
+            for move, seat, _, _, judgement in found
         ]
         if rows and is_on_screen(self.style):
-            print_text(screen.laid_out(MOVE_COLUMNS, rows, not self.style.no_header), signs=True)
+            # The reasons are too long for a column, so they follow.
+            columns, *cells = [(*row[:7], *row[8:]) for row in (MOVE_COLUMNS, *rows)]
+            table = screen.laid_out(list(map(str, columns)), cells, not self.style.no_header)
+            reasons = [f"Move {e.move}: {e.judgement.reason}" for e in found if e.judgement.grade]
+            print_text("\n".join([table, *map(terminal.wrapped, reasons), ""]), signs=True)
         elif rows:
             self.writer.write(rows)
 
@@ -45,6 +62,8 @@ class Totals:
     decisions: int = 0
     loss: float = 0.0
     mistakes: int = 0
+    chance_lost: float = 0.0
+    kinds: list[tuple[str, float]] = field(default_factory=list)
 
 
 class PlayersTable:
@@ -58,14 +77,30 @@ class PlayersTable:
         for name in task.players:
             self.totals.setdefault(name, Totals()).games += 1
         for decision in found:
+            judgement = decision.judgement
             totals = self.totals[task.recorded.players[decision.seat]]
             totals.decisions += 1
-            totals.loss += decision.judgement.loss
-            totals.mistakes += decision.judgement.is_mistake
+            totals.loss += judgement.loss
+            totals.mistakes += judgement.loss >= MISTAKE_IN_POINTS
+            totals.chance_lost += judgement.chance_lost
+            if judgement.kind:
+                totals.kinds.append((judgement.kind, judgement.chance_lost))
 
     def close(self) -> None:
         rows = [
-            (name, own.games, own.decisions, own.loss / own.games, own.mistakes)
+            (name, n := own.games, own.decisions, own.loss / n, own.mistakes, own.chance_lost / n)
             for name, own in self.totals.items()
         ]
         print_table(self.style, PLAYER_COLUMNS, sorted(rows, key=lambda row: row[3]))
+
+
+class KindsTable(PlayersTable):
+    """A row for each player and kind of mistake, the costliest kind first."""
+
+    def close(self) -> None:
+        rows = [
+            (name, kind, count, lost / own.games)
+            for name, own in self.totals.items()
+            for kind, count, lost in by_kind(own.kinds)
+        ]
+        print_table(self.style, KIND_COLUMNS, rows)

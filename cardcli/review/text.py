@@ -1,89 +1,108 @@
 """The review of one game, in a few lines for a person."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
-from textwrap import fill
 
 from cardcli.cards import spell
 from cardcli.engine.game import Game
 from cardcli.engine.referee import judge
-from cardcli.games.koltsina.expert.evaluation import total
-from cardcli.games.koltsina.expert.review import NOTICEABLE
+from cardcli.games.koltsina.coach.judgement import Judgement, percent
+from cardcli.games.koltsina.coach.reasons import doing
 from cardcli.games.koltsina.expert.search import EFFORT
-from cardcli.games.koltsina.moves import Move
 from cardcli.records.format import RecordedGame
-from cardcli.review.decisions import Decision, decisions
-from cardcli.wording import counted
+from cardcli.review.decisions import Decision, by_kind, chance_lost, decisions
+from cardcli.wording import counted, listed
 
 _MOST_SHOWN = 3
-_LEAST_BLAMED = 0.5  # points in a game; the noise alone can add up to less
+_PLURALS = {"blunder": "blunders", "mistake": "mistakes", "inaccuracy": "inaccuracies"}
 
 
 def game_review(
     game: Game,
     recorded: RecordedGame,
     players: Sequence[str],
-    width: int = 78,
     labels: Mapping[str, str] = {},
     effort: int = EFFORT,
 ) -> str:
     """A paragraph for each of `players`. `labels` has their names on the screen."""
-    found = decisions(game, recorded, players, effort)
+    shown = [labels.get(name, name) for name in recorded.players]
+    found = decisions(game, recorded, recorded.players, effort, shown)
     paragraphs = []
     for name in dict.fromkeys(players):
         if name in recorded.players:
+            seat = recorded.players.index(name)
             own = [each for each in found if recorded.players[each.seat] == name]
-            lines = _lines(game, recorded, name, labels.get(name, name), own)
-            paragraphs.append("\n".join(_fitted(line, width) for line in lines))
+            lines = [f"{shown[seat]}: {grades(own)}", *_costliest(own), *kinds(own)]
+            paragraphs.append("\n".join([*lines, *verdict(game, recorded, seat, found)]))
     return "\n\n".join(paragraphs)
 
 
-def _fitted(line: str, width: int) -> str:
-    indent = "    " if line.startswith(" ") else ""
-    return fill(line, width, subsequent_indent=indent, break_on_hyphens=False)
-
-
-def _lines(
-    game: Game, recorded: RecordedGame, name: str, label: str, own: Sequence[Decision]
-) -> list[str]:
-    cost = total(each.judgement.loss for each in own)
-    mistakes = sum(each.judgement.is_mistake for each in own)
-    lines = [
-        f"{label}: {counted(mistakes, 'mistake')} in {counted(len(own), 'decision')}, "
-        f"and about {cost:.1f} points given away."
+def grades(own: Sequence[Decision]) -> str:
+    counts = Counter(each.judgement.grade for each in own)
+    made = [
+        f"{counts[grade]} {grade if counts[grade] == 1 else plural}"
+        for grade, plural in _PLURALS.items()
+        if counts[grade]
     ]
-    costly = [each for each in own if each.judgement.loss >= NOTICEABLE]
-    for each in sorted(costly, key=lambda each: -each.judgement.loss)[:_MOST_SHOWN]:
-        played, best, loss, _, reason = each.judgement
+    return f"{listed(made) or 'no mistake'} in {counted(len(own), 'decision')}."
+
+
+def _costliest(own: Sequence[Decision]) -> list[str]:
+    graded = [each for each in own if each.judgement.grade]
+    lines = []
+    for each in sorted(graded, key=lambda each: -each.judgement.chance_lost)[:_MOST_SHOWN]:
         lines += [
             f"Move {each.move}. Table: {spell(each.table) or 'empty'}. Hand: {spell(each.hand)}.",
-            f"  Played {_in_words(played)}. Better by {_shown(loss)} points: {_in_words(best)}.",
-            f"  It {reason}.",
+            f"  {comparison(each.judgement)}",
+            f"  {each.judgement.reason}",
         ]
-    return [*lines, _verdict(game, recorded, recorded.players.index(name), cost)]
+    return lines
 
 
-def _in_words(move: Move) -> str:
-    return f"{move.card} taking {spell(move.take)}" if move.take else f"{move.card} as a drop"
+def comparison(found: Judgement) -> str:
+    """Of a move that has a grade."""
+    played = doing(found.played)
+    article = "an" if found.grade == "inaccuracy" else "a"
+    return (
+        f"{played[0].upper()}{played[1:]} is {article} {found.grade}, with a chance to win of "
+        f"{percent(found.chance_after)}. Better is {doing(found.advice)}, with "
+        f"{percent(found.chance)}."
+    )
 
 
-def _verdict(game: Game, recorded: RecordedGame, seat: int, cost: float) -> str:
+def kinds(own: Sequence[Decision]) -> list[str]:
+    rows = by_kind((each.judgement.kind, each.judgement.chance_lost) for each in own)
+    told = ", ".join(f"{kind} {percent(lost)}" for kind, _, lost in rows)
+    return [f"Chance lost by kind: {told}."] if rows else []
+
+
+def verdict(game: Game, recorded: RecordedGame, seat: int, found: Sequence[Decision]) -> list[str]:
+    """`found` has every seat's decisions. What they do not explain was the cards' doing."""
     scores = recorded.scores
     sides = game.sides(len(recorded.players))
-    result = judge(game, scores, recorded.faults)[seat]
-    if result == "forfeit":
-        return "Lost by a forfeit, not by play or by the cards."
+    results = judge(game, scores, recorded.faults)
+    if results[seat] == "forfeit":
+        return ["Lost by a forfeit, not by play or by the cards."]
     rival = max(score for score, side in zip(scores, sides, strict=True) if side != sides[seat])
-    score = f"{scores[seat]}-{rival}"
-    if result != "loss":
-        return f"{'Won' if result == 'win' else 'Drawn'} {score}."
-    # A point given away goes to a rival, so half of the gap would have levelled the game.
-    short = (rival - scores[seat]) / 2
-    if cost >= max(short / 2, _LEAST_BLAMED):
-        return f"Lost {score}, more by play than by the cards."
-    others = "the cards or the partner's moves" if sides.count(sides[seat]) > 1 else "the cards"
-    return f"Lost {score}, more by {others} than by play."
-
-
-def _shown(loss: float) -> str:
-    """Never rounded up to the size of a mistake."""
-    return f"{loss:.2f}" if 0.25 <= loss < 0.3 else f"{loss:.1f}"
+    word = {"win": "Won", "draw": "Drawn", "loss": "Lost"}[results[seat]]
+    ending = f"{word} {scores[seat]}-{rival}"
+    if any(recorded.faults):
+        return [f"{ending}."]
+    count = len(set(sides))
+    ours = chance_lost(each for each in found if sides[each.seat] == sides[seat])
+    theirs = chance_lost(each for each in found if sides[each.seat] != sides[seat])
+    gift = theirs / (count - 1)  # what one of four gives away is shared among three
+    winners = {side for side, result in zip(sides, results, strict=True) if result != "loss"}
+    luck = (sides[seat] in winners) / len(winners) - 1 / count + ours - gift
+    who = "Your team" if count < len(sides) else "You"
+    others = "your opponent" if len(sides) == 2 else "your opponents"
+    sums = (
+        f"{who} gave away {percent(ours)} of a win, {others} gave you {percent(gift)}, "
+        f"and the cards {'gave' if luck >= 0 else 'cost'} you {percent(abs(luck))}."
+    )
+    if results[seat] == "loss":
+        play_first = ours >= -luck
+        ending += (
+            ", more by play than by the cards" if play_first else ", more by the cards than by play"
+        )
+    return [sums, f"{ending}."]

@@ -10,7 +10,7 @@ from functools import cache
 from types import ModuleType
 from typing import cast
 
-from cardcli.errors import Quit, RunFailed
+from cardcli.errors import InputEnded, Quit
 from cardcli.system import signals, terminal
 from cardcli.system.text import encoding_of
 
@@ -72,6 +72,10 @@ def _line_in_time() -> str:
 
 def ask(question: str) -> str:
     question = terminal.fit(question)
+    if terminal.is_terminal(sys.stderr) and len(question) > terminal.width():
+        above, newline, last = terminal.wrapped(question.rstrip()).rpartition("\n")
+        terminal.emit(above + newline)
+        question = f"{last} "
     typed = terminal.is_terminal(sys.stdin)
     try:
         if signals.has_deadline() or _awaited:
@@ -92,7 +96,7 @@ def ask(question: str) -> str:
         terminal.say()
         if typed:
             raise Quit from None
-        raise RunFailed(
+        raise InputEnded(
             "input ended in the middle of a game. Type `quit` to stop early; "
             "for a game among robots, use `cardcli play GAME --humans 0`"
         ) from None

@@ -8,9 +8,9 @@ import sys
 import threading
 from contextlib import suppress
 from functools import cache
-from textwrap import fill
 from typing import TextIO
 
+from cardcli import wording
 from cardcli.wording import printable
 
 if sys.platform == "win32":
@@ -66,8 +66,8 @@ def width() -> int:
     return _WIDEST
 
 
-def filled(text: str) -> str:
-    return fill(text, width(), break_on_hyphens=False)
+def wrapped(text: str) -> str:
+    return wording.wrapped(text, width())
 
 
 def is_unicode(stream: TextIO | None) -> bool:
@@ -109,12 +109,7 @@ def say(text: str = "") -> None:
 def show(text: str, signs: bool = True) -> None:
     """Say something about a game."""
     if is_terminal(sys.stderr):
-        most = width() + 1
-        lines = text.split("\n")
-        text = "\n".join(
-            each if len(each) <= most else fill(each, most, subsequent_indent="  ")
-            for each in lines
-        )
+        text = wrapped(text)
     emit(with_cards(fit(text), sys.stderr, signs) + "\n")
 
 

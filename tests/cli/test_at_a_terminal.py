@@ -46,10 +46,10 @@ def test_the_menu_leads_to_a_game_then_review_retry_and_a_score():
     screen.sendline("1")
     screen.expect("Which level")
     screen.sendline("medium")
-    screen.expect("The level is medium; use\\s+--level")
+    screen.expect("level medium")
     score = re.search("You against medium: ([01]–[01])", play_on(screen))[1]
     screen.sendline("review")
-    screen.expect("points.*Another game")
+    screen.expect("decisions.*Another game")
     screen.sendline("retry")
     screen.expect("Game 2")
     assert re.search(f"medium: {score}.*does not count", play_on(screen))
@@ -62,6 +62,103 @@ def test_the_menu_leads_to_a_game_then_review_retry_and_a_score():
     assert "Usage" in cardcli(code=2).stderr
 
 
+def test_the_menu_fits_and_remembers_the_last_choice():
+    with sitting(columns=44) as screen:
+        screen.expect(r"\[koltsina\] ")
+        assert max(map(len, screen.before.splitlines())) <= 44
+        for line, reply in (
+            ("stats", "no such game yet;"),
+            ("акгк", "Russian"),
+            ("four", "level"),
+            ("2", "North"),
+        ):
+            screen.sendline(line)
+            screen.expect(reply)
+    with sitting() as screen:
+        for reply in r"\[four\] ", r"\[medium\] ":
+            screen.expect(reply)
+            screen.sendline()
+        screen.expect("--players 4 --level medium")
+
+
+def test_no_answer_after_a_game_is_thrown_away():
+    with sitting(*EASY, "--deck", write("one.deck", " ".join(map(str, PACK)))) as screen:
+        screen.expect(HAND)
+    play_on(screen := sitting("play", "--continue"))
+    for line, reply in (
+        ("reveiw", "did you mean `review`"),
+        ("υ", "Greek"),
+        ("y", "no more packs"),
+        ("retry", "Game 2"),
+    ):
+        screen.sendline(line)
+        screen.expect(reply)
+    screen.close()
+
+
+def test_a_series_offers_the_review_and_keeps_its_totals_when_continued():
+    def totals(screen):
+        while screen.expect([HAND, r"Totals: You (\d+), easy (\d+)\. First to 9"]) == 0:
+            screen.sendline("#1" if "  #1 " in screen.before else screen.match[1])
+        return screen.match.groups()
+
+    first = totals(screen := sitting(*EASY, "--to", 9))
+    screen.sendline("review")
+    screen.expect("decisions.*Next game")
+    screen.sendline("n")
+    assert "goes on with this series" in ends(screen)
+    screen = sitting("play", "--continue")
+    assert totals(screen) == first
+    second = totals(screen)
+    game = record_lines(kept()[1])[1]
+    assert (game["deal"], game["players"]) == (2, ["easy", "You"])
+    assert [int(now) - int(then) for now, then in zip(second, first, strict=True)] == game[
+        "scores"
+    ][::-1]
+    screen.close()
+
+
+def test_the_tutors_question_takes_another_move():
+    with sitting(*EASY, "--tutor", "--deck", ROOT / "seeds/koltsina.deck") as screen:
+        for line, reply in ("drop 10D", "anyway"), ("10D 3C 7S", "You took 3"):
+            screen.sendline(line)
+            screen.expect(reply)
+
+
+@pytest.mark.parametrize("line", ["exit", "7H"])
+def test_only_enter_shows_the_next_persons_hand(line):
+    with sitting("play", "koltsina", "--humans", 2) as screen:
+        screen.expect("Pass the keyboard")
+        screen.sendline(line)
+        assert screen.expect([pexpect.EOF, "Pass the keyboard", "Your hand"]) == (line != "exit")
+
+
+def test_the_table_follows_the_windows_width():
+    with sitting(*EASY) as screen:
+        screen.expect(HAND)
+        screen.setwinsize(24, 40)
+        for word in "look", "rules", "hint":
+            screen.sendline(word)
+            screen.expect(f"{word}\r\n")  # a new size makes the terminal draw the question again
+            screen.expect(HAND)
+            assert max(map(len, screen.before.splitlines())) <= 40
+            assert word != "look" or "-- Round 1 of 6, 40 in the stock --" in screen.before
+
+
+def test_no_list_waits_for_moves():
+    words = *EASY, "--no-list", "--deck", ROOT / "seeds/koltsina.deck"
+    assert "#1" not in cardcli(*words, stdin="7H\nlook\nquit\n").stderr
+    assert "#1 10D 3C 7S" in cardcli(*words, stdin="moves\nquit\n").stderr
+
+
+def test_other_alphabets():
+    said = cardcli(
+        "play", "schtoss", stdin="ηιντ\n50 на семёрку\ncut 9\nтройка 20\ncut 9\nquit\n"
+    ).stderr
+    assert "layout is Greek; in a Latin one, those keys give `hint`" in " ".join(said.split())
+    assert re.search(r"(?s)You staked 50.*You: 7.*You staked 20.*You: 3", said)
+
+
 @pytest.mark.parametrize("leave", ["quit", "sendintr", "sendeof", "close"])
 def test_a_game_that_was_left_goes_on_as_if_it_had_not_been(leave):
     play_on(whole := sitting(*EASY))
@@ -70,7 +167,7 @@ def test_a_game_that_was_left_goes_on_as_if_it_had_not_been(leave):
     screen.sendline("quit") if leave == "quit" else getattr(screen, leave)()
     if leave != "close":
         assert ends(screen, 130 * (leave == "sendintr")).lstrip("quit^C").startswith("\r\n")
-    assert re.search("against easy: (2–0|0–2|0–0, with 2)", play_on(sitting("play", "--continue")))
+    assert "1–0 (you have played these cards before" in play_on(sitting("play", "--continue"))
     assert record_lines(kept()[0]) == record_lines(kept()[1])
     assert not os.listdir("home/unfinished")
     whole.close()

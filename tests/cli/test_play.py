@@ -33,7 +33,12 @@ def drops(seats, seat):
 
 def test_a_newcomer_finishes_a_game_in_a_terminal_and_is_offered_another():
     screen = in_terminal("play", "koltsina", "--players", 4)
-    screen.expect("You and 3 robots.*--humans 4.*House rules")
+    screen.expect("Game 1")
+    opening = screen.before.strip().splitlines()
+    assert (len(opening), opening[0][:50]) == (
+        3,
+        "Koltsina: You, West, North and East (level hard). ",
+    )
     seen = ""
     while screen.expect([HAND, r"Another game\? "]) == 0:
         seen += screen.before

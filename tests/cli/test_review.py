@@ -8,8 +8,6 @@ import pexpect
 import pytest
 
 from cardcli.api import run_match
-from cardcli.records.file import Reader
-from cardcli.review.text import game_review
 from tests.support import (
     SAMPLES,
     alive,
@@ -39,13 +37,35 @@ def save(path, lines):
 def test_the_tables_agree_with_the_record_and_with_each_other():
     moves = rows("review", path := recorded(2), *QUICK, "--jobs", 1)
     games = record_lines(path)
-    assert list(moves[0]) == ["game", "move", "seat", "player", "played", "best", "loss", "reason"]
+    assert list(moves[0]) == [
+        "game",
+        "move",
+        "seat",
+        "player",
+        "played",
+        "best",
+        "loss",
+        "reason",
+        "advice",
+        "chance",
+        "chance_lost",
+        "kind",
+    ]
     assert moves == sorted(moves, key=lambda row: (row["game"], row["move"]))
     for row in moves:
         game = games[row["game"]]
         assert game["moves"][row["move"] - 1] == [row["seat"], row["played"]]
         assert game["players"][row["seat"]] == row["player"]
         assert row["loss"] >= 0 and row["reason"]
+        assert 0 <= row["chance_lost"] <= row["chance"] <= 1
+        assert bool(row["kind"]) == (row["chance_lost"] >= 0.03)
+    for row in rows("review", path, *QUICK, "--show", "kinds"):
+        own = [
+            m["chance_lost"]
+            for m in moves
+            if (m["player"], m["kind"]) == (row["player"], row["kind"])
+        ]
+        assert (row["moves"], row["chance_lost"]) == (len(own), pytest.approx(sum(own) / 2))
     players = rows("review", path, *QUICK, "--show", "players", "--jobs", 2)
     assert [row["player"] for row in players] == ["greedy", "random"]
     for row in players:
@@ -53,6 +73,8 @@ def test_the_tables_agree_with_the_record_and_with_each_other():
         mistakes = sum(loss >= 0.3 for loss in own)
         expected = [2, len(own), pytest.approx(sum(own) / 2, abs=1e-4), mistakes]
         assert [row[key] for key in ("games", "decisions", "loss", "mistakes")] == expected
+        lost = sum(each["chance_lost"] for each in moves if each["player"] == row["player"])
+        assert row["chance_lost"] == pytest.approx(lost / 2)
     one = rows("review", path, *QUICK, "--game", 2, "--player", "random")
     assert one == [row for row in moves if (row["game"], row["player"]) == (2, "random")]
 
@@ -75,18 +97,16 @@ def test_the_moves_of_a_stand_in_are_left_out():
 
 
 def test_the_text_shows_three_moves_and_a_verdict_in_48_columns():
-    reader = Reader(recorded(2, players=["random", "medium"], seed=5))
-    game = reader.game(1)
-    text = game_review(reader.header.game, game, ["random"], 48, {"random": "West"}, effort=3)
-    assert text.startswith("West: ") and max(map(len, text.splitlines())) <= 48
-    assert text.count("Table:") == text.count("Better by") == 3
-    assert text.endswith("more by play than by the cards.")
-    assert "Won " in game_review(reader.header.game, game, ["medium"], effort=1)
+    words = "review", recorded(2, players=["random", "medium"], seed=5), "--effort", 3, "--game", 1
+    with in_terminal(*words, "--player", "random", env={"NO_COLOR": "1"}, columns=48) as screen:
+        text = screen.read().replace("\r", "")
+    assert text.startswith("random: ") and max(map(len, text.splitlines())) <= 48
+    assert text.count("Table:") == " ".join(text.split()).count("Better is") == 3
 
 
 def test_a_terminal_gets_the_text_for_one_game_and_the_players_for_many():
     path = recorded(2)
-    for more, expected in (["--game", 1], "points given away"), ([], r"2/2.*decisions +loss"):
+    for more, expected in (["--game", 1], "of a win"), ([], r"2/2.*decisions +loss"):
         with in_terminal("review", path, *QUICK, *more) as screen:
             assert screen.expect([expected, pexpect.EOF]) == 0
 

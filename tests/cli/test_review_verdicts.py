@@ -8,7 +8,7 @@ from cardcli import read_record, run_match
 from tests.support import in_terminal, rows
 
 QUICK = "--effort", 2
-UNEVEN, EVEN = ["random", "greedy"], ["greedy", "greedy"]
+UNEVEN = ["random", "greedy"]
 
 
 def record(players, games, **keys):
@@ -20,25 +20,43 @@ def words(game, player):
     return "review", "games.jsonl", *QUICK, "--game", game, "--player", player
 
 
-def text(game, player):
-    with in_terminal(*words(game, player), env={"NO_COLOR": "1"}) as screen:
+def text(game, player, *more):
+    with in_terminal(*words(game, player), *more, env={"NO_COLOR": "1"}) as screen:
         return screen.read().replace("\r", "").strip()
 
 
-@pytest.mark.parametrize(
-    ("players", "game", "given_away", "verdict"),
-    [
-        (UNEVEN, 7, "2.3", "Lost 0-5, more by play than by the cards."),
-        (UNEVEN, 12, "1.0", "Lost 0-5, more by the cards than by play."),
-        (EVEN, 3, "0.3", "Lost 2-3, more by the cards than by play."),
-    ],
-    ids=["over a quarter of the gap", "under a quarter of the gap", "under half a point"],
-)
-def test_a_loss_is_blamed_on_play_only_if_enough_was_given_away(players, game, given_away, verdict):
-    record(players, game)
-    first, *_, last = text(game, players[0]).splitlines()
-    assert first.endswith(f"about {given_away} points given away.")
-    assert last == verdict
+@pytest.mark.parametrize("keys", [{}, {"seats": 4}, {"seats": 4, "rules": {"teams": True}}])
+def test_the_verdict_sets_what_each_side_gave_away_beside_the_cards(keys):
+    record(UNEVEN, 4, **keys)
+    moves = rows("review", "games.jsonl", *QUICK)
+    sides = 4 if keys == {"seats": 4} else 2
+    for game in read_record("games.jsonl"):
+        side = game.players.index("random") % sides
+        lost = [0, 0]
+        for row in moves:
+            lost[row["seat"] % sides != side] += row["chance_lost"] * (row["game"] == game.number)
+        said = " ".join(text(game.number, "random").split())
+        ours, gift, word, luck = re.search(
+            r"away (\d+)%.* you (\d+)%, and the cards (\w+) you (\d+)%", said
+        ).groups()
+        ours, gift, luck = int(ours), int(gift), int(luck) * (1 if word == "gave" else -1)
+        assert [ours, gift] == pytest.approx([100 * lost[0], 100 * lost[1] / (sides - 1)], abs=1.01)
+        scores = game.scores[:sides]
+        share = (scores[side] == max(scores)) / scores.count(max(scores))
+        assert 100 / sides - ours + gift + luck == pytest.approx(100 * share, abs=3)
+        assert share or ours == -luck or ("more by play than" in said) == (ours > -luck)
+
+
+def test_sound_play_loses_by_the_cards():
+    record([{"name": "expert", "strategy": "expert"}, {"name": "other", "strategy": "medium"}], 8)
+    lost = [
+        game
+        for game in read_record("games.jsonl")
+        if game.scores[game.players.index("expert")] < max(game.scores)
+    ]
+    assert "more by the cards than by play" in " ".join(
+        text(lost[0].number, "expert", "--effort", 20).split()
+    )
 
 
 def test_a_winner_gets_the_score_and_a_forfeit_is_blamed_on_neither():
@@ -53,16 +71,9 @@ def test_a_winner_gets_the_score_and_a_forfeit_is_blamed_on_neither():
 
 def test_the_text_shows_the_three_costliest_moves_worst_first():
     record(UNEVEN, 2)
-    losses = {row["move"]: row["loss"] for row in rows(*words(2, "random"))}
+    losses = {row["move"]: row["chance_lost"] for row in rows(*words(2, "random"))}
     shown = [int(move) for move in re.findall(r"(?m)^Move (\d+)\.", text(2, "random"))]
     assert shown == sorted(losses, key=losses.get, reverse=True)[:3]
-
-
-def test_a_loss_is_measured_again_before_it_counts():
-    """The first measure puts these at 0.5, 1.22 and 0.71; --effort 60 at 0.26, 0.44 and 0.2."""
-    record(UNEVEN, 2)
-    losses = {row["move"]: row["loss"] for row in rows(*words(2, "random"))}
-    assert [losses[move] for move in (2, 4, 12)] == [0.16, 0.33, 0.18]
 
 
 def test_a_turn_with_one_legal_move_is_no_decision():

@@ -30,7 +30,7 @@ class KoltsinaDisplay(Display):
         state = self.state
         seats = len(self.names)
         bottom = seat or 0
-        own, left, *others = (self._label((bottom + step) % seats) for step in range(seats))
+        own, left, *others = (self.label((bottom + step) % seats) for step in range(seats))
         lines = [self._heading()]
         width = self.width
         middle = max(width // 3, 12)
@@ -69,7 +69,7 @@ class KoltsinaDisplay(Display):
             self.width, "-"
         )
 
-    def _label(self, seat: int) -> list[str]:
+    def label(self, seat: int) -> list[str]:
         rules = self.state.rules
         pile = self.state.piles[seat]
         name = self.names[seat]

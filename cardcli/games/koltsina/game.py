@@ -1,15 +1,13 @@
 """Koltsina, as the rest of cardcli sees it."""
 
 from collections.abc import Callable
-from random import Random
 
 from cardcli.engine import game
 from cardcli.engine.game import Game, Names, Packs, random
 from cardcli.errors import BadInput
 from cardcli.games.koltsina import encoding, instructions
+from cardcli.games.koltsina.coach import advice
 from cardcli.games.koltsina.display import KoltsinaDisplay
-from cardcli.games.koltsina.expert import advice
-from cardcli.games.koltsina.expert.review import judge_move
 from cardcli.games.koltsina.expert.search import expert
 from cardcli.games.koltsina.moves import Move, parse_move
 from cardcli.games.koltsina.robots import easy, greedy, medium
@@ -59,15 +57,12 @@ class Koltsina(Game):
     def how_to_play(self, short: bool = False) -> str:
         return instructions.in_short(self.rules) if short else instructions.in_full(self.rules)
 
-    def hint(self, view_json: str) -> str:
-        # A fixed seed: advice must not depend on the deal's, and asking twice changes nothing.
-        return advice.hint(self.view_from_json(view_json), Random(0))
+    def hint(self, view_json: str, names: Names = ()) -> str:
+        return advice.hint(self.view_from_json(view_json), names)
 
-    def tutor(self, view: game.View, move: str) -> str:
+    def tutor(self, view: game.View, move: str, names: Names) -> str:
         assert isinstance(view, View)
-        if len(view.moves) == 1 or not (found := judge_move(view, parse_move(move))).is_mistake:
-            return ""
-        return f"{found.best} is about {found.loss:.1f} points better: {found.reason}."
+        return advice.warning(view, parse_move(move), names)
 
     def view_from_json(self, text: str) -> View:
         return encoding.view_from_json(text, self.rules)

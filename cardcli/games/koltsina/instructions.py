@@ -15,7 +15,7 @@ def choose(view: View, rng: Random) -> Move:
     return max(view.moves, key=lambda move: len(move.take))
 '''
 TYPING_HELP = """\
-Name a card from your hand, then the table cards that it takes. S H D C are
+Name a card from your hand, then the table cards that it takes. S H D C are \
 spades, hearts, diamonds and clubs; capitals do not matter.
   7H 3C 4D   the seven of hearts takes a three and a four
   7 3 4      the same, if only one move matches
@@ -26,12 +26,11 @@ spades, hearts, diamonds and clubs; capitals do not matter.
 
 
 def in_short(rules: Rules) -> str:
-    text = (
-        "Play a card to capture one of its rank, or number cards that add up to it (7H 3C 4D), "
-        f"or else drop it (7H). Most cards, most {rules.scoring_suit}, 2{rules.suit} and 10D "
-        "score. S H D C are the suits."
+    score = "Your team scores" if rules.teams else "You score"
+    return (
+        "Take a card of your rank, or a sum (7H 3C 4D); or else drop a card (7H).\n"
+        f"{score} for most cards, most {rules.scoring_suit}, 2{rules.suit} and 10D."
     )
-    return f"{text} You score with the seat opposite." if rules.teams else text
 
 
 def in_full(rules: Rules) -> str:
@@ -42,20 +41,20 @@ def in_full(rules: Rules) -> str:
     return f"""\
 KOLTSINA, for two or four (with an odd number, a robot joins)
 
-Everyone gets four cards, and four lie face up on the table. On your turn, play
+Everyone gets four cards, and four lie face up on the table. On your turn, play \
 one card: drop it on the table, or capture with it into your pile.
   - A jack, queen or king takes one card of its own rank.
-  - A number card (the ace is 1) takes one card of its rank, or one set of
-    number cards that adds up to it: 7H takes 7S, or 3C 4D, never both.
+  - A number card (the ace is 1) takes one card of its rank, or one set of \
+number cards that adds up to it: 7H takes 7S, or 3C 4D, never both.
   - A card that could capture {dropping}.*
-When hands are empty everyone gets four more, until the pack is used up. What is
+When hands are empty everyone gets four more, until the pack is used up. What is \
 left on the table goes to the player who captured last, if anyone did.*
 
 Five points:  2 for most cards,  1 for most {suit},  1 for {two},  1 for 10D.
 If two tie for most, nobody gets those points.*
 {sides}*
 
-The cards are never dealt again, whatever lies on the table.* Seat 0 plays first
+The cards are never dealt again, whatever lies on the table.* Seat 0 plays first \
 in every round. In the next game, the next player is first.*
 
 Cards are written rank then suit (S H D C): 10D is the ten of diamonds.

@@ -66,7 +66,7 @@ class Schtoss(BankingGame):
     def how_to_bank(self) -> str:
         return instructions.for_the_croupier(self.rules)
 
-    def hint(self, view_json: str) -> str:
+    def hint(self, view_json: str, names: Names = ()) -> str:
         return instructions.hint(self.rules)
 
     def view_from_json(self, text: str) -> View:

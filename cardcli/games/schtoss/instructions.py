@@ -35,9 +35,8 @@ _PLIE = {
 
 def in_short(rules: Rules) -> str:
     return (
-        "Stake on a rank (`7 50` is fifty on the seven). The pack is shown in pairs: "
-        "if your rank comes first in a pair you lose, and if it comes second you win. "
-        f"The croupier may refuse a stake above {rules.limit:,}."
+        "Stake on a rank: `7 50` is fifty on the seven. The pack is shown in pairs.\n"
+        "If your rank comes first in a pair you lose, and if second you win."
     )
 
 
@@ -54,20 +53,20 @@ SCHTOSS, Germann's game in Pushkin's and Tchaikovsky's Queen of Spades
 
 One to eight* punters play against the croupier's bank. Each round:
   1. The croupier's pack, itself called the schtoss, is shuffled.*
-  2. Each punter lays any card face down and names a stake, or leaves. A stake
-     is at least {rules.min_stake:,}, and no more than the purse or the bank can cover.*
-     The croupier may refuse one above {rules.limit:,}; the punter then stakes again.*
-  3. The first punter with a stake* cuts, and the pack is shown two at a time.
-     Your rank first in a pair: your card is "beaten" and the stake is lost.
-     Second: it is "given" ("done", "guessed"), and you win as much again.
-     Both, a plié: {_PLIE[rules.plie]}.*
+  2. Each punter lays any card face down and names a stake, or leaves. A stake \
+is at least {rules.min_stake:,}, and no more than the purse or the bank can cover.* \
+The croupier may refuse one above {rules.limit:,}; the punter then stakes again.*
+  3. The first punter with a stake* cuts, and the pack is shown two at a time. \
+Your rank first in a pair: your card is "beaten" and the stake is lost. \
+Second: it is "given" ("done", "guessed"), and you win as much again. \
+Both, a plié: {_PLIE[rules.plie]}.*
 The game ends after round {rules.rounds:,}, or when no punter or no bank is left.*
 You score your net chips.* A punter who cannot pay the minimum must leave.*
 
 Type `7 50` to stake 50 on the seven, `7` for the minimum, `cut 17` or `leave`.
 
-With several punters the game is called bank or bank-table; other names are
-"love-don't love" and "cut". Germann's time used 52 cards, the late twentieth
+With several punters the game is called bank or bank-table; other names are \
+"love-don't love" and "cut". Germann's time used 52 cards, the late twentieth \
 century 32. Deck files and records write a pack as it lay before the cut.*
 
 * Tradition leaves this open; it is how cardcli plays."""
@@ -76,7 +75,7 @@ century 32. Deck files and records write a pack as it lay before the cut.*
 def hint(rules: Rules) -> str:
     win, lose, plie, edge = (f"{part} ({float(part):.2%})" for part in odds(rules))
     return (
-        f"Every card and every cut has the same odds. A stake wins {win},\n"
+        f"Every card and every cut has the same odds. A stake wins {win}, "
         f"is beaten {lose} and meets a plié {plie}.\n"
         f"On average the bank keeps {edge} of it."
     )

@@ -1,1 +1,1 @@
-"""`expert`, the strong robot, and the advice that it gives. See docs/expert.md."""
+"""`expert`, the strong robot. See docs/expert.md."""

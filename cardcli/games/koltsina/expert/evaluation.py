@@ -15,9 +15,9 @@ from cardcli.cards import CARD, PACK, Card, Cards
 from cardcli.games.koltsina.rules import GOOD_TEN, HAND
 from cardcli.games.koltsina.state import View
 
-# By layout, side, prize and feature. tests/benchmarks/fit_expert.py writes the file.
+# By layout, side, prize and feature. benchmarks/fit_expert.py writes the file.
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
-_WEIGHTS = json.loads(WEIGHTS_FILE.read_text(encoding="utf-8"))
+WEIGHTS = json.loads(WEIGHTS_FILE.read_text(encoding="utf-8"))
 
 BIT = {card: 1 << card for card in PACK}
 
@@ -55,19 +55,30 @@ def features(suit: str, won: Sequence[int], table: Cards) -> Iterator[list[float
     """For each prize, what bears on the first side's taking it; or, once certain, if it does."""
     to_come = ALL - sum(won) - bits(table)
     count = to_come.bit_count()
-    # The chance that the next leader is dealt a match for each card on the table.
-    matched = {c: 1 - (1 - (to_come & SAME_RANK[c]).bit_count() / count) ** HAND for c in table}
+    matched = {card: match_chance((to_come & SAME_RANK[card]).bit_count(), count) for card in table}
     for prize in PRIZES[suit]:
-        ours, *rivals = [(pile & prize).bit_count() for pile in won]
-        lead = ours - max(rivals)
-        at_stake = prize.bit_count() - ours - sum(rivals)
-        if not -at_stake < lead <= at_stake:
-            yield lead > 0
-            continue
         lying = [matched[card] for card in table if prize >> card & 1]
-        terms = lead, ours - sum(rivals) / len(rivals), len(lying), total(lying), at_stake, 1
-        spread = sqrt(at_stake)  # luck grows as the root of what is still to be won
-        yield [term / spread for term in terms]
+        counts = [(pile & prize).bit_count() for pile in won]
+        yield prize_features(prize.bit_count(), counts, len(lying), total(lying))
+
+
+def match_chance(matches: int, to_come: int) -> float:
+    """That the next leader is dealt one of a table card's `matches`."""
+    return 1 - (1 - matches / to_come) ** HAND
+
+
+def prize_features(
+    size: int, counts: Sequence[int], lying: int, matched: float
+) -> list[float] | bool:
+    """Of a prize's `size` cards, each side has its count, and some are `lying` on the table."""
+    ours, *rivals = counts
+    lead = ours - max(rivals)
+    at_stake = size - ours - sum(rivals)
+    if not -at_stake < lead <= at_stake:
+        return lead > 0
+    terms = lead, ours - sum(rivals) / len(rivals), lying, matched, at_stake, 1
+    spread = sqrt(at_stake)  # luck grows as the root of what is still to be won
+    return [term / spread for term in terms]
 
 
 def chances(view: View) -> tuple[float, ...]:
@@ -81,8 +92,8 @@ def chances(view: View) -> tuple[float, ...]:
 def _chances(
     side: tuple[str, int], suit: str, won: tuple[int, ...], table: Cards
 ) -> tuple[float, ...]:
-    return tuple(map(_chance, _WEIGHTS[side[0]][side[1]], features(suit, won, table)))
+    return tuple(map(prize_chance, WEIGHTS[side[0]][side[1]], features(suit, won, table)))
 
 
-def _chance(weights: Sequence[float], terms: list[float] | bool) -> float:
+def prize_chance(weights: Sequence[float], terms: list[float] | bool) -> float:
     return terms if isinstance(terms, bool) else 1 / (1 + exp(-total(map(mul, weights, terms))))

@@ -21,6 +21,11 @@ CROWDED = 16  # a larger table is too slow to read, and its players are not tryi
 
 def guesses(view: View, rng: Random) -> Iterator[State]:
     """Endless games that agree with the view, the likelier hands more often."""
+    return (view.sample(rng, hands) for hands in guessed_hands(view, rng))
+
+
+def guessed_hands(view: View, rng: Random) -> Iterator[dict[int, list[Card]]]:
+    """By seat, for the other seats that hold cards."""
     streams = {seat: _stream(odds, rng) for seat, odds in hand_odds(view).items()}
     sizes = view.hand_sizes
     while True:
@@ -31,7 +36,7 @@ def guesses(view: View, rng: Random) -> Iterator[State]:
             for card in islice((card for card in stream if card not in dealt), sizes[seat]):
                 hand.append(card)
                 dealt.add(card)
-        yield view.sample(rng, hands)
+        yield hands
 
 
 def hand_odds(view: View) -> dict[int, dict[Card, float]]:

@@ -49,7 +49,7 @@ def assess(view: View, rng: Random, effort: Effort = EFFORT) -> list[tuple[Move,
         points = {move: float(ending[1]) for move, ending in solved.items()}
     else:
         search = Search(view, rng, effort)
-        candidates = [Candidate(move) for move in _shortlist(view.moves, search.worth, CANDIDATES)]
+        candidates = [Candidate(move) for move in shortlist(view.moves, search.worth, CANDIDATES)]
         search.test(candidates, search.samples)
         points = {candidate.move: candidate.value() for candidate in candidates}
     return sorted(points.items(), key=lambda pair: (pair[0] != choice, -pair[1]))
@@ -107,7 +107,7 @@ class Search:
         self.work = effort * SEARCH_WORK
 
     def best_of(self, moves: Sequence[Move]) -> Move:
-        candidates = [Candidate(move) for move in _shortlist(moves, self.worth, CANDIDATES)]
+        candidates = [Candidate(move) for move in shortlist(moves, self.worth, CANDIDATES)]
         stages = (len(candidates) - 1).bit_length()
         for _ in range(stages):  # each stage drops the worse half
             self.test(candidates, self.samples // stages)
@@ -166,7 +166,7 @@ class Search:
 
     def _options(self, game: State) -> Sequence[Move]:
         moves = self._moves(game)
-        return moves if len(moves) <= FOLLOW_UPS else _shortlist(moves, self.worth, FOLLOW_UPS)
+        return moves if len(moves) <= FOLLOW_UPS else shortlist(moves, self.worth, FOLLOW_UPS)
 
 
 class _TooBig(Exception):
@@ -233,7 +233,7 @@ def _distinct(moves: Sequence[Move], worth: Worth) -> list[Move]:
     return sorted(kinds.values(), key=lambda move: -gain(move, worth))
 
 
-def _shortlist(moves: Sequence[Move], worth: Worth, most: int) -> list[Move]:
+def shortlist(moves: Sequence[Move], worth: Worth, most: int) -> list[Move]:
     """At most `most` distinct moves: each card's richest capture, then drops, then the rest."""
     distinct = _distinct(moves, worth)
     richest = {move.card: move for move in reversed(distinct) if move.take}

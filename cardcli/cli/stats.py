@@ -1,0 +1,42 @@
+import click
+
+from cardcli.cli import options as shared
+from cardcli.output.formats import Style
+from cardcli.output.results import is_on_screen, print_table, print_text
+from cardcli.play import stats
+from cardcli.play.history import History
+from cardcli.system import terminal
+from cardcli.wording import counted
+
+_FEW = 2  # games that are reviewed unasked; each takes half a second
+
+
+@click.command("stats")
+@click.option(
+    "--show",
+    metavar="NAME",
+    type=click.Choice(list(stats.TABLES), case_sensitive=False),
+    help="One table: results (the default), games or kinds.",
+)
+@click.option("--review-all", is_flag=True, help="First review the games that have no review.")
+@shared.one_table
+def command(show: str | None, review_all: bool, style: Style) -> None:
+    """Your own results, and the kinds of mistake that you make.
+
+    \b
+    Examples:
+      cardcli stats
+      cardcli stats --show games
+    """
+    on_screen = is_on_screen(style)
+    history = History()
+    history.review(history.unreviewed()[: None if review_all else _FEW])
+    if history.games or not on_screen:
+        print_table(style, *stats.TABLES[show or "results"](history))
+    if not history.games:
+        terminal.show("You have no finished game yet; play one with `cardcli play koltsina`.")
+    elif not show and style.format == "table":
+        tell = print_text if on_screen else terminal.show
+        tell(terminal.wrapped("\n".join(["", *stats.remarks(history)])))
+    if waiting := len(history.unreviewed()):
+        terminal.show(f"Not reviewed yet: {counted(waiting, 'game')}. Add --review-all for those.")

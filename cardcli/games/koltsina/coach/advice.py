@@ -1,0 +1,77 @@
+"""Advice before a move: `hint`, the tutor's warning, and `expert`'s answer to `ask`."""
+
+from collections.abc import Sequence
+from random import Random
+from typing import NamedTuple
+
+from cardcli.cards import spell
+from cardcli.games.koltsina.captures import TAKEN_BY, as_bits, groups_on
+from cardcli.games.koltsina.coach.analysis import analyse
+from cardcli.games.koltsina.coach.judgement import INACCURACY, MISTAKE, judge_move, percent
+from cardcli.games.koltsina.coach.reasons import explain, prize_names
+from cardcli.games.koltsina.expert.search import EFFORT, assess
+from cardcli.games.koltsina.moves import Move
+from cardcli.games.koltsina.state import View
+from cardcli.wording import counted
+
+FEW = 3
+
+
+class Advice(NamedTuple):
+    """A move, the points that it can expect at the end, and why."""
+
+    move: Move
+    points: float
+    reason: str
+
+
+def advice(view: View, rng: Random, effort: int = EFFORT) -> list[Advice]:
+    """`expert`'s own move, and where the next best fall short of it."""
+    (first, points), *others = assess(view, rng, effort)[:FEW]
+    analysis = analyse(view, effort)
+    rows = [Advice(move, own, explain(analysis, first, move).text) for move, own in others]
+    return [Advice(first, points, _merit(view, first)), *rows]
+
+
+def in_lines(rows: list[Advice]) -> list[str]:
+    width = max(len(str(row.move)) for row in rows)
+    return [f"{move!s:{width}}  {points:.1f} points  {why}" for move, points, why in rows]
+
+
+def _merit(view: View, move: Move) -> str:
+    won = (move.card, *move.take) if move.take else ()
+    if prizes := [card for card in won if str(card) in prize_names(view)]:
+        return f"wins {spell(prizes)}, worth {'a point' if len(prizes) == 1 else 'a point each'}"
+    if len(view.moves) == 1:
+        return "is your only move"
+    if won:
+        return f"wins {counted(len(won), 'card')}"
+    groups = groups_on(as_bits((*view.table, move.card)))
+    takers = sum(bool(groups & TAKEN_BY[card.rank]) for card in view.unseen)
+    return f"lets {takers or 'none'} of the {len(view.unseen)} unseen cards capture"
+
+
+def hint(view: View, names: Sequence[str]) -> str:
+    analysis = analyse(view, EFFORT)
+    first, *others = moves = sorted(analysis.moves[:FEW], key=lambda move: -analysis.chance(move))
+    whys = [_merit(view, first)]
+    for move in others:
+        found = judge_move(view, move, EFFORT, names)
+        whys.append(found.reason if found.chance_lost >= INACCURACY else "is about as good")
+    width = max(len(str(move)) for move in moves)
+    lines = [
+        f"{move!s:{width}}  {percent(analysis.chance(move)):>4}  {why}"
+        for move, why in zip(moves, whys, strict=True)
+    ]
+    return "\n  ".join(["Your chance to win after each move. The best move is first:", *lines])
+
+
+def warning(view: View, move: Move, names: Sequence[str]) -> str:
+    """The tutor's, for a mistake or a blunder. Otherwise empty."""
+    found = judge_move(view, move, EFFORT, names)
+    if found.chance_lost < MISTAKE:
+        return ""
+    return (
+        f"{found.advice} is better: your chance to win is {percent(found.chance)}, against "
+        f"{percent(found.chance_after)} after {move}. {found.reason}"
+    )

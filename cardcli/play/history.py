@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import closing, suppress
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
@@ -132,7 +132,7 @@ class History:
                 self.games.append(summary)
             except (OSError, BadInput):
                 _warn_of(path)
-        home.add_lines(_KIND, map(asdict, new))
+        home.add_lines(_KIND, map(vars, new))
 
     def keep(self, header: Header, line: str) -> bool:
         """`line` must be of game 1. Says whether it could be written."""
@@ -146,7 +146,7 @@ class History:
             summary.can_review = False
             return False
         summary.file = path.name
-        home.add_lines(_KIND, [asdict(summary)])
+        home.add_lines(_KIND, [vars(summary)])
         return True
 
     def counted(self) -> list[Summary]:
@@ -180,7 +180,7 @@ class History:
             for each, (task, found) in zip(sound, done, strict=True):
                 each.chance_lost = chance_lost(found)
                 each.mistakes = mistakes_in(task.recorded, found)
-                home.add_lines(_KIND, [asdict(each)])
+                home.add_lines(_KIND, [vars(each)])
                 advance(1)
 
 

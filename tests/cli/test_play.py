@@ -1,6 +1,7 @@
 import re
 import shlex
 import subprocess
+import time
 
 import pexpect
 import pytest
@@ -202,6 +203,7 @@ def test_ctrl_z_and_fg_bring_the_prompt_back():
     shell.expect(HAND)
     shell.send(" 3 4")
     shell.expect("3 4")
+    time.sleep(0.3)  # Python heeds a signal only once readline waits for the next key
     shell.sendcontrol("z")
     shell.expect("Stopped.*shell> ")
     shell.sendline("fg")

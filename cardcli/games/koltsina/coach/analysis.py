@@ -18,6 +18,8 @@ CORRECTION = {
     ("two", False): (0.957, -0.093),
     ("four", False): (1.008, -0.062),
     ("four", True): (0.846, -0.496),
+    ("teams", False): (0.98, -0.047),
+    ("teams", True): (0.583, -0.278),
 }
 
 

@@ -18,6 +18,7 @@ from cardcli import games
 from cardcli.cards import PACK
 from cardcli.engine.seeds import shuffled
 from cardcli.games.koltsina import State, new_game
+from cardcli.games.koltsina.robots import WORTH, gain
 
 CARDCLI = str(Path(sys.executable).with_name("cardcli"))
 SAMPLER = str(Path("strategies/sampler.py").resolve())
@@ -56,7 +57,7 @@ def report(what, ratio, figures):
     print(f"{what:44}{ratio:6.2f} x   {figures}", flush=True)
 
 
-def spades():
+def spades(observing=True):
     import pyspiel
 
     game, rng, decisions, started = pyspiel.load_game("spades"), Random(1), 0, perf_counter()
@@ -64,7 +65,8 @@ def spades():
         state = game.new_initial_state()
         while not state.is_terminal():
             if not state.is_chance_node():
-                state.observation_tensor()
+                if observing:
+                    state.observation_tensor()
                 decisions += 1
             state.apply_action(rng.choice(state.legal_actions()))
     return decisions / (perf_counter() - started)
@@ -114,16 +116,38 @@ def engine():
     theirs, kind, rng = pyspiel.load_game("spades").new_initial_state(), pyspiel.State, Random(1)
     while theirs.is_chance_node():
         theirs.apply_action(rng.choice(theirs.legal_actions()))
-    ours, spiel = medians(
-        lambda: playouts(
-            new_game(1).copy, State.moves, State.apply, lambda game: game.turn is None
-        ),
+    game = new_game(1)
+    ours, spiel, whole, quick, loop, greedy = medians(
+        lambda: playouts(game.copy, State.moves, State.apply, lambda game: game.turn is None),
         lambda: playouts(theirs.clone, kind.legal_actions, kind.apply_action, kind.is_terminal),
+        lambda: spades(observing=False),
+        lambda: from_new_deals(lambda game: game.playout(rng)),
+        lambda: from_new_deals(lambda game: greedy_loop(game.copy()), 1000),
+        lambda: from_new_deals(lambda game: game.playout(rng, "greedy")),
         rounds=9,
     )
-    report(
-        "playouts against OpenSpiel's spades", ours / spiel, f"{ours:,.0f} / {spiel:,.0f} a second"
-    )
+    for what, one, other in [
+        ("moves and apply against OpenSpiel's spades", ours, spiel),
+        ("playout against OpenSpiel's spades", quick, spiel),
+        ("playout against whole games of spades", quick, whole),
+        ("greedy playout against moves and apply", greedy, loop),
+    ]:
+        report(what, one / other, f"{one:,.0f} / {other:,.0f} moves a second")
+
+
+def from_new_deals(play, count=4000):
+    """Moves a second. No deal comes twice, so no cache knows it."""
+    deals = [new_game(os.urandom(8).hex()) for _ in range(count)]
+    started = perf_counter()
+    for game in deals:
+        play(game)
+    return 48 * count / (perf_counter() - started)
+
+
+def greedy_loop(game):
+    worth = WORTH["S"]
+    while game.turn is not None:
+        game.apply(max(game.moves(), key=lambda move: gain(move, worth)))
 
 
 def steps(table):

@@ -39,7 +39,8 @@ def command(record: str | None, player: str | None, count: int, no_list: bool) -
     later = f" {counted(waiting, 'missed position')} will come back another day." if waiting else ""
     if not exercises:
         return terminal.show(
-            f"There is nothing to practise now.{later} Play with `cardcli play koltsina`."
+            f"There is nothing to practise now.{later} "
+            "The positions come from games of Koltsina with one person."
         )
     terminal.show("Find the best move. Type `skip`, `hint`, `help` or `quit` at any time.")
     answers = []

@@ -1,7 +1,8 @@
 import click
 
 from cardcli.cli import options as shared
-from cardcli.output.formats import Style
+from cardcli.output import screen
+from cardcli.output.formats import Style, rounded
 from cardcli.output.results import is_on_screen, print_table, print_text
 from cardcli.play import stats
 from cardcli.play.history import History
@@ -31,8 +32,11 @@ def command(show: str | None, review_all: bool, style: Style) -> None:
     on_screen = is_on_screen(style)
     history = History()
     history.review(history.unreviewed()[: None if review_all else _FEW])
-    if history.games or not on_screen:
-        print_table(style, *stats.TABLES[show or "results"](history))
+    columns, rows = stats.TABLES[show or "results"](history)
+    if not on_screen:
+        print_table(style, columns, rows)
+    elif rows:
+        print_text(screen.within(terminal.width(), columns, rounded(rows), not style.no_header))
     if not history.games:
         terminal.show("You have no finished game yet; play one with `cardcli play koltsina`.")
     elif not show and style.format == "table":

@@ -15,12 +15,12 @@ _LARGEST_SCRIPT = 1 << 20
 def may_read_files(entry: Entry) -> bool:
     if entry.root or entry.kind not in (FILE, COMMAND):
         return False
-    return bool(_READS.search(_source(entry)) or named_files(entry))
+    return bool(_READS.search(source_of(entry)) or named_files(entry))
 
 
 def named_files(entry: Entry) -> list[Path]:
     """Those that its code, params or command line name, beside it or where it runs."""
-    quoted = re.findall(r"""["']([^"'\n]+)["']""", f"{_source(entry)} {entry.params}")
+    quoted = re.findall(r"""["']([^"'\n]+)["']""", f"{source_of(entry)} {entry.params}")
     names = set(filter(_FILE_NAME.fullmatch, [*quoted, *entry.words[1:]]))
     folders = {Path(entry.path).parent, Path(entry.folder or os.getcwd())}
     files = {folder / name for folder in folders for name in names}
@@ -28,7 +28,8 @@ def named_files(entry: Entry) -> list[Path]:
     return sorted(file for file in files if os.path.isfile(file) and str(file) not in own)
 
 
-def _source(entry: Entry) -> str:
+def source_of(entry: Entry) -> str:
+    """A strategy's code, or a program's script."""
     if entry.kind == FILE:
         return "\n".join(entry.code.values())
     is_small = os.path.isfile(entry.path) and os.path.getsize(entry.path) < _LARGEST_SCRIPT

@@ -10,6 +10,7 @@ from pathlib import Path, PurePosixPath
 from cardcli import parse
 from cardcli.engine.game import Game
 from cardcli.entries.entry import BROKEN, Entry
+from cardcli.entries.grid import combinations, labelled
 from cardcli.entries.spec import names_a_folder, read_entry, split_params
 from cardcli.errors import BadInput
 from cardcli.settings.node import Node
@@ -32,16 +33,21 @@ def read_entries(players: Node, key: str, game: Game, most: int) -> list[Entry]:
     beside: list[tuple[Node, str]] = []
     for node in players.items(f"`{key}`"):
         try:
-            found = _found(node)
+            variants = [
+                (path, each, label)
+                for variant, label in combinations(node, most)
+                for path, each in _found(variant).items() or [("", variant)]
+            ]
         except BadInput as error:
             entries.append(_broken(node, error))
             continue
-        if len(entries) + max(len(found), 1) > most:
+        if len(entries) + len(variants) > most:
             raise BadInput(f"there are over {most:,} players, the limit; split the league")
+        found = list(dict.fromkeys(path for path, _, _ in variants if path))
         beside += [(node, path) for path in (_beside(node) if found else [])]
-        nicknames = _nicknames(list(found))
-        for path, each in found.items() or [("", node)]:
-            entry = _entry(each, game, entries)
+        nicknames = _nicknames(found)
+        for path, each, label in variants:
+            entry = _entry(each, label, game, entries)
             entries.append(replace(entry, nickname=nicknames.get(path, entry.nickname)))
             if entry.path and path:
                 matched.add(os.path.realpath(entry.path))
@@ -57,11 +63,12 @@ def read_entries(players: Node, key: str, game: Game, most: int) -> list[Entry]:
     return entries
 
 
-def _entry(node: Node, game: Game, earlier: list[Entry]) -> Entry:
+def _entry(node: Node, label: str, game: Game, earlier: list[Entry]) -> Entry:
     try:
         entry = read_entry(node, game)
     except BadInput as error:
         entry = _broken(node, error)
+    entry = labelled(entry, label)
     if entry.name and entry.name in [other.name for other in earlier]:
         problem = entry.problem or f"two players are called {entry.name}; rename one"
         return replace(entry, kind=BROKEN, name="", nickname=entry.name, problem=problem)

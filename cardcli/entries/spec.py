@@ -24,7 +24,7 @@ from cardcli.settings.params import as_given, as_json, warn_of_changes
 from cardcli.system.text import relative_to
 from cardcli.wording import brief, suggest
 
-_KEYS = ("name", "strategy", "command", "params", "ignore", "isolate")
+_KEYS = ("name", "strategy", "command", "params", "grid", "ignore", "isolate")
 _BOT_KEYS = ("strategy", "command", "params", "ignore", "build")  # those of a folder's bot.yaml
 
 
@@ -190,6 +190,8 @@ def _from_node(
 
 
 def _with_keys(entry: Entry, given: dict[str, Node]) -> Entry:
+    if "grid" in given:  # a list of players has opened it by now
+        raise BadInput("a `grid` makes several players, and here there is one; use `params`")
     if "params" in given:
         entry = _with_params(entry, given["params"])
     if entry.params and entry.kind == HUMAN:

@@ -1,12 +1,14 @@
 """The steps of `check`: what a bot must do for a match's results to be trusted."""
 
 import json
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from typing import NamedTuple
 
 from cardcli.engine.table_setup import TableSetup
+from cardcli.entries.data_files import source_of
 from cardcli.entries.entry import BROKEN, Entry, with_names
 from cardcli.entries.spec import parse_player
 from cardcli.errors import Fault
@@ -25,6 +27,14 @@ STEPS = {
     "repeatable": "For random choices use only `rng` (in a program, `seed`), never the clock.",
     "independent": "Keep nothing from game to game; work it out from the view instead.",
 }
+_READS_THE_CLOCK = re.compile(
+    r"\b(move_time|monotonic|perf_counter|process_time|thread_time|time|now|nanoTime|clock)(_ns)?\("
+)
+_CLOCK_ADVICE = (
+    "It reads the clock (`{}`), and a search that stops by the clock gets further in one run than "
+    "in another. Stop after a fixed amount of work, and keep the clock only as a guard; and take "
+    "random choices from `rng` (in a program, `seed`)."
+)
 
 
 class Finding(NamedTuple):
@@ -36,10 +46,10 @@ class Finding(NamedTuple):
     trace: str = ""
 
 
-def failure(step: str, cause: str, trace: str = "") -> list[Finding]:
+def failure(step: str, cause: str, trace: str = "", advice: str = "") -> list[Finding]:
     """This step fails, those before it have passed, and the rest are not tried."""
     steps = list(STEPS)
-    failed = Finding(step, "failed", ". ".join(filter(None, [cause, STEPS[step]])), trace)
+    failed = Finding(step, "failed", ". ".join(filter(None, [cause, advice or STEPS[step]])), trace)
     place = steps.index(step)
     return [
         *(Finding(earlier, "ok") for earlier in steps[:place]),
@@ -94,7 +104,7 @@ def examine(
                 for (match, number), before in list(zip(plan, first, strict=True))[::order]:
                     again = others.play_batch(match, [number], True)
                     if again.lines != before.lines:
-                        return Checked(failure(step, _difference(before, again, order)), times)
+                        return Checked(_unrepeatable(entry, step, before, again), times)
     return Checked([Finding(step, "ok") for step in STEPS], times)
 
 
@@ -112,8 +122,16 @@ def _faulted(fault: Fault, where: str) -> list[Finding]:
     return failure("legal", f"{where}, {fault.cause}", fault.trace)
 
 
-def _difference(before: Batch, again: Batch, order: int) -> str:
-    when = "in another process" if order > 0 else "after other games"
+def _unrepeatable(entry: Entry, step: str, before: Batch, again: Batch) -> list[Finding]:
+    when = "in another process" if step == "repeatable" else "after other games"
+    difference = _difference(before, again, when)
+    if found := _READS_THE_CLOCK.search(source_of(entry)):
+        # Which of the two steps shows it is a matter of luck.
+        return failure("repeatable", difference, advice=_CLOCK_ADVICE.format(found[1]))
+    return failure(step, difference)
+
+
+def _difference(before: Batch, again: Batch, when: str) -> str:
     moves = [json.loads(batch.lines[0])["moves"] for batch in (before, again)]
     for (_, old), (_, new) in zip(*moves, strict=False):
         if old != new:

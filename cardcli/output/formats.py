@@ -12,7 +12,7 @@ from operator import itemgetter
 from typing import TextIO
 
 FORMATS = ("table", "markdown", "csv", "tsv", "json", "jsonl")
-TABLES = ("scores", "games", "standings", "head-to-head", "faults", "grades")
+TABLES = ("scores", "games", "standings", "head-to-head", "faults", "grades", "gaps")
 Row = Sequence[object]
 
 

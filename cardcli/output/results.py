@@ -12,6 +12,7 @@ from cardcli.errors import BadInput
 from cardcli.output import rows, screen
 from cardcli.output.formats import Row, Style, TableWriter, rounded
 from cardcli.records.format import Header
+from cardcli.stats.gaps import Gap, Gaps
 from cardcli.stats.grades import Grade, Grades
 from cardcli.stats.standings import Field, HeadToHead, Tally
 from cardcli.system import terminal
@@ -106,12 +107,13 @@ class Results:
         for_people = style.format in ("table", "markdown")
         show = style.show or ("grades" if for_people and _is_graded(headers) else None)
         self.grades = grades_of(headers, self.tally, "--show grades") if show == "grades" else None
+        self.gaps = Gaps(self.tally) if show == "gaps" else None
         self.first = show or ("scores" if for_people else "games")
         self.standings_follow = for_people and not show
         self.details = self.first == "games"
         columns = {"games": rows.game_columns(game), "faults": rows.FaultRow._fields}
         self.columns = columns.get(self.first, rows.score_columns(self.seats))
-        self.is_summary = self.first in ("standings", "head-to-head", "grades")
+        self.is_summary = self.first in ("standings", "head-to-head", "grades", "gaps")
         self.streaming = not (self.is_summary or self.on_screen)
         self.table = TableWriter(self.out, style, self.columns)
         self.held: deque[Outcome] = deque(maxlen=_MOST_ON_SCREEN)
@@ -119,8 +121,8 @@ class Results:
 
     def add(self, outcomes: Sequence[Outcome]) -> None:
         self.tally.add(outcomes)
-        if self.grades:
-            self.grades.add(outcomes)
+        for each in filter(None, [self.grades, self.gaps]):
+            each.add(outcomes)
         if self.first == "faults":
             outcomes = [outcome for outcome in outcomes if outcome.forfeits]
         self.count += len(outcomes)
@@ -161,7 +163,7 @@ class Results:
         told = (
             in_a_pipe and self.standings_follow
             if not self.on_screen
-            else self.first not in ("head-to-head", "grades")
+            else self.first not in ("head-to-head", "grades", "gaps")
         )
         if (self.is_summary or self.standings_follow) and not (told or quiet):
             for note in self.tally.few_deals():
@@ -193,6 +195,10 @@ class Results:
         ranks = which == "standings"
         if self.grades:
             self._grades(self.grades)
+        elif self.gaps and self.on_screen:
+            print(screen.gaps(self.gaps.rows(), header), file=self.out, flush=True)
+        elif self.gaps:
+            _whole(self.out, self.style, Gap._fields, self.gaps.rows())
         elif self.on_screen and ranks:
             print(screen.standings(tally, header), file=self.out, flush=True)
         elif self.on_screen:

@@ -6,6 +6,7 @@ from textwrap import fill
 
 from cardcli.output.formats import Row
 from cardcli.stats.elo import AVERAGE
+from cardcli.stats.gaps import Gap
 from cardcli.stats.grades import Grade
 from cardcli.stats.standings import HeadToHead, Standing, Tally
 from cardcli.wording import brief
@@ -28,6 +29,16 @@ def laid_out(columns: Sequence[str], rows: Sequence[Row], header: bool = True) -
         disable_numparse=True,  # or a player called 007 would become 7
         colalign=["right" if is_figure else "left" for is_figure in figures],
     )
+
+
+def within(width: int, columns: Sequence[str], rows: Sequence[Row], header: bool) -> str:
+    """A table that would be too wide becomes a paragraph for each row."""
+    table = laid_out(columns, rows, header)
+    if max(map(len, table.split("\n"))) <= width + 2:
+        return table
+    pairs = (zip(columns, row, strict=True) for row in rows)
+    lines = (", ".join(f"{key} {cell}" for key, cell in row if cell is not None) for row in pairs)
+    return "\n".join(fill(line, width, subsequent_indent="  ") for line in lines)
 
 
 class Figure(str):
@@ -112,6 +123,16 @@ def _in_words(low: float | None, high: float | None) -> str:
     if low is None or high is None:
         return "too few deals to tell"
     return "ahead" if low > 0 else "behind" if high < 0 else "no clear difference"
+
+
+def gaps(rows: Sequence[Gap], header: bool = True) -> str:
+    words = {"behind": "ruled out", "no clear difference": "may be the best"}
+    shown = [
+        [player, *_estimate(gap, low, high, 2), words.get(told := _in_words(low, high), told)]
+        for player, gap, low, high in rows[1:]
+    ]
+    leader = [[row.player, None, None, "leads"] for row in rows[:1]]
+    return laid_out(["player", "gap", "95%", ""], [*leader, *shown], header)
 
 
 def grades(rows: Sequence[Grade], header: bool = True) -> str:

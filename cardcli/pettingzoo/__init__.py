@@ -1,21 +1,23 @@
-"""Koltsina as a PettingZoo environment. docs/python.md describes the encoding."""
+"""Koltsina as an environment of PettingZoo and of Gymnasium. See docs/python.md."""
 
 from collections.abc import Mapping
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from cardcli import games
+from cardcli.engine.game import Robot
 from cardcli.errors import BadInput, missing_extra
 
 try:
-    from cardcli.pettingzoo.encoding import move, observe
+    from cardcli.pettingzoo.encoding import action, move, observe
 except ImportError:
     raise ImportError(missing_extra("cardcli.pettingzoo", "rl")) from None
 
 if TYPE_CHECKING:
     from cardcli.pettingzoo.environment import KoltsinaEnv
+    from cardcli.pettingzoo.one_learner import SoloEnv
 
-__all__ = ["env", "move", "observe"]
+__all__ = ["action", "env", "move", "observe", "solo"]
 
 
 def env(
@@ -25,10 +27,28 @@ def env(
     render_mode: str | None = None,
 ) -> "KoltsinaEnv":
     """An AEC environment. With the house rule `teams`, it has four seats."""
-    if games.find(game).name != "koltsina":
-        raise BadInput("only Koltsina has an environment; in Schtoss no choice changes the odds")
-    if not find_spec("pettingzoo"):
-        raise ImportError(missing_extra("cardcli.pettingzoo.env", "rl"))
+    _require(game, "env")
     from cardcli.pettingzoo.environment import KoltsinaEnv  # late: a trained policy needs no env
 
     return KoltsinaEnv(seats, rules, render_mode)
+
+
+def solo(
+    game: str,
+    opponent: str | Robot = "greedy",
+    seats: int = 2,
+    rules: Mapping[str, object] | None = None,
+    render_mode: str | None = None,
+) -> "SoloEnv":
+    """A Gymnasium environment for one learner. `opponent` is a built-in's name, or a function."""
+    _require(game, "solo")
+    from cardcli.pettingzoo.one_learner import SoloEnv
+
+    return SoloEnv(opponent, seats, rules, render_mode)
+
+
+def _require(game: str, function: str) -> None:
+    if games.find(game).name != "koltsina":
+        raise BadInput("only Koltsina has an environment; in Schtoss no choice changes the odds")
+    if not find_spec("pettingzoo"):
+        raise ImportError(missing_extra(f"cardcli.pettingzoo.{function}", "rl"))

@@ -1,15 +1,16 @@
 """Views as arrays, and moves as numbers that mean the same in every position."""
 
 from functools import cache
-from typing import SupportsInt
+from operator import index
+from typing import SupportsIndex
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cardcli.cards import PACK
+from cardcli.cards import PACK, repeated
 from cardcli.errors import BadInput, IllegalMove
 from cardcli.games.koltsina.captures import GROUPS
-from cardcli.games.koltsina.moves import Move, parse_move
+from cardcli.games.koltsina.moves import Move, mismatch, parse_move
 from cardcli.games.koltsina.state import View
 from cardcli.wording import brief
 
@@ -57,12 +58,25 @@ def _action(text: str) -> int:
     return 52 + 4 * _GROUP[found.take] + found.card % 4 if found.take else found.card - _FIRST
 
 
-def as_action(action: SupportsInt | None) -> int:
+def action(move: Move | str) -> int:
+    """The number that stands for a move."""
+    if not isinstance(move, Move | str):
+        raise BadInput(f"give a Koltsina move or its text, not a {type(move).__name__}")
+    found = parse_move(str(move))
+    if repeated((found.card, *found.take)) or mismatch(
+        found.card.rank, [c.rank for c in found.take]
+    ):
+        raise IllegalMove(f"{found} is legal on no table, so it has no action")
+    return _action(str(found))
+
+
+def as_action(action: SupportsIndex | None) -> int:
+    """A float is outside the space, so it is not cut to a whole number."""
     try:
-        return int(action)  # type: ignore[arg-type]
-    except (TypeError, ValueError, OverflowError):
+        return index(action)  # type: ignore[arg-type]
+    except TypeError:
         raise IllegalMove(
-            f"give a number that the action_mask allows, not {brief(repr(action))}"
+            f"give a whole number that the action_mask allows, not {brief(repr(action))}"
         ) from None
 
 
@@ -82,9 +96,9 @@ def move_of(action: int) -> Move:
     return Move(PACK[4 * (sum(card.rank for card in take) - 1) + suit], take)
 
 
-def move(view: View, action: SupportsInt) -> Move:
+def move(view: View, action: SupportsIndex) -> Move:
     """The legal move that an action stands for."""
     _check_view(view)
     if (found := move_of(as_action(action))) not in view.moves:
-        raise IllegalMove(f"action {int(action)} is {found}, which the action_mask does not allow")
+        raise IllegalMove(f"action {action} is {found}, which the action_mask does not allow")
     return found

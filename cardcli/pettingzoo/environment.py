@@ -1,7 +1,8 @@
-"""The environment itself."""
+"""The PettingZoo environment, in which every seat is an agent."""
 
 from collections.abc import Mapping
-from typing import Any, SupportsInt
+from typing import Any, SupportsIndex
+from warnings import warn
 
 import numpy as np
 from gymnasium import spaces
@@ -12,16 +13,17 @@ from cardcli.engine.seeds import new_seed
 from cardcli.errors import BadInput
 from cardcli.games.koltsina.display import KoltsinaDisplay
 from cardcli.games.koltsina.positions import dealt, new_game
-from cardcli.games.koltsina.state import View
+from cardcli.games.koltsina.state import State, View
 from cardcli.pettingzoo.encoding import ACTIONS, SIZE, Observation, as_action, move_of, observe
 
 
-class KoltsinaEnv(AECEnv[str, Observation, SupportsInt | None]):  # type: ignore[misc]
+class KoltsinaEnv(AECEnv[str, Observation, SupportsIndex | None]):  # type: ignore[misc]
     """One game from each `reset`. At its end, each seat's reward is its score."""
 
     metadata = {  # noqa: RUF012
         "name": "koltsina_v0",
         "render_modes": ["human", "ansi"],
+        "render_fps": 1,
         "is_parallelizable": False,
     }
 
@@ -30,10 +32,12 @@ class KoltsinaEnv(AECEnv[str, Observation, SupportsInt | None]):  # type: ignore
             typed = parse.text(render_mode, "`render_mode`")
             render_mode = parse.one_of(typed, "render mode", ["human", "ansi"])
         self.render_mode = render_mode
-        self._seed = new_seed()
-        self._deal = 0
-        self._game = new_game(self._seed, seats, rules)
-        self.possible_agents = [f"player_{seat}" for seat in range(len(self._game.hands))]
+        self.seed: str | None = None
+        self.deal = 0
+        self._game: State | None = None
+        example = new_game(0, seats, rules)
+        self._rules = example.rules
+        self.possible_agents = [f"player_{seat}" for seat in range(len(example.hands))]
         self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
         highest = np.array([1] * (SIZE - 1) + [48], np.int8)
         self.action_spaces = {agent: spaces.Discrete(ACTIONS) for agent in self._seats}
@@ -51,46 +55,68 @@ class KoltsinaEnv(AECEnv[str, Observation, SupportsInt | None]):  # type: ignore
     def action_space(self, agent: str) -> spaces.Space[np.int64]:
         return self.action_spaces[agent]
 
+    @property
+    def game(self) -> State:
+        if self._game is None:
+            raise BadInput("no cards are dealt yet; call reset() first")
+        return self._game
+
     def reset(self, seed: int | None = None, options: Mapping[str, object] | None = None) -> None:
         """A `seed` deals the cards of deal 1 of a match with that seed; none, the next deal."""
-        self._seed, self._deal = (self._seed, self._deal + 1) if seed is None else (str(seed), 1)
-        self._game = dealt(self._seed, self._deal, len(self._seats), self._game.rules)
+        if seed is not None:
+            self.seed = str(seed)
+            self.deal = 0
+        self.deal += 1
+        # Until it is given a seed it keeps none, or its copies would all deal alike.
+        self._game = dealt(self.seed or new_seed(), self.deal, len(self._seats), self._rules)
         self.agents = list(self._seats)
         self.agent_selection = self.agents[0]
+        self._skip_agent_selection = None
         self.rewards = dict.fromkeys(self.agents, 0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0)
         self.terminations = dict.fromkeys(self.agents, False)
         self.truncations = dict.fromkeys(self.agents, False)
         self.infos: dict[str, dict[str, object]] = {agent: {} for agent in self.agents}
+        if self.render_mode == "human":
+            self.render()
 
     def view(self, agent: str) -> View:
         """What the agent's seat may know, as a strategy gets it."""
         if agent not in self.possible_agents:
             raise BadInput(f"there is no agent {agent!r}; choose from {', '.join(self._seats)}")
-        return self._game.view(self._seats[agent])
+        return self.game.view(self._seats[agent])
 
     def observe(self, agent: str) -> Observation:
         return observe(self.view(agent))
 
-    def step(self, action: SupportsInt | None) -> None:
+    def step(self, action: SupportsIndex | None) -> None:
         """An action that the mask does not allow raises ValueError, and changes nothing."""
-        game = self._game
-        if game.turn is None:
+        game = self.game
+        if not self.agents:
+            return warn("every agent is done; call reset() before the next step", stacklevel=2)
+        if self.terminations[self.agent_selection] or self.truncations[self.agent_selection]:
             self._was_dead_step(action)
-            return
+            return None
         game.apply(move_of(as_action(action)))
         self.agent_selection = self.possible_agents[game.turn or 0]
         if game.turn is None:
             self.rewards = dict(zip(self.agents, game.scores(), strict=True))
             self._cumulative_rewards = self.rewards.copy()
             self.terminations = dict.fromkeys(self.agents, True)
+        elif self.agent_selection not in self.agents:  # it was truncated, and no seat can be empty
+            self.truncations = dict.fromkeys(self.agents, True)
+            self.agent_selection = self.agents[0]
         if self.render_mode == "human":
             self.render()
+        return None
 
     def render(self) -> str | None:
         """The table as an observer sees it."""
-        display = KoltsinaDisplay(self._game, self.possible_agents)
-        text = display.result() if self._game.turn is None else display.table(None)
+        if self.render_mode is None:
+            warn("nothing is drawn without a render_mode; give `ansi` or `human`", stacklevel=2)
+            return None
+        display = KoltsinaDisplay(self.game, self.possible_agents)
+        text = display.result() if self.game.turn is None else display.table(None)
         if self.render_mode == "ansi":
             return text
         print(text)

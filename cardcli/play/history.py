@@ -3,10 +3,11 @@
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import closing, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from cardcli import games
 from cardcli.engine.referee import judge
 from cardcli.engine.seeds import derive
 from cardcli.entries.entry import HUMAN
@@ -59,6 +60,9 @@ class Summary:
         return home.folder() / "games" / self.file
 
 
+_TYPES: dict[str, Any] = {each.name: each.type for each in fields(Summary)[:-1]}
+
+
 def _digest(what: object) -> str:
     return derive(repr(what), "summary")[:16]
 
@@ -88,7 +92,7 @@ def _summary(file: str, size: int, header: Header, game: RecordedGame) -> Summar
         against=listed(others),
         layout="teams" if len(set(sides)) < len(sides) else f"{len(sides)} seats",
         table=_digest((header.game.name, sides, sorted(bots))),
-        deal=_digest(game.packs[:1] or file),
+        deal=_digest((header.game.name, game.packs[:1] or file)),
         result=judge(header.game, game.scores, game.faults)[seat],
         score=game.scores[seat],
         helped=header.helped,
@@ -111,8 +115,13 @@ def _stored() -> dict[str, Summary]:
         with suppress(*MISSHAPEN):
             del line["format"], line["version"]
             summary = Summary(**line)
-            summary.mistakes = [Mistake(*each) for each in line["mistakes"]]
-            found[summary.file] = summary
+            summary.mistakes = [
+                Mistake(int(move), str(kind), float(lost), str(position))
+                for move, kind, lost, position in line["mistakes"]
+            ]
+            games.find(summary.game)
+            if all(isinstance(line[key], kind) for key, kind in _TYPES.items()):
+                found[summary.file] = summary
     return found
 
 
@@ -131,7 +140,7 @@ class History:
                     new.append(summary := _summary(path.name, size, reader.header, reader.game(1)))
                 self.games.append(summary)
             except (OSError, BadInput):
-                _warn_of(path)
+                warn_of_game(path)
         home.add_lines(_KIND, map(vars, new))
 
     def keep(self, header: Header, line: str) -> bool:
@@ -160,18 +169,18 @@ class History:
             each for each in reversed(self.games) if each.can_review and each.chance_lost is None
         ]
 
-    def review(self, games: Sequence[Summary]) -> None:
+    def review(self, wanted: Sequence[Summary]) -> None:
         """Each review is stored as it comes, so Ctrl-C loses none."""
         tasks = {}
-        for each in games:
+        for each in wanted:
             try:
                 reader = Reader(str(each.path))
                 Replay(reader.header.game, recorded := reader.game(1)).finish()
                 tasks[each.file] = Task(reader.header.game, recorded, (each.person,), EFFORT)
             except (OSError, BadInput):
-                _warn_of(each.path)
+                warn_of_game(each.path)
                 each.can_review = False
-        sound = [each for each in games if each.file in tasks]
+        sound = [each for each in wanted if each.file in tasks]
         jobs = limits.usable_cores() if len(sound) > 2 else 1
         with (
             closing(reviewed(tasks.values(), jobs)) as done,
@@ -184,5 +193,5 @@ class History:
                 advance(1)
 
 
-def _warn_of(path: Path) -> None:
+def warn_of_game(path: Path) -> None:
     terminal.warn_once(f"your game {path} cannot be read; restore it, or delete it")

@@ -40,10 +40,13 @@ class Person(Keyboard):
         move = super().hear(prompt, seat, line)
         if move is None or not self.game.tutor:
             return move
-        answer = self._asked_by_tutor(seat, str(move))
-        if answer in ("y", "yes"):
-            return move
-        return None if answer in ("", "n", "no") else self.hear(prompt, seat, answer)
+        if not self._is_warned_of(seat, str(move)) or not terminal.is_terminal(sys.stdin):
+            return move  # the lines of a pipe are moves, not answers
+        while (answer := ask(f"Play {move} anyway? [y/N] ").strip().lower()) not in ("", "n", "no"):
+            other = move if answer in ("y", "yes") else self.hear(prompt, seat, answer)
+            if other is not None:
+                return other
+        return None
 
     def _save(self) -> None:
         self.game.moves = [str(move) for _, move in self.referee.state.log]
@@ -67,14 +70,9 @@ class Person(Keyboard):
         terminal.show("Your last move is taken back.")
         return STOP
 
-    def _asked_by_tutor(self, seat: int, move: str) -> str:
-        """The person's answer, which may be another move; or `y`, if this one needs no question."""
+    def _is_warned_of(self, seat: int, move: str) -> bool:
         referee = self.referee
-        warning = referee.game.tutor(referee.state.view(seat), move, referee.labels)
-        if not warning:
-            return "y"
-        self._mark_as_helped()
-        terminal.show(f"Tutor: {warning}")
-        if not terminal.is_terminal(sys.stdin):  # its lines are moves, not answers
-            return "y"
-        return ask(f"Play {move} anyway? [y/N] ").strip().lower()
+        if warning := referee.game.tutor(referee.state.view(seat), move, referee.labels):
+            self._mark_as_helped()
+            terminal.show(f"Tutor: {warning}")
+        return bool(warning)

@@ -3,21 +3,23 @@
 import math
 from collections.abc import Iterable
 from datetime import date
+from pathlib import Path
 from typing import NamedTuple, cast
 
 from cardcli.cards import spell
 from cardcli.engine.game import Game
 from cardcli.engine.prompt import Prompt
+from cardcli.engine.referee import Referee
 from cardcli.games.koltsina.coach.judgement import judge_move, percent
 from cardcli.games.koltsina.coach.reasons import doing
 from cardcli.games.koltsina.moves import parse_move
 from cardcli.games.koltsina.state import View
 from cardcli.play import home
-from cardcli.play.history import Mistake
+from cardcli.play.history import Mistake, warn_of_game
 from cardcli.players.game_loop import STOP
 from cardcli.players.keyboard import Keyboard
 from cardcli.records.file import Reader
-from cardcli.records.format import RecordedGame
+from cardcli.records.format import MISSHAPEN, RecordedGame
 from cardcli.records.replay import Replay
 from cardcli.review.text import comparison
 from cardcli.system import terminal
@@ -63,19 +65,30 @@ class _Unheard:
         pass
 
 
-def practise(exercise: Exercise, listing: bool) -> bool | None:
-    """Set one position, and say whether the answer was right; None if it was skipped."""
+def _set_up(exercise: Exercise) -> tuple[Referee, int, str]:
+    """The game just before the mistake, the seat to move, and the move that it made."""
     mistake, source = exercise
     if isinstance(source, str):
         reader = Reader(source)
         source = reader.header.game, reader.game(1)
     game, recorded = source
-    seat = recorded.moves[mistake.move - 1][0]
+    seat, played = recorded.moves[mistake.move - 1]
     labels = ["You" if place == seat else name for place, name in enumerate(recorded.players)]
     replay = Replay(game, recorded._replace(players=tuple(labels)))
-    referee = replay.referee
-    referee.audience = _Unheard()
-    next(_ for _ in replay.turns() if len(referee.state.log) == mistake.move - 1)
+    replay.referee.audience = _Unheard()
+    next(_ for _ in replay.turns() if len(replay.referee.state.log) == mistake.move - 1)
+    replay.referee.state.view(seat).moves.index(parse_move(played))  # it must be legal
+    return replay.referee, seat, played
+
+
+def practise(exercise: Exercise, listing: bool) -> bool | None:
+    """Set one position, and say whether the answer was right; None if it was skipped."""
+    try:
+        referee, seat, played = _set_up(exercise)
+    except (OSError, StopIteration, *MISSHAPEN):
+        warn_of_game(Path(str(exercise.source)))
+        return None
+    labels = referee.labels
     view = cast(View, referee.state.view(seat))
     for line in referee.story[1 - len(labels) :]:
         terminal.show(line)
@@ -89,7 +102,7 @@ def practise(exercise: Exercise, listing: bool) -> bool | None:
     if found.grade:
         terminal.show(f"{comparison(found)} {found.reason}")
     else:
-        old = judge_move(view, parse_move(str(recorded.moves[mistake.move - 1][1])), names=labels)
+        old = judge_move(view, parse_move(played), names=labels)
         terminal.show(
             f"Right: your chance to win is {percent(found.chance_after)}. "
             f"In the game it was {percent(old.chance_after)}, after {doing(old.played)}."
@@ -97,6 +110,10 @@ def practise(exercise: Exercise, listing: bool) -> bool | None:
     is_right = not (found.grade or learner.had_help)
     if not is_right:
         terminal.show("This position will come back another day.")
-    result = {"position": mistake.position, "day": date.today().isoformat(), "right": is_right}
+    result = {
+        "position": exercise.mistake.position,
+        "day": date.today().isoformat(),
+        "right": is_right,
+    }
     home.add_lines(_KIND, [result])
     return is_right

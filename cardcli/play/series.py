@@ -18,7 +18,7 @@ from cardcli.match.playing import Notes
 from cardcli.play.history import History
 from cardcli.play.person import Person
 from cardcli.play.stats import score_line
-from cardcli.play.unfinished import Unfinished
+from cardcli.play.unfinished import Unfinished, was_left_before
 from cardcli.players.bots import BotCache
 from cardcli.players.game_loop import play_game
 from cardcli.players.terminal_game import play_at_terminal
@@ -102,17 +102,19 @@ class Series:
             if winners := self._series_winners(outcome):
                 if self.is_told:
                     terminal.show(f"{listed(winners)} won the series.")
-                return
+                break
             has_next = game.place < match.total
             answer = self._what_next(has_next) if self.offer else "y" if has_next else "n"
             if answer == "n":
-                return
+                break
             is_retry = answer == "retry"
             game = self._next_game(game, is_retry)
             if self.offer:
                 self.replaced = {}
             elif (game.to or game.games) and self.casual and self._can_review():
                 self._pause(game)
+        if self.casual and self._can_review() and not self.offer:
+            terminal.show("`cardcli review` shows your costliest moves in this game.")
 
     def _next_game(self, game: Unfinished, is_retry: bool) -> Unfinished:
         place = game.place + (not is_retry)
@@ -140,7 +142,8 @@ class Series:
             person.late_seat = None
             faults = Notes(number)
             if person in players or not self.quiet:
-                is_over = play_at_terminal(referee, players, person, number, faults.add, game.moves)
+                shown = game.place if game.totals else number  # a series may have been continued
+                is_over = play_at_terminal(referee, players, person, shown, faults.add, game.moves)
             else:
                 is_over = play_game(referee, players, faults.add)
             if is_over:
@@ -177,7 +180,8 @@ class Series:
     def _keep(self, game: Unfinished) -> None:
         """Among the person's own games. The saved game stays if this one cannot be written."""
         match = self.match
-        header = match.header()._replace(helped=game.helped or bool(self.replaced))
+        helped = game.helped or bool(self.replaced) or was_left_before(game)
+        header = match.header()._replace(helped=helped)
         if not self._people():
             return
         if self.history.keep(header, game_line(self.referee, 1, game.deal)):

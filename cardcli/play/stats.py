@@ -29,7 +29,7 @@ def results(history: History) -> Table:
     for table, played in sorted(tables.items()):
         counts = Counter(each.result for each in played)
         losses = len(played) - counts["win"] - counts["draw"]
-        lost = round(fmean(known), 2) if (known := _reviewed(played)) else None
+        lost = round(fmean(known), 3) if (known := _reviewed(played)) else None
         rows.append((*table, len(played), counts["win"], counts["draw"], losses, lost))
     return ("game", "against", "table", "games", "wins", "draws", "losses", "chance_lost"), rows
 

@@ -187,3 +187,19 @@ def _described(line: str) -> Unfinished:
     found.totals = {name: int(total) for name, total in about.get("totals", {}).items()}
     _legal_moves(found)  # its deal must be there
     return found
+
+
+def was_left_before(game: Unfinished) -> bool:
+    """Whether another saved game has the same cards."""
+    own = game.file and Path(game.file.name)
+    for path in home.newest_first("unfinished"):
+        with suppress(OSError, RecursionError, *MISSHAPEN):
+            if path != own:
+                other = _described(decode(path.read_bytes()).strip().partition("\n")[0])
+                if _cards(other) == _cards(game):
+                    return True
+    return False
+
+
+def _cards(game: Unfinished) -> object:
+    return game.match.game.name, game.match.pack(game.deal, 0)

@@ -154,7 +154,8 @@ class SandboxedStrategy(_Sandboxed, StrategyProcess):
     def hello(self) -> Hello:
         unlisted = [] if self.entry.root else self.readable
         folder = own_files.start_folder(self.entry)
-        return Hello(self.game, self.entry, False, folder, unlisted, compiled(self.entry.code))
+        code = compiled(self.entry.code)
+        return Hello(self.game, self.entry, False, self.limit, folder, unlisted, code)
 
     def end(self, scores: Sequence[int]) -> None:
         super().end(scores)

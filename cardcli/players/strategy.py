@@ -2,6 +2,7 @@
 
 import copy
 import inspect
+import math
 import os
 import sys
 import traceback
@@ -13,6 +14,7 @@ from time import monotonic
 from cardcli.engine.game import Game, Robot, State, built_ins
 from cardcli.entries.entry import BUILT_IN, FILE, FUNCTION, HINT, Entry
 from cardcli.errors import Fault
+from cardcli.players.clock import set_move_time
 from cardcli.players.importing import Clash, import_strategy
 from cardcli.players.player import Bot
 from cardcli.process.child import Printed
@@ -35,11 +37,13 @@ class Strategy(Bot):
         if self.entry.kind == FILE:
             _capture_prints()
         self.rng = Random(0)
+        set_move_time(self.limit)
         try:
             self.function = load(self.entry, self.game, shared=True)
         except BaseException as error:
             raise self._fault(error) from None
         finally:
+            set_move_time(math.inf)
             self.pass_on(_PRINTED)
 
     def start(self, seat: int, seats: int, seed: str) -> None:
@@ -51,6 +55,7 @@ class Strategy(Bot):
 
     def choose(self, state: State, seat: int) -> object:
         view = state.view(seat)
+        set_move_time(self.limit)
         started = monotonic()
         try:
             answer = self.function(view, self.rng)  # type: ignore[misc]
@@ -58,6 +63,7 @@ class Strategy(Bot):
             fault = self._fault(error)
             raise (self.too_slow() if self._is_late(started) else fault) from None
         finally:
+            set_move_time(math.inf)
             if _PRINTED.size:
                 self.pass_on(_PRINTED)
         if monotonic() - started > self.limit and self._is_late(started):

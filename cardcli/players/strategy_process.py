@@ -21,6 +21,7 @@ from cardcli.engine.game import Game, State, View
 from cardcli.engine.referee import not_a_move
 from cardcli.entries.entry import Entry
 from cardcli.errors import Fault, Quit
+from cardcli.players.clock import set_move_time
 from cardcli.players.importing import find_without_listing, use_compiled
 from cardcli.players.process_bot import SLICE, START_TIME, NoAnswer, ProcessBot
 from cardcli.players.strategy import crash, load
@@ -35,6 +36,7 @@ class Hello(NamedTuple):
     game: Game
     entry: Entry
     debug: bool
+    move_time: float
     folder: str = ""  # where it starts, if not in ours
     unlisted: Sequence[str] = ()  # its files, if it may not list their folders
     compiled: Mapping[str, bytes] = {}
@@ -49,7 +51,7 @@ class StrategyProcess(ProcessBot):
         return Module(__name__, [type(self.game).__module__])
 
     def hello(self) -> Hello:
-        return Hello(self.game, self.entry, self.debug)
+        return Hello(self.game, self.entry, self.debug, self.limit)
 
     @cached_property
     def _greeting(self) -> str:
@@ -112,7 +114,8 @@ class StrategyProcess(ProcessBot):
 
 def main(requests: IO[bytes], replies: IO[bytes]) -> None:
     hello = bytes.fromhex(requests.readline().decode() or sys.exit())
-    game, entry, debug, folder, unlisted, compiled = pickle.loads(hello)
+    game, entry, debug, move_time, folder, unlisted, compiled = pickle.loads(hello)
+    set_move_time(move_time)
     use_compiled(compiled)
     find_without_listing(unlisted)
     rng = Random(0)

@@ -12,15 +12,16 @@ Interval = tuple[float, float] | tuple[None, None]
 
 
 @cache
-def student_t(freedom: int) -> float:
-    """The 97.5% point of Student's t."""
+def student_t(freedom: int, tail: float = 0.025) -> float:
+    """The point of Student's t that has this `tail` above it."""
     if freedom > 300:
-        return Z + (Z**3 + Z) / (4 * freedom)
+        z = NormalDist().inv_cdf(1 - tail)
+        return z + (z**3 + z) / (4 * freedom)
     low = 0.0
     high = math.pi / 2
     for _ in range(50):
         angle = (low + high) / 2
-        low, high = (angle, high) if _within(angle, freedom) < 0.95 else (low, angle)
+        low, high = (angle, high) if _within(angle, freedom) < 1 - 2 * tail else (low, angle)
     return math.sqrt(freedom) * math.tan(low)
 
 

@@ -120,7 +120,11 @@ def test_a_series_offers_the_review_and_keeps_its_totals_when_continued():
 
 def test_the_tutors_question_takes_another_move():
     with sitting(*EASY, "--tutor", "--deck", ROOT / "seeds/koltsina.deck") as screen:
-        for line, reply in ("drop 10D", "anyway"), ("10D 3C 7S", "You took 3"):
+        for line, reply in (
+            ("drop 10D", "anyway"),
+            ("yse", "not a card.*anyway"),
+            ("10D 3C 7S", "You took 3"),
+        ):
             screen.sendline(line)
             screen.expect(reply)
 
@@ -143,6 +147,21 @@ def test_the_table_follows_the_windows_width():
             screen.expect(HAND)
             assert max(map(len, screen.before.splitlines())) <= 40
             assert word != "look" or "-- Round 1 of 6, 40 in the stock --" in screen.before
+
+
+def test_a_very_narrow_terminal():
+    with sitting(*EASY, columns=30) as screen:
+        play_on(screen)
+    with sitting("stats", columns=40) as screen:
+        said = screen.read()
+    assert "wins 1" in said and max(map(len, said.splitlines())) <= 40
+
+
+def test_cards_that_were_seen_in_a_game_that_was_left_do_not_count():
+    with sitting(*EASY) as screen:
+        play_on(screen, moves=2)
+    with sitting(*EASY) as screen:
+        assert "does not count" in play_on(screen)
 
 
 def test_no_list_waits_for_moves():

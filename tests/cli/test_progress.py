@@ -35,7 +35,7 @@ def own_score(game):
 def test_stats_sums_each_table_and_leaves_out_cards_seen_before():
     duels = keep("medium", "random", 3)
     keep("greedy", "easy", 1, seats=4, rules={"teams": True})
-    rounds = keep("flat", None, 2, "schtoss")
+    rounds = keep("flat", None, 2, "schtoss", seed="random")  # the duels' seed, but other cards
     shutil.copy("home/games/2026-01-02T0000.jsonl", "home/games/2026-01-03T0000.jsonl")
     done = cardcli("stats")
     assert "Not reviewed yet: 3 games" in done.stderr and "Not counted: 1 game" in done.stderr
@@ -111,6 +111,20 @@ def test_practice_sets_the_worst_first_and_brings_a_missed_one_back_another_day(
     said = practice(typed(worst["advice"]))
     assert f"Position 1 of {len(rest) + 2}." in said and "1 of 1 right" in said
     assert f"Position 1 of {len(rest) + 1}." in practice()
+
+
+def test_damage_costs_only_its_own_positions():
+    keep("random", "greedy", 2)
+    before = rows("stats", "--show", "games")
+    summaries = Path("home/summaries.jsonl")
+    summaries.write_text(
+        re.sub(r'"chance_lost": [\d.]+', '"chance_lost": "x"', summaries.read_text())
+    )
+    assert rows("stats", "--show", "games") == before
+    first = min(Path("home/games").iterdir())
+    first.write_text(first.read_text().replace('"moves"', '"mives"'))
+    said = cardcli("practice", "--count", 99, stdin="skip\n" * 99).stderr
+    assert f"{first.name} cannot be read" in said and "Your move" in said
 
 
 def test_practice_takes_a_players_mistakes_from_a_record():

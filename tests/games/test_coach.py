@@ -119,7 +119,7 @@ def check_sentence(view, found, text):
         assert chance_in(m[3]) > chance_in(m[4])
         return "card"
     assert said(
-        "the last capture takes the table|the rest of the round .*|none of your prizes .*"
+        "the last capture takes the table|the rest of the round .*|no one prize of yours .*"
     ), text
     return "general"
 

@@ -34,7 +34,7 @@ class KoltsinaDisplay(Display):
         lines = [self._heading()]
         width = self.width
         middle = max(width // 3, 12)
-        right = min(width - 32, 46)
+        right = max(min(width - 32, 46), 1)
         if others and width < 64:  # no room for two side by side
             lines += [
                 f"{name}: {pile}" if len(name + pile) < width - 2 else f"{name}\n  {pile}"

@@ -6,13 +6,13 @@ from random import Random
 from cardcli.cards import PACK, Card, Cards
 from cardcli.games.koltsina.captures import TAKEN_BY, as_bits, groups_on
 from cardcli.games.koltsina.moves import Move
-from cardcli.games.koltsina.rules import GOOD_TEN
+from cardcli.games.koltsina.rules import GOOD_TEN, worth_of
 from cardcli.games.koltsina.state import View
 
 
 def _worth(card: Card, suit: str) -> int:
     good = card == GOOD_TEN or (card.rank, card.suit) == (2, suit)
-    return 17 + 20 * (card.suit == suit) + 100 * good
+    return worth_of(1, card.suit == suit, good)
 
 
 WORTH = {suit: {card: _worth(card, suit) for card in PACK} for suit in "SC"}
@@ -56,7 +56,7 @@ def medium(view: View, rng: Random) -> Move:
     moves = sorted(_noticed(view, rng, MEDIUM_NOTICES), key=lambda move: -gain(move, worth))
     unseen = view.unseen
     values = {
-        move: gain(move, worth) - CAUTION * _takers(view, move, unseen) / max(len(unseen), 1)
+        move: gain(move, worth) - CAUTION * takers(view, move, unseen) / max(len(unseen), 1)
         for move in moves[:MOST_WEIGHED]
     }
     return _best(values, rng)
@@ -73,7 +73,7 @@ def _noticed(view: View, rng: Random, notices: Sequence[float]) -> Sequence[Move
     return noticed or view.moves  # under must_capture, there may be no drop
 
 
-def _takers(view: View, move: Move, cards: Cards) -> int:
+def takers(view: View, move: Move, cards: Cards) -> int:
     """How many of these cards could capture after the move."""
     groups = groups_on(as_bits(view.table) ^ as_bits(move.take or [move.card]))
     return len([card for card in cards if groups & TAKEN_BY[card.rank]])

@@ -71,3 +71,8 @@ def side_scores(*piles_by_side: PileCounts) -> tuple[int, ...]:
         if side is not None:
             scores[side] += points
     return tuple(scores)
+
+
+def worth_of(cards: int, suit_cards: int, good_cards: int) -> int:
+    """Roughly what some cards are worth, as `greedy` counts."""
+    return 17 * cards + 20 * suit_cards + 100 * good_cards

@@ -1,7 +1,7 @@
 """A game in progress (K2 to K10), and the part of it that one seat may know."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from random import Random
@@ -12,6 +12,7 @@ from cardcli.engine.seeds import shuffled
 from cardcli.errors import BadInput, IllegalMove
 from cardcli.games.koltsina.captures import as_bits
 from cardcli.games.koltsina.moves import Move, legal_moves, parse_move, why_illegal
+from cardcli.games.koltsina.playout import playout
 from cardcli.games.koltsina.rules import HAND, PileCounts, Rules, side_counts, side_scores
 from cardcli.wording import brief
 
@@ -122,6 +123,24 @@ class State:
             self.last_capturer,
             self.forfeited,
         )
+
+    def key(self) -> Hashable:
+        """Equal for equal positions, by whatever moves they came about."""
+        hands = tuple(map(as_bits, self.hands))
+        piles = tuple(map(as_bits, self.piles))
+        cards = hands, self.bits, piles, self.stock
+        return self.rules, self.turn, cards, self.last_capturer, frozenset(self.forfeited)
+
+    def playout(self, rng: Random, policy: str = "random") -> list[int]:
+        """The final scores of one game played on from here. This state stays as it is.
+
+        `policy` is "random" or "greedy". docs/bots.md says how each draws from `rng`.
+        """
+        if policy not in ("random", "greedy"):
+            raise BadInput(f'`policy` is "random" or "greedy", not {brief(repr(policy))}')
+        if not callable(draw := getattr(rng, "random", None)):
+            raise BadInput(f"`rng` must be a random.Random, not {brief(repr(rng))}")
+        return self.scores() if self.turn is None else playout(self, draw, policy == "greedy")
 
     def scores(self) -> list[int]:
         """Points by seat; before the end, for the piles as they stand."""

@@ -5,12 +5,12 @@ from random import Random
 from typing import NamedTuple
 
 from cardcli.cards import spell
-from cardcli.games.koltsina.captures import TAKEN_BY, as_bits, groups_on
-from cardcli.games.koltsina.coach.analysis import analyse
+from cardcli.games.koltsina.coach.analysis import Analysis, analyse
 from cardcli.games.koltsina.coach.judgement import INACCURACY, MISTAKE, judge_move, percent
 from cardcli.games.koltsina.coach.reasons import explain, prize_names
 from cardcli.games.koltsina.expert.search import EFFORT, assess
 from cardcli.games.koltsina.moves import Move
+from cardcli.games.koltsina.robots import takers
 from cardcli.games.koltsina.state import View
 from cardcli.wording import counted
 
@@ -30,7 +30,7 @@ def advice(view: View, rng: Random, effort: int = EFFORT) -> list[Advice]:
     (first, points), *others = assess(view, rng, effort)[:FEW]
     analysis = analyse(view, effort)
     rows = [Advice(move, own, explain(analysis, first, move).text) for move, own in others]
-    return [Advice(first, points, _merit(view, first)), *rows]
+    return [Advice(first, points, _merit(analysis, first)), *rows]
 
 
 def in_lines(rows: list[Advice]) -> list[str]:
@@ -38,23 +38,30 @@ def in_lines(rows: list[Advice]) -> list[str]:
     return [f"{move!s:{width}}  {points:.1f} points  {why}" for move, points, why in rows]
 
 
-def _merit(view: View, move: Move) -> str:
+def _merit(analysis: Analysis, move: Move) -> str:
+    view = analysis.view
     won = (move.card, *move.take) if move.take else ()
     if prizes := [card for card in won if str(card) in prize_names(view)]:
         return f"wins {spell(prizes)}, worth {'a point' if len(prizes) == 1 else 'a point each'}"
     if len(view.moves) == 1:
         return "is your only move"
+    if analysis.solved:
+        points = int(analysis.trial(move).outlook.points)
+        held = f", against {spell(view.unseen)} in the other hand" if view.unseen else ""
+        return f"ends {points}-{points - analysis.lead(move)} with best play{held}"
     if won:
         return f"wins {counted(len(won), 'card')}"
-    groups = groups_on(as_bits((*view.table, move.card)))
-    takers = sum(bool(groups & TAKEN_BY[card.rank]) for card in view.unseen)
-    return f"lets {takers or 'none'} of the {len(view.unseen)} unseen cards capture"
+    others = [takers(view, each, view.unseen) for each in analysis.moves[:FEW] if each != move]
+    if (own := takers(view, move, view.unseen)) < min(others, default=0):
+        few = f"only {own}" if own else "none"
+        return f"lets {few} of the {len(view.unseen)} unseen cards capture"
+    return "does best over the rest of the round"
 
 
 def hint(view: View, names: Sequence[str]) -> str:
     analysis = analyse(view, EFFORT)
     first, *others = moves = sorted(analysis.moves[:FEW], key=lambda move: -analysis.chance(move))
-    whys = [_merit(view, first)]
+    whys = [_merit(analysis, first)]
     for move in others:
         found = judge_move(view, move, EFFORT, names)
         whys.append(found.reason if found.chance_lost >= INACCURACY else "is about as good")

@@ -30,7 +30,7 @@ KINDS = {
     LAST_CAPTURE: "In the last round, keep a card that can capture until the end.",
     ORDER: "Get rid of the cards that will not capture, and keep those that may.",
 }
-_LEAST_WEIGHT = 0.08  # cards of the prize; a smaller cause explains nothing
+_LEAST_WEIGHT = 0.08  # cards of the prize; a smaller cause is told only for want of a better
 
 
 class Reason(NamedTuple):
@@ -102,10 +102,12 @@ class _Comparison:
     def reason(self) -> Reason:
         high, low = (f"{each:.0%}" for each in self.chances[self.place])
         gap = self.ours.outlook.chance - self.theirs.outlook.chance
-        if self.chances[self.place][0] - self.chances[self.place][1] < max(gap / 3, 0.01):
-            text = f"none of your prizes is much likelier {self.after_better}"
-            if gap >= 0.03 and len(self.view.piles) > 2 and not self.view.rules.teams:
-                text += ", but the rest are likelier to be shared so that nobody beats you"
+        is_free_for_all = len(self.view.piles) > 2 and not self.view.rules.teams
+        moved = self.chances[self.place][0] - self.chances[self.place][1]
+        if moved < 0.01 or (is_free_for_all and moved < gap / 3):
+            text = f"no one prize of yours is much likelier {self.after_better}"
+            if gap >= 0.02:
+                text += ", but the prizes more often fall so that nobody beats you"
             return Reason(ORDER, _sentences([text]))
         found = chain(
             self._capture(),
@@ -114,9 +116,11 @@ class _Comparison:
             self._follow_up(),
             self._last_capture(),
         )
-        causes = sorted((each for each in found if each.weight >= _LEAST_WEIGHT), reverse=True)
-        first, *others = causes or [self._kept_card()]
-        told = [first, *(each for each in others[:1] if each.weight >= first.weight / 3)]
+        first, *others = sorted([*found, self._kept_card()], reverse=True)
+        told = [
+            first,
+            *(each for each in others[:1] if each.kind != ORDER and each.weight > first.weight / 3),
+        ]
         prize = prize_names(self.view)[self.place]
         stake = f"{doing(self.worse)} cuts your chance of {prize} from {high} to {low}"
         return Reason(first.kind, _sentences([*(each.text for each in told), stake]))
@@ -236,10 +240,14 @@ class _Comparison:
         if card is None or chances[card][0] - chances[card][1] < 0.15:
             kept = spell(card for card in self.view.hand if card != self.better.card)
             left = f", with {kept} still in hand" if kept else ""
-            return _Cause(0, ORDER, f"the rest of the round goes better {self.after_better}{left}")
+            return _Cause(
+                _LEAST_WEIGHT / 8,
+                ORDER,
+                f"the rest of the round goes better {self.after_better}{left}",
+            )
         high, low = map(_how_often, chances[card])
         text = f"{self.after_better}, you go on to win {card} {high}, but otherwise {low}"
-        return _Cause(0, ORDER, text)
+        return _Cause(_LEAST_WEIGHT, ORDER, text)
 
 
 def holds_one(view: View, cards: Sequence[Card]) -> float:

@@ -1,6 +1,6 @@
 """Measure whether the coach's chances are honest. docs/review.md has the figures.
 
-    python -m benchmarks.coach [--games 600] [--seed TEXT] [--fit]
+    python -m benchmarks.coach [--games 600] [--seed TEXT] [--fit] [LAYOUT ...]
 
 `expert` plays every seat. At a random third of the turns, the coach's chance after the move that was
 played is set beside the result. With --fit, it prints a new CORRECTION for `coach/analysis.py`.
@@ -65,9 +65,10 @@ def main():
     parser.add_argument("--games", type=int, default=600)
     parser.add_argument("--seed", default="measure")
     parser.add_argument("--fit", action="store_true")
+    parser.add_argument("layouts", nargs="*", default=LAYOUTS, help=", ".join(LAYOUTS))
     options = parser.parse_args()
     with Pool() as pool:
-        for layout in LAYOUTS:
+        for layout in options.layouts:
             seeds = [f"{options.seed} {options.fit} {layout} {n}" for n in range(options.games)]
             games = pool.starmap(one_game, [(layout, seed) for seed in seeds], 1)
             if options.fit:

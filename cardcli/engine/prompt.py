@@ -11,6 +11,7 @@ from cardcli.errors import IllegalMove, Quit
 from cardcli.wording import brief, closest, wrapped, wrong_layout
 
 _INVITATION = "Type a move, or # and a number from this list:"
+NOT_YOUR_MOVE = "It is not your move. `help` lists what you can type."
 FIRST_PAGE = 12
 PAGE = 48
 COMMANDS = {
@@ -43,6 +44,7 @@ class Prompt:
         self.unlisted: Sequence[str] = ()
         self.about = ""
         self.move: str | None = None
+        self.unconfirmed = ""  # a move that may have been meant as `quit`
 
     def table(self) -> str:
         table = self.display.table(self.seat)
@@ -51,8 +53,20 @@ class Prompt:
         moves = self._list(self.numbered, FIRST_PAGE)
         return f"{table}\n\n{fill(_INVITATION, self.display.width)}\n{moves}"
 
-    def feed(self, line: str, enter_is_a_move: bool = False) -> str:
-        return wrapped(self._reply(line.strip().lower(), enter_is_a_move), self.display.width)
+    def feed(self, line: str, at_terminal: bool = False) -> str:
+        """Only `at_terminal` is Enter a move, and is a bare `q` questioned."""
+        word = line.strip().lower()
+        unconfirmed, self.unconfirmed = self.unconfirmed, ""
+        if unconfirmed and word in ("y", "yes", "drop"):
+            self.move = unconfirmed
+            return ""
+        if unconfirmed and word in ("n", "no"):
+            return "Type a move, or `quit`."
+        reply = self._reply(word, at_terminal)
+        if at_terminal and word == "q" and self.move and len(self.move.split()) == 1:
+            self.unconfirmed, self.move = self.move, None
+            reply = f"Drop {self.unconfirmed}? Type `yes` to drop it, or `quit` to stop playing."
+        return wrapped(reply, self.display.width)
 
     def _reply(self, word: str, enter_is_a_move: bool) -> str:
         if word in ("quit", "exit"):
@@ -67,7 +81,7 @@ class Prompt:
         if word == "look":
             return self.table()
         if not self.to_move:
-            return "It is not your move. `help` lists what you can type."
+            return NOT_YOUR_MOVE
         if word == "hint":
             view = self.referee.state.view(self.seat or 0)
             return self.referee.game.hint(view.to_json(), self.referee.labels)

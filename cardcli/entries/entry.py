@@ -16,7 +16,6 @@ FILE = "file"
 COMMAND = "command"
 FUNCTION = "function"  # from Python; it plays in the caller's process
 BROKEN = "broken"  # cannot play, but keeps its name so that nobody else gets it
-HINT = "hint"  # answers with the game's advice instead of a move
 
 
 @dataclass(frozen=True)

@@ -1,102 +1,208 @@
-"""`join`: what `nc` does, with colour, and a typed line that arriving ones leave alone."""
+"""`join`: what `nc` does; and at a terminal, line editing and a seat that outlasts the line."""
 
 import os
-import shutil
 import socket
 import sys
 import threading
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from getpass import getpass
-from textwrap import wrap
 
 from cardcli.engine.game import Display
 from cardcli.errors import BadInput, Quit, RunFailed
-from cardcli.lobby.protocol import (
-    ASK_NAME,
-    ASK_PASSWORD,
-    CLOSING,
-    PASSWORD_VARIABLE,
-    WELCOME,
-    goodbye,
-    host_and_port,
-)
+from cardcli.lobby import protocol
+from cardcli.lobby.own_files import SavedToken, keep_game
+from cardcli.lobby.protocol import PASSWORD_VARIABLE
+from cardcli.lobby.screen import above_the_prompt
 from cardcli.system import signals, terminal
 from cardcli.system.line_input import ask, edited_line, line_editor
 
 _PROMPT = "> "
+_PING_SECONDS = 2
+_MOST_SILENCE = 8  # seconds, after which the line is taken to be frozen
+_RECONNECT_SECONDS = 120
 
 
-class Client:
-    """A connection to a lobby, from this terminal."""
+class Link:
+    """One connection to the server."""
 
     def __init__(self, host: str, port: int) -> None:
         try:
-            self.connection = socket.create_connection((host, port), timeout=5)
+            self.socket = socket.create_connection((host, port), timeout=5)
         except (OSError, UnicodeError) as error:
             raise RunFailed(
-                f"no server answers at {host_and_port(host, port)} "
+                f"no server answers at {protocol.host_and_port(host, port)} "
                 f"({getattr(error, 'strerror', None) or error}); "
                 "check the address, or start one with `cardcli serve`"
             ) from None
         self.lines = self._arriving()
         self.last = ""
-        self.ended = self.quitting = False
 
     def _arriving(self) -> Iterator[str]:
-        with suppress(OSError), self.connection.makefile("rb") as stream:
+        with suppress(OSError), self.socket, self.socket.makefile("rb") as stream:
             while data := stream.readline(1 << 16):
-                self.last = data.decode(errors="replace").rstrip("\r\n")
-                yield self.last
+                if data.endswith(b"\n"):  # else it was cut short
+                    self.last = data.decode(errors="replace").rstrip("\r\n")
+                    yield self.last
 
-    def _send(self, line: str) -> None:
-        self.quitting |= line.strip().lower() in ("quit", "exit")
+    def send(self, line: str) -> None:
         with suppress(OSError):  # the reading side reports a lost connection
-            self.connection.sendall(line.rstrip("\r\n").encode(errors="replace") + b"\n")
+            self.socket.sendall(line.rstrip("\r\n").encode(errors="replace") + b"\n")
+
+    @property
+    def was_dismissed(self) -> bool:
+        return self.last == f"{protocol.GOODBYE}." or self.last.startswith(f"{protocol.GOODBYE}: ")
+
+
+class Client:
+    """A visit to a lobby, from this terminal."""
+
+    def __init__(self, host: str, port: int) -> None:
+        self.address = host, port
+        self.link = Link(host, port)
+        self.saved = SavedToken(protocol.host_and_port(host, port))
+        self.at_terminal = terminal.is_terminal(sys.stdin)
+        self.name = self.password = ""
+        self.show: Callable[[str], None] = lambda line: terminal.show(line, signs=False)
+        self.is_in = self.awaits_token = self.ended = self.quitting = False
 
     def visit(self, name: str | None) -> None:
-        self._introduce(name)
-        if terminal.width() < Display.width:
-            self._send(f"width {terminal.width() + 2}")
-        if terminal.is_terminal(sys.stdin) and terminal.takes_escapes(sys.stderr) and line_editor():
-            self._converse()
-        else:
-            threading.Thread(target=self._pass_on_stdin, daemon=True).start()
-            for line in self.lines:
-                terminal.show(line, signs=False)
-        if not self.quitting and self.last != goodbye(CLOSING):
-            raise RunFailed("the server ended the connection; `cardcli join` again to go back")
-
-    def _introduce(self, name: str | None) -> None:
-        for line in self.lines:
-            self.connection.settimeout(None)
-            if line == ASK_NAME:
-                self._send(name or _answer(f"{line} ", "give --name"))
-                name = None
-            elif line == ASK_PASSWORD:
-                self._send(_password() or _answer("Password: ", f"set {PASSWORD_VARIABLE}"))
-            else:
-                terminal.show(line)
-                if line.startswith(WELCOME):
-                    return
-        if not self.quitting:
+        if self.at_terminal:
+            self.saved.find(name)
+        if not self._introduce(name, can_ask=True):
+            if self.quitting:
+                return
             raise RunFailed(
                 "you were not let in; check the address, and the password if there is one"
             )
+        if self.at_terminal:
+            threading.Thread(target=self._ping, daemon=True).start()
+        try:
+            if self.at_terminal and terminal.takes_escapes(sys.stderr) and line_editor():
+                self._converse()
+            else:
+                threading.Thread(target=self._pass_on_stdin, daemon=True).start()
+                self._listen()
+        except KeyboardInterrupt:  # the others need not wait for somebody who chose to go
+            self._type("quit")
+            raise
+        finally:
+            if self.quitting or self.link.was_dismissed:
+                self.saved.delete()
+        if not self.quitting and self.link.last != protocol.goodbye(protocol.CLOSING):
+            raise RunFailed("the server ended the connection; `cardcli join` again to go back")
+
+    def _introduce(self, name: str | None, can_ask: bool) -> bool:
+        """By the token, or failing that by the name. Says whether the server let us in."""
+        link = self.link
+        answers = [f"rejoin {self.saved.token}" if self.saved.token else "", name]
+        for line in link.lines:
+            if line == protocol.ASK_NAME:
+                if answer := next(filter(None, answers), None):
+                    answers.remove(answer)
+                elif not can_ask:
+                    return False
+                link.send(answer := answer or _answer(f"{line} ", "give --name"))
+                self.quitting |= _is_quit(answer)
+            elif line == protocol.ASK_PASSWORD:
+                if can_ask:
+                    self.password = _password() or _answer("Password: ", f"set {PASSWORD_VARIABLE}")
+                link.send(self.password)
+            elif line == protocol.NO_SEAT:
+                self.saved.delete()
+                self.show("Your last seat is no longer held.")
+            else:
+                self.show(line)
+                if line.startswith(protocol.WELCOME):
+                    self._settle_in(line.partition(", ")[2].split(" ")[0].removesuffix("."))
+                    return True
+        return False
+
+    def _settle_in(self, name: str) -> None:
+        self.name = name
+        self.link.socket.settimeout(_MOST_SILENCE if self.saved.token else None)
+        if terminal.width() < Display.width:
+            self.link.send(f"width {terminal.width() + 2}")
+        if self.at_terminal:
+            self.awaits_token = True
+            self.link.send("token")
+        self.is_in = True
+
+    def _listen(self) -> None:
+        while True:
+            for line in self.link.lines:
+                self._hear(line)
+            self.is_in = False
+            if self.quitting or self.link.was_dismissed or not self._reconnect():
+                return
+
+    def _hear(self, line: str) -> None:
+        if not self.at_terminal:
+            self.show(line)
+        elif self.awaits_token and line.startswith(protocol.YOUR_TOKEN):
+            self.awaits_token = False
+            self.saved.keep(self.name, line.removeprefix(protocol.YOUR_TOKEN))
+            self.link.socket.settimeout(_MOST_SILENCE)
+            self.link.send("terminal")
+        elif line.startswith(protocol.FINISHED_GAME):
+            if told := keep_game(line.removeprefix(protocol.FINISHED_GAME)):
+                self.show(told)
+        elif line != protocol.PONG:
+            self.show(line)
+
+    def _reconnect(self) -> bool:
+        if not self.saved.token:
+            return False
+        self.show("The connection is lost. Connecting again...")
+        deadline = time.monotonic() + _RECONNECT_SECONDS
+        while time.monotonic() < deadline and not self.quitting:
+            with suppress(RunFailed):
+                self.link = Link(*self.address)
+                if self._introduce(self.name, can_ask=False):
+                    return True
+                if self.link.was_dismissed or (
+                    self.link.last == protocol.ASK_NAME and not self.saved.token
+                ):
+                    return False
+            time.sleep(1)
+        return False
+
+    def _ping(self) -> None:
+        """Only by these can either side tell a frozen line from a slow player."""
+        while True:
+            time.sleep(_PING_SECONDS)
+            link = self.link
+            if self.is_in and self.saved.token:
+                link.send("ping")
+
+    def _type(self, line: str) -> None:
+        self.quitting |= _is_quit(line)
+        link = self.link
+        if self.is_in:
+            link.send(line)
+        elif self.at_terminal and not self.quitting:
+            self.show("That line was not sent, as there is no connection yet.")
+
+    def _end_of_input(self) -> None:
+        """Ctrl-D means `quit`, but a closed terminal leaves the seat to be held."""
+        if not self.at_terminal or terminal.is_terminal(sys.stdin):
+            self._type("quit")
 
     def _pass_on_stdin(self) -> None:
-        for line in sys.stdin or ():
-            self._send(line)
-        self._send("quit")
+        with suppress(OSError):
+            for line in sys.stdin or ():
+                self._type(line)
+        self._end_of_input()
 
     def _converse(self) -> None:
         def listen() -> None:
-            for line in self.lines:
-                terminal.emit(_above_the_prompt(line))
+            self._listen()
             self.ended = True
             if not self.quitting:
                 signals.interrupt_typing()
 
+        self.show = lambda line: terminal.emit(above_the_prompt(line))
         # A long line scrolls sideways, so the cursor's row is always the prompt's.
         if editor := line_editor():
             editor.parse_and_bind("set horizontal-scroll-mode on")
@@ -104,40 +210,19 @@ class Client:
         try:
             listener.start()
             while not self.quitting:
-                try:
-                    self._send(edited_line(_PROMPT))
-                except EOFError:
-                    terminal.say()
-                    self._send("quit")
+                self._type(edited_line(_PROMPT))
+        except (EOFError, OSError):
+            terminal.say()
+            self._end_of_input()
         except KeyboardInterrupt:
             terminal.emit(terminal.CLEAR_LINE)
             if not self.ended:
                 raise
-        listener.join(2)
+        listener.join(2 if self.quitting else 0)
 
 
-def _above_the_prompt(line: str) -> str:
-    """Codes that open a row above what is being typed and put the cursor back, unknown to readline.
-
-    A long line goes on in indented rows, so that no part of it can pass for a line of its own.
-    """
-    columns = shutil.get_terminal_size().columns
-    text = terminal.fit(line)
-    rows = [text] if len(text) < columns else wrap(text, columns - 1, subsequent_indent="    ")
-    chat = line.startswith("<")
-    signs = not line.startswith("Your move")
-    make_room = "\x1bD\x1b[A"
-    save = "\x1b7"
-    insert = "\x1b[L\r"
-    restore = "\x1b8\x1b[B"
-    return "".join(
-        make_room
-        + save
-        + insert
-        + (row if chat else terminal.with_cards(row, sys.stderr, signs))
-        + restore
-        for row in rows
-    )
+def _is_quit(line: str) -> bool:
+    return line.strip().lower() in ("quit", "exit")
 
 
 def _password() -> str | None:

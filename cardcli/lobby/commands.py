@@ -1,66 +1,35 @@
 """What a guest can type once they are in: the list of tables, joining, and chat."""
 
-from collections.abc import Sequence
+import asyncio
+import secrets
+from collections.abc import Collection, Sequence
 
-from cardcli.engine.game import BankingGame, Display
-from cardcli.engine.house_rules import spelled
+from cardcli.engine.game import Display
 from cardcli.errors import Quit
+from cardcli.lobby.coach import Coach
 from cardcli.lobby.guest import Guest
+from cardcli.lobby.help import help_for
+from cardcli.lobby.listing import about, listing
+from cardcli.lobby.live_game import HOW_TO_TALK
+from cardcli.lobby.pause import READY
+from cardcli.lobby.protocol import PONG, YOUR_TOKEN
 from cardcli.lobby.table import Table
-from cardcli.wording import printable
+from cardcli.review.text import game_review
+from cardcli.wording import listed, wrapped
 
-_MOST_NAMES = 20
-HELP = """\
-  tables     the tables, and who is at them
-  join N     go to table N, to play or to watch
-  sit, watch change your mind about playing
-  wait       stop the game until your friends have come
-  deal       start again with the friends who have come
-  say TEXT   talk to everyone at your table
-  who        who is here
-  leave      leave the table
-  quit       leave the server"""
-
-
-def listing(tables: Sequence[Table]) -> str:
-    return "\n".join(["Tables (`join N` to play or watch):", *map(_about, tables)])
-
-
-def _about(table: Table) -> str:
-    config = table.config
-    seating = table.seating
-    game = table.game
-    usual = type(game)()
-    rules = (usual.one_round() if isinstance(usual, BankingGame) else usual).rules
-    changed = [f"{key}={spelled(own)}" for key, own in game.rules.items() if own != rules[key]]
-    parts = [config.name, game.name.title(), f"{config.setup.seats} seats", *changed]
-    title = ", ".join(filter(None, parts))
-    robots = config.robots[: seating.playing.count(None)]
-    groups = {
-        "playing": [guest.name for guest in seating.playing if guest]
-        + [f"{r.name} (robot)" for r in robots],
-        "waiting for friends" if table.is_waiting else "next game": [
-            guest.name for guest in seating.seated if guest not in seating.playing
-        ],
-        "queue": _some(seating.queue),
-        "watching": _some(seating.observers),
-    }
-    who = "; ".join(f"{what}: {', '.join(names)}" for what, names in groups.items() if names)
-    return f"  {table.number}  {printable(title)} - {who or 'empty'}"
-
-
-def _some(guests: Sequence[Guest]) -> list[str]:
-    names = [guest.name for guest in guests[:_MOST_NAMES]]
-    return [*names, f"and {len(guests) - len(names)} more"] if len(guests) > len(names) else names
+_MOST_SILENCE = 30.0  # seconds, after a `ping`
 
 
 class Commands:
     """Answers the lines that one guest types."""
 
-    def __init__(self, guest: Guest, tables: Sequence[Table], guests: Sequence[Guest]) -> None:
+    def __init__(
+        self, guest: Guest, tables: Sequence[Table], guests: Collection[Guest], reviews: Coach
+    ) -> None:
         self.guest = guest
         self.tables = tables
         self.guests = guests
+        self.reviews = reviews
         self._table: Table | None = None
         self.asked: Table | None = None  # whether to sit there (T2)
 
@@ -81,34 +50,110 @@ class Commands:
         elif word == "width" and rest.isdecimal():
             guest.width = max(min(int(rest) - 2, Display.width), 30)
         elif word == "who":
-            here = ", ".join(each.name for each in self.guests if each.name)
-            guest.send(_about(table) if table else f"On this server: {here}.")
+            here = ", ".join(each.name for each in self.guests)
+            guest.send(about(table) if table else f"On this server: {here}.")
         elif word == "join":
             self._join(rest)
         elif word in ("help", "?"):
-            guest.send(HELP)
-            if table and table.live:
-                table.live.hear(guest, word)
+            guest.send(wrapped(help_for(guest, table), guest.width))
+        elif word in ("token", "ping", "terminal"):
+            self._set_up(word)
+        elif word == "review":
+            self._review()
         elif self.asked:
             self._answer(self.asked, word)
         elif table is None:
             guest.send("You are at no table. Type `join N`, or `tables` or `help`.")
-        elif word == "say":
+        else:
+            self._hear_at(table, word, rest, line)
+
+    def _hear_at(self, table: Table, word: str, rest: str, line: str) -> None:
+        guest = self.guest
+        if word == "say":
             self._say(table, rest)
         elif word == "leave":
             self.leave()
             guest.send(f"You left table {table.number}.\n{listing(self.tables)}")
         elif word in ("sit", "watch"):
             self._change_mind(table, word == "sit")
+        elif word == "level":
+            self._level(table, rest.lower())
+        elif word == "bank":
+            self._bank(table)
+        elif table.pause and word in READY:
+            table.ready(guest)
         elif word in ("wait", "deal"):
             if guest.within_chat_limit():
                 table.vote(guest, word)
         elif table.live:
             table.live.hear(guest, line)
-        elif table.is_waiting:
-            guest.send("This table is waiting for friends. `deal` starts the game.")
+        elif word == "rules":
+            guest.send(wrapped(table.game.how_to_play(), guest.width))
         else:
-            guest.send("No game is being played here. `sit` starts one.")
+            if table.pause:
+                table.show(guest)
+            elif table.is_waiting:
+                guest.send("This table is waiting for friends. `deal` starts the game.")
+            else:
+                guest.send("No game is being played here. `sit` starts one.")
+            if rest:
+                guest.send(HOW_TO_TALK)
+
+    def _set_up(self, word: str) -> None:
+        """What a client asks for."""
+        guest = self.guest
+        assert guest.connection
+        if word == "token":
+            guest.token = guest.token or secrets.token_hex(16)
+            guest.connection.whole_lines = True
+            guest.send(YOUR_TOKEN + guest.token)
+        elif word == "ping":
+            guest.connection.most_silence = _MOST_SILENCE if guest.token else None
+            guest.send(PONG)
+        else:
+            guest.at_terminal = True
+            guest.send_last_game()  # it may have been lost with a connection
+
+    def _review(self) -> None:
+        def pass_on(review: "asyncio.Future[str]") -> None:
+            if not review.cancelled():
+                guest.send(wrapped(review.result(), guest.width))
+                if self.table and self.table.pause:
+                    self.table.show(guest)
+
+        guest = self.guest
+        if (last := guest.last_game) is None:
+            return guest.send("`review` is for a game of Koltsina that you have finished here.")
+        if self.table:
+            self.table.pause.lengthen(guest)
+        if guest.review and guest.review.done():
+            return pass_on(guest.review)
+        guest.send("Reviewing your last game...")
+        if guest.review is None:
+            guest.review = self.reviews.ask(game_review, last.game, last.recorded(), [guest.name])
+            guest.review.add_done_callback(pass_on)
+
+    def _level(self, table: Table, level: str) -> None:
+        guest = self.guest
+        if not (levels := table.game.levels):
+            guest.send("This table's game has no levels.")
+        elif guest not in table.seating.seated:
+            guest.send("Only those who have a seat can set the level.")
+        elif level not in levels:
+            guest.send(f"Type `level` and one of {listed(list(levels))}.")
+        elif guest.within_chat_limit():
+            table.set_level(guest, level)
+
+    def _bank(self, table: Table) -> None:
+        guest = self.guest
+        if table.bank is None:
+            guest.send("This table's game has no bank.")
+        elif (holder := table.bank.holder) and holder is not guest:
+            guest.send(f"{holder.name} holds the bank, until they type `bank` again or leave.")
+        elif guest.within_chat_limit():
+            table.pass_bank(None if holder else guest)
+            if holder and guest not in table.seating.sitters:
+                guest.send("You are watching. `sit` asks for a seat.")
 
     def _join(self, number: str) -> None:
         known = number.isdecimal() and 1 <= int(number) <= len(self.tables)
@@ -118,7 +163,7 @@ class Commands:
             self.guest.send(f"You are at table {self.table.number}; `leave` it first.")
         else:
             self.asked = table = self.tables[int(number) - 1]
-            self.guest.send(f"{_about(table)}\nDo you want to sit and play? (yes or no)")
+            self.guest.send(f"{about(table)}\nDo you want to sit and play? (yes or no)")
 
     def _answer(self, table: Table, word: str) -> None:
         if word == "leave":
@@ -128,6 +173,7 @@ class Commands:
             self.guest.send("Answer `yes` to sit and play, or `no` to watch.")
         elif self.guest.within_chat_limit():
             self._table = table
+            self.guest.missed.clear()
             self.asked = None
             self.guest.send(
                 f"{table.game.how_to_play(short=True)}\nType `rules` or `help` at any time."
@@ -135,6 +181,12 @@ class Commands:
             (table.sit if word in ("yes", "y", "sit") else table.watch)(self.guest)
 
     def _change_mind(self, table: Table, to_sit: bool) -> None:
+        if table.bank and table.bank.holder is self.guest:
+            if not self.guest.within_chat_limit():
+                return
+            table.pass_bank(None)
+            if to_sit == (self.guest in table.seating.sitters):
+                return
         if to_sit == (self.guest in table.seating.sitters):
             self.guest.send(
                 "You have already " + ("asked for a seat." if to_sit else "chosen to watch.")
@@ -152,6 +204,19 @@ class Commands:
         elif self.guest.within_chat_limit():
             table.say(self.guest, text)
 
-    def leave(self) -> None:
+    def leave(self, how: str = "left") -> None:
         if self.table:
-            self.table.leave(self.guest, "left")
+            self.table.leave(self.guest, how)
+            self.guest.missed.clear()
+
+    def show_again(self) -> None:
+        """After `rejoin`."""
+        guest = self.guest
+        if guest.missed:
+            guest.send("\n".join(["While you were away:", *guest.missed]))
+        if self.table:
+            guest.send(about(self.table))
+            self.table.show(guest)
+        else:
+            self.asked = None
+            guest.send(listing(self.tables))

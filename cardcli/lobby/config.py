@@ -1,14 +1,15 @@
 """The tables that a server offers: the usual three, or those of a --tables file."""
 
-from collections.abc import Mapping
+import math
+from collections.abc import Iterable, Mapping
 from contextlib import closing
 from dataclasses import dataclass, replace
 
 from cardcli import games
 from cardcli.engine.game import BankingGame, Game
-from cardcli.engine.table_setup import BOT_TIME, TableSetup
+from cardcli.engine.table_setup import TableSetup
 from cardcli.entries.entry import HUMAN, Entry, with_names
-from cardcli.entries.spec import read_entry
+from cardcli.entries.spec import parse_player, read_entry
 from cardcli.errors import BadInput, Problems, at
 from cardcli.players.bots import BotCache
 from cardcli.settings.node import Node
@@ -30,12 +31,24 @@ class TableConfig:
     setup: TableSetup
     robots: tuple[Entry, ...]  # enough for every seat that one may have to fill
     loser_leaves: bool  # a loser passes their seat to the queue
+    hints: bool
 
     @property
     def capacity(self) -> int:
         """How many people can play."""
         setup = self.setup
         return setup.entrants * (setup.seats - setup.croupiers) // setup.players
+
+    def robots_of(self, level: str, taken: Iterable[str]) -> tuple[Entry, ...]:
+        """With no `level`, the table's own. The others' names avoid those that are `taken`."""
+        if not level:
+            return self.robots
+        game = self.setup.game
+        robot = parse_player(game.levels[level], game)
+        if robot.for_record().is_same_bot(self.robots[0].for_record()):
+            return self.robots
+        own = [each.name for each in self.robots]
+        return tuple(with_names([robot] * len(own), [*taken, *own]))
 
 
 def read_tables(path: str | None, given: Given, robot: str | None) -> list[TableConfig]:
@@ -104,13 +117,15 @@ def _table(node: Node, given: Given, chosen_robot: str | None) -> TableConfig:
             setup = table_of(settings, game, problems)
         if not settings.move_time:
             setup = replace(setup, people_time=MOVE_TIME)
+        elif setup.bot_time == math.inf:  # a robot that is stuck must not keep the table for ever
+            setup = replace(setup, bot_time=MOVE_TIME)
         robots = []
         with problems.at(settings.where("robot")):
             robots = _robots(settings.robot, setup)
         if settings.loser_leaves and game.has_bank:
             with problems.at(settings.where("loser_leaves")):
                 raise BadInput("a round has no loser; take that out")
-    return TableConfig(settings.name, setup, tuple(robots), settings.loser_leaves)
+    return TableConfig(settings.name, setup, tuple(robots), settings.loser_leaves, settings.hints)
 
 
 def _robots(node: Node | None, setup: TableSetup) -> list[Entry]:
@@ -124,6 +139,6 @@ def _robots(node: Node | None, setup: TableSetup) -> list[Entry]:
         raise BadInput("a robot cannot be `human`; name a built-in, a strategy file or a command")
     others = [replace(robot, name="", stem=robot.name or robot.stem)] * (setup.seats - 2)
     robots = with_names([robot, *others])
-    with closing(BotCache(game, BOT_TIME, terminal.quote)) as bots:
+    with closing(BotCache(game, setup.bot_time, terminal.quote)) as bots:
         bots.require(robots[:1])
     return robots

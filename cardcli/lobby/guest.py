@@ -1,112 +1,48 @@
-"""One connection, and the limits that keep it from troubling the others."""
+"""A person in the lobby, who with a token can outlast their connection."""
 
 import asyncio
-import socket
-from contextlib import suppress
-from time import monotonic
+from collections import deque
+from collections.abc import Callable
 
 from cardcli.engine.game import Display
-from cardcli.lobby.protocol import goodbye
+from cardcli.lobby.connection import Connection, RateLimit
+from cardcli.lobby.finished_game import FinishedGame
 
-LONGEST_LINE = 1024
-MOST_UNREAD = 1 << 18  # bytes, besides what the system holds
-_BEHIND = 1 << 12  # unread bytes, past which chat and notices are skipped
-LINES = 200, 50.0  # at once, and then a second
-PUBLIC_LINES = 20, 2.0  # the same for lines that others see: chat, joining, sitting
-MOST_OVER = 100  # lines in a row that had to wait
-
-
-class Dropped(Exception):
-    """The connection is over, for the reason given; with none, the client ended it."""
-
-
-class RateLimit:
-    """Allows a `burst` of lines at once, and after that `rate` a second."""
-
-    def __init__(self, burst: int, rate: float) -> None:
-        self.burst = burst
-        self.rate = rate
-        self.tokens = float(burst)
-        self.then = monotonic()
-
-    def wait(self) -> float:
-        """Seconds until there is a token."""
-        now = monotonic()
-        self.tokens = min(self.burst, self.tokens + (now - self.then) * self.rate)
-        self.then = now
-        return max(0.0, (1 - self.tokens) / self.rate)
-
-    def take(self) -> bool:
-        """Use a token, if there is one."""
-        if self.wait():
-            return False
-        self.tokens -= 1
-        return True
+PUBLIC_LINES = 20, 2.0  # lines that others see, such as chat: at once, and then a second
+_MOST_MISSED = 20
 
 
 class Guest:
-    """One person's connection to the server."""
+    """A name on the server. What is sent while they are away is lost."""
 
-    def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        self.reader = reader
-        self.writer = writer
-        self.address = str((writer.get_extra_info("peername") or ["?"])[0])
-        self.name = self.normalized_name = ""
-        self.lines = RateLimit(*LINES)
-        self.public_lines = RateLimit(*PUBLIC_LINES)
-        self.over = 0
+    def __init__(self, name: str, connection: Connection, forget: Callable[["Guest"], None]):
+        """`forget` makes the server free the name and the token."""
+        self.name = name
+        self.connection: Connection | None = connection
+        self.address = connection.address
+        self.forget = forget
+        self.token = ""
+        self.at_terminal = False  # in `cardcli join`
         self.width = Display.width
-        self.unsent: list[str] = []
-        self.reason: str | None = None  # for which it is being dropped
-        self.task = asyncio.current_task()
-        with suppress(OSError):
-            connection = writer.get_extra_info("socket")
-            connection.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
-            connection.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 1 << 16)
+        self.public_lines = RateLimit(*PUBLIC_LINES)
+        # A frozen line hides what has arrived, so this is all since their last move.
+        self.missed: deque[str] = deque(maxlen=_MOST_MISSED)
+        self.last_game: FinishedGame | None = None
+        self.review: asyncio.Future[str] | None = None  # of that game
 
     def send(self, text: str) -> None:
-        """Never waits. All that one event says goes out together."""
-        if self.reason is None:
-            if not self.unsent:
-                asyncio.get_running_loop().call_soon(self._flush)
-            self.unsent.append(text)
+        if self.connection:
+            self.connection.send(text)
 
     def send_unless_behind(self, text: str) -> None:
-        """For what others cause, which must never cost a slow reader their seat."""
-        if self.writer.transport.get_write_buffer_size() < _BEHIND:
-            self.send(text)
+        if self.connection:
+            self.connection.send_unless_behind(text)
 
-    def _flush(self) -> None:
-        lines = self.unsent
-        self.unsent = []
-        if lines and not self.writer.is_closing():
-            self.writer.write("\n".join([*lines, ""]).encode(errors="replace"))
-            if self.writer.transport.get_write_buffer_size() > MOST_UNREAD:
-                self.drop("you are not reading what is sent to you")
-
-    def drop(self, reason: str) -> None:
-        if self.reason is None and self.task:
-            self.reason = reason
-            self.task.cancel()
-
-    async def line(self) -> str:
-        while True:
-            wait = self.lines.wait()
-            self.over = self.over + 1 if wait else 0
-            if self.over > MOST_OVER:
-                raise Dropped(f"too many lines; the limit is {LINES[1]:g} a second")
-            await asyncio.sleep(wait)  # even when it is 0, to let the others have their turn
-            try:
-                data = await self.reader.readline()
-            except ValueError:
-                raise Dropped("a line was longer than the limit of 1 KB") from None
-            if not data:
-                raise Dropped
-            self.lines.tokens -= 1
-            try:
-                return data.decode("utf-8-sig").strip()
-            except UnicodeDecodeError:
-                self.send("That line was not UTF-8, so it was ignored.")
+    def tell(self, text: str) -> None:
+        """News of the game, which is sent again if they rejoin."""
+        self.send(text)
+        if self.token:
+            self.missed.append(text)
 
     def within_chat_limit(self) -> bool:
         if not self.public_lines.take():
@@ -114,15 +50,13 @@ class Guest:
             return False
         return True
 
-    async def hang_up(self, reason: str) -> None:
-        self.reason = reason
-        if reason:
-            self.unsent.append(goodbye(reason))
-        self._flush()
-        with suppress(OSError, TimeoutError, RuntimeError):
-            # Closing with input unread would reset the connection, and the reason might be lost.
-            self.writer.write_eof()
-            async with asyncio.timeout(0.5):
-                while await self.reader.read(1 << 16):
-                    await asyncio.sleep(0.01)
-        self.writer.transport.abort()
+    def finish(self, game: FinishedGame | None) -> None:
+        if self.review:
+            self.review.cancel()
+        self.review = None
+        self.last_game = game
+        self.send_last_game()
+
+    def send_last_game(self) -> None:
+        if self.at_terminal and self.last_game:
+            self.send(self.last_game.to_keep(self.name))

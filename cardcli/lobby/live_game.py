@@ -5,15 +5,17 @@ import math
 from typing import Protocol, cast
 
 from cardcli.engine.game import BankingGame, BankingState, Display
-from cardcli.engine.prompt import Prompt
+from cardcli.engine.prompt import NOT_YOUR_MOVE, Prompt
 from cardcli.engine.referee import Referee
 from cardcli.errors import Fault
+from cardcli.lobby.coach import Coach
 from cardcli.lobby.config import TableConfig
 from cardcli.lobby.guest import Guest
-from cardcli.lobby.robots import Hints, Robots
+from cardcli.lobby.robots import Robots
 from cardcli.system import terminal
 from cardcli.wording import wrapped
 
+HOW_TO_TALK = "To talk to the table, type `say` and then your words."
 _WARNING_SECONDS = 15
 _Awaited = asyncio.Handle | asyncio.Future[object] | asyncio.Future[str]
 
@@ -24,7 +26,7 @@ class LiveTable(Protocol):
     number: int
     config: TableConfig
     robots: Robots
-    hints: Hints
+    hints: Coach
 
     def everyone(self) -> list[Guest]: ...
 
@@ -46,9 +48,10 @@ class LiveGame:
         self.state = referee.state
         referee.audience = self
         if isinstance(self.game, BankingGame):
-            referee.seat_stand_in(0)  # the house
+            referee.seat_stand_in(0)  # the house, unless a person holds the bank
         self.prompt: Prompt | None = None  # of the person to move
         self.hinted: asyncio.Future[str] | None = None
+        self.helped: set[str] = set()  # the names of those who have had a hint
         self.awaited: list[_Awaited] = []  # for this turn
 
     def begin(self) -> None:
@@ -67,8 +70,19 @@ class LiveGame:
             self._next_turn()
 
     def show(self, guest: Guest) -> None:
-        guest.send(self._display(guest).table(self.seats.get(guest)))
-        self._tell_turn([guest])
+        display = self._display(guest)
+        if self.prompt and self.prompt.seat == self.seats.get(guest):
+            guest.send(f"\n{self.prompt.table()}\n{display.question()}:")
+        else:
+            guest.send(display.table(self.seats.get(guest)))
+            self._tell_turn([guest])
+
+    def will_time(self, guest: Guest) -> bool:
+        """Whether a clock is sure to run out on a guest who stays silent."""
+        if guest not in self.seats or self.table.config.setup.people_time == math.inf:
+            return False
+        is_croupier = self.game.has_bank and self.seats[guest] == 0
+        return not is_croupier or self.state.turn == 0
 
     def _display(self, guest: Guest) -> Display:
         self.referee.display.width = guest.width
@@ -84,26 +98,36 @@ class LiveGame:
         """Whatever the local prompt takes."""
         seat = self.seats.get(guest)
         self.referee.display.width = guest.width
-        if self.prompt is None or seat != self.prompt.seat:
-            guest.send(Prompt(self.referee, seat).feed(line))
+        if line.lower() == "hint" and not self.table.config.hints:
+            guest.send("This table has no hints.")
+        elif self.prompt is None or seat != self.prompt.seat:
+            reply = Prompt(self.referee, seat).feed(line)
+            is_talk = line and reply.split() == NOT_YOUR_MOVE.split()
+            guest.send(f"{reply}\n{HOW_TO_TALK}" if is_talk else reply)
             self._tell_turn([guest])
         elif line.lower() == "hint":
             self._hint(guest, self.prompt)
-        elif reply := self.prompt.feed(line):
+        elif reply := self.prompt.feed(line, guest.at_terminal):
             guest.send(f"{reply}\n{self.referee.display.question()}:")
         else:
-            guest.lines.tokens += 1  # a move is never a flood: it has to wait for its turn
+            if guest.connection:  # a move is never a flood: it has to wait for its turn
+                guest.connection.lines.tokens += 1
+            guest.missed.clear()
             self._move(self.prompt.move)
 
     def _hint(self, guest: Guest, prompt: Prompt) -> None:
         def pass_on(hint: "asyncio.Future[str]") -> None:
             if self.prompt is prompt:
-                text = wrapped(hint.result(), prompt.display.width)
+                text = wrapped(hint.result(), guest.width)
                 guest.send(f"{text}\n{prompt.display.question()}:")
 
         if self.hinted is None:
-            self.hinted = self.table.hints.hint(self.game, self.state)
+            view = self.state.view(self.seats[guest]).to_json()
+            self.hinted = self.table.hints.ask(self.game.hint, view, self.referee.names)
             self.awaited.append(self.hinted)
+            self.helped.add(guest.name)
+            if len(self.seats) > 1:
+                self.tell(f"{guest.name} asked for a hint.")
         self.hinted.add_done_callback(pass_on)
 
     def tell(self, text: str) -> None:
@@ -121,23 +145,31 @@ class LiveGame:
             self.table.finish(self)
         elif guest := next((each for each, own in self.seats.items() if own == seat), None):
             self.prompt = Prompt(self.referee, seat)
-            self.referee.display.width = guest.width
-            guest.send(f"\n{self.prompt.table()}\n{self.referee.display.question()}:")
+            self.show(guest)
             self._start_clock(guest)
             self._tell_turn(self.table.everyone())
         elif seat in self.referee.stand_ins:
             self._move(self.referee.stand_in_move(seat))
         elif isinstance(self.game, BankingGame):
-            self._move(cast(BankingState, self.state).absent_move())
+            self._move_for_absent_punter()
         else:
             self._tell_turn(self.table.everyone())
             self.awaited.append(thought := self.table.robots.choose(self.state, seat))
             thought.add_done_callback(lambda _: self._robot_answered(seat, thought))
 
+    def _move_for_absent_punter(self) -> None:
+        move = cast(BankingState, self.state).absent_move()
+        self.referee.audience = None if move == "leave" else self  # the table has been told
+        self.referee.move(move)
+        self.referee.audience = self
+        self._next_turn()
+
     def _start_clock(self, guest: Guest) -> None:
         def run_out() -> None:
-            guest.send("Your time ran out, so you have left the table. Type `join N` to come back.")
+            guest.tell("Your time ran out, so you have left the table. Type `join N` to come back.")
             self.table.leave(guest, "ran out of time")
+            if not guest.connection:
+                guest.forget(guest)
 
         if (limit := self.table.config.setup.people_time) < math.inf:
             later = asyncio.get_running_loop().call_later

@@ -3,7 +3,8 @@
 import asyncio
 from collections.abc import Callable, Sequence
 
-from cardcli.lobby.guest import Guest, RateLimit
+from cardcli.lobby.connection import RateLimit
+from cardcli.lobby.guest import Guest
 from cardcli.wording import counted
 
 _AT_ONCE = 30, 4.0  # notices, and then a second

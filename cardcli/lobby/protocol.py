@@ -9,7 +9,13 @@ PASSWORD_VARIABLE = "CARDCLI_PASSWORD"
 ASK_NAME = "What is your name?"
 ASK_PASSWORD = "Password:"
 WELCOME = "Welcome"
+GOODBYE = "Goodbye"
 CLOSING = "the server is closing"
+NO_SEAT = "No seat is held for that token."
+YOUR_TOKEN = "Your token: "
+# No name starts with `@`, so no other line can pass for one of these.
+PONG = "@pong"
+FINISHED_GAME = "@game "  # then a record's two lines, with a tab between them
 
 
 def host_and_port(host: str, port: int) -> str:
@@ -28,4 +34,4 @@ def parse_address(text: str) -> tuple[str, int]:
 
 
 def goodbye(reason: str) -> str:
-    return f"Goodbye: {reason}."
+    return f"{GOODBYE}: {reason}."

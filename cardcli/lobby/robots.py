@@ -4,14 +4,12 @@ import asyncio
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 
-from cardcli.engine.game import Game, State
-from cardcli.engine.house_rules import HouseRules
-from cardcli.engine.table_setup import BOT_TIME
-from cardcli.entries.entry import HINT, Entry
+from cardcli.engine.game import State
+from cardcli.engine.table_setup import TableSetup
+from cardcli.entries.entry import Entry
 from cardcli.errors import Fault, RunFailed
 from cardcli.players.bots import BotCache
 from cardcli.players.player import Bot
-from cardcli.players.strategy_process import StrategyProcess
 from cardcli.process.child import Launcher
 from cardcli.system import terminal
 
@@ -19,8 +17,8 @@ from cardcli.system import terminal
 class Robots:
     """The robots of one table. Its one thread does things in the order that they were asked."""
 
-    def __init__(self, game: Game, launcher: Launcher) -> None:
-        self.cache = BotCache(game, BOT_TIME, terminal.quote, launcher, here=())
+    def __init__(self, setup: TableSetup, launcher: Launcher) -> None:
+        self.cache = BotCache(setup.game, setup.bot_time, terminal.quote, launcher, here=())
         self.thread = ThreadPoolExecutor(1)
         self.bots: dict[int, Bot] = {}
         self.in_use = False
@@ -69,37 +67,3 @@ class Robots:
     def close(self) -> None:
         self.thread.shutdown(cancel_futures=True)
         self.cache.close()
-
-
-class Hints:
-    """Gives the hints of every table, one at a time."""
-
-    def __init__(self, launcher: Launcher) -> None:
-        self.launcher = launcher
-        self.thread = ThreadPoolExecutor(1)
-        self.processes: dict[HouseRules, StrategyProcess] = {}
-
-    def hint(self, game: Game, state: State) -> "asyncio.Future[str]":
-        if game.rules not in self.processes:
-            entry = Entry(HINT, HINT, HINT)
-            self.processes[game.rules] = StrategyProcess(
-                entry, game, 30, terminal.quote, self.launcher
-            )
-
-        process = self.processes[game.rules]
-        seat = state.turn or 0
-
-        def think() -> str:
-            try:
-                process.start(seat, 0, "0")
-                return process.choose(state, seat)
-            except (Fault, RunFailed):
-                process.close()
-                return "There is no hint just now."
-
-        return asyncio.wrap_future(self.thread.submit(think))
-
-    def close(self) -> None:
-        self.thread.shutdown(cancel_futures=True)
-        for process in self.processes.values():
-            process.close()

@@ -11,12 +11,21 @@ from contextlib import suppress
 from pathlib import Path
 
 from cardcli.errors import BadInput, Quit
-from cardcli.lobby.commands import Commands, listing
+from cardcli.lobby.coach import Coach
 from cardcli.lobby.config import TableConfig
-from cardcli.lobby.guest import LONGEST_LINE, Dropped, Guest
-from cardcli.lobby.names import LONGEST_NAME, is_a_name, normalized
-from cardcli.lobby.protocol import ASK_NAME, ASK_PASSWORD, CLOSING, WELCOME, host_and_port
-from cardcli.lobby.robots import Hints
+from cardcli.lobby.connection import LONGEST_LINE, Connection, Dropped
+from cardcli.lobby.guest import Guest
+from cardcli.lobby.guests import Guests
+from cardcli.lobby.listing import listing
+from cardcli.lobby.protocol import (
+    ASK_NAME,
+    ASK_PASSWORD,
+    CLOSING,
+    GOODBYE,
+    NO_SEAT,
+    WELCOME,
+    host_and_port,
+)
 from cardcli.lobby.table import Table
 from cardcli.process.child import Launcher
 from cardcli.system import limits, terminal
@@ -33,17 +42,19 @@ class Server:
         self, configs: Sequence[TableConfig], seed: str, folder: Path | None, password: str
     ):
         self.password = password
-        self.hints = Hints(Launcher())
+        self.launcher = Launcher()
+        self.hints = Coach("hint")
+        self.reviews = Coach("review")  # apart, since a person who wants a hint is on the clock
         self.tables = [
-            Table(n, config, seed, folder, self.hints) for n, config in enumerate(configs, 1)
+            Table(number, config, seed, folder, self.launcher, self.hints)
+            for number, config in enumerate(configs, 1)
         ]
-        self.guests: list[Guest] = []
+        self.guests = Guests(self.tables, self.reviews)
+        self.connections: list[Connection] = []
+        self.nameless: list[Connection] = []  # the oldest first
         self.leaving: set[asyncio.Task[None]] = set()
         # Leave room for the robots' pipes, the records, and connections that are being refused.
         self.most_guests = min(MOST_GUESTS, limits.allow_open_files(4 * MOST_GUESTS) * 3 // 5)
-        robots = [robot.name for config in configs for robot in config.robots]
-        houses = [name for table in self.tables for name in table.house]
-        self.reserved = set(map(normalized, [*robots, *houses, "server", "you", "your"]))
 
     async def serve(self, host: str, port: int) -> None:
         """Until it is cancelled, as Ctrl-C does, or terminated."""
@@ -69,82 +80,111 @@ class Server:
             await stop.wait()
         finally:
             server.close()
-            self.hints.launcher.close()  # so as not to wait for a robot that is thinking
+            self.launcher.close()  # so as not to wait for a robot that is thinking
             for table in self.tables:
                 table.close()
-            self.hints.close()
-            for guest in self.guests:
-                guest.drop(CLOSING)
-            waiting = [guest.task for guest in self.guests if guest.task]
+            for part in self.guests, self.hints, self.reviews:
+                part.close()
+            for connection in self.connections:
+                connection.drop(CLOSING)
+            waiting = [each.task for each in self.connections if each.task]
             await asyncio.gather(*waiting, *self.leaving, return_exceptions=True)
 
     async def _attend(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        guest = Guest(reader, writer)
-        commands = Commands(guest, self.tables, self.guests)
+        connection = Connection(reader, writer)
+        guest = None
         reason = ""
-        self.guests.append(guest)
+        is_lost = False
+        self.connections.append(connection)
         try:
-            self._check_room(guest)
-            await self._greet(guest)
+            guest = await self._greet(connection)
+            commands = self.guests.commands[guest]
             while True:
-                commands.hear(await guest.line())
+                commands.hear(await connection.line())
         except Quit:
-            guest.send("Goodbye.")
+            connection.send(f"{GOODBYE}.")
         except asyncio.CancelledError:
-            reason = guest.reason or CLOSING
+            reason = connection.reason or CLOSING
         except Dropped as dropped:
             reason = str(dropped)
         except OSError:
-            pass
+            is_lost = True
         finally:
-            self.guests.remove(guest)
-            if reason != CLOSING:
-                commands.leave()
-            if reason not in ("", CLOSING):
-                terminal.say(f"Dropped {guest.name or guest.address}: {reason}.")
-            self.leaving.add(task := asyncio.create_task(guest.hang_up(reason)))
+            self.connections.remove(connection)
+            is_replaced = guest and guest.connection is not connection
+            if guest and not is_replaced and reason != CLOSING:
+                guest.connection = None
+                (self.guests.hold if is_lost and guest.token else self.guests.remove)(guest)
+            if reason not in ("", CLOSING) and not is_replaced:
+                terminal.say(f"Dropped {guest.name if guest else connection.address}: {reason}.")
+            self.leaving.add(task := asyncio.create_task(connection.hang_up(reason)))
             task.add_done_callback(self.leaving.discard)
 
-    def _check_room(self, guest: Guest) -> None:
-        alike = sum(other.address == guest.address for other in self.guests)
-        if alike > MOST_FROM_ONE_ADDRESS and not _is_loopback(guest.address):
+    def _check_address(self, address: str, others: Sequence[Guest | Connection]) -> None:
+        alike = sum(other.address == address for other in others)
+        if alike >= MOST_FROM_ONE_ADDRESS and not _is_loopback(address):
             raise Dropped(f"the limit is {MOST_FROM_ONE_ADDRESS} connections from one address")
-        if len(self.guests) > self.most_guests:
-            # Silent connections must not keep people out, so the oldest of them makes way.
-            nameless = next(each for each in self.guests if not each.name and each.reason is None)
-            nameless.drop(f"the server is full, at {self.most_guests:,} connections")
 
-    async def _greet(self, guest: Guest) -> None:
+    def _make_room(self, connection: Connection) -> None:
+        """A guest with a token may need a second connection, so for now they are not counted."""
+        counted = [guest for guest in self.guests.commands if not guest.token]
+        self._check_address(connection.address, [*counted, *self.nameless])
+        self.nameless.append(connection)
+        spare = min(len(self.guests.commands) - len(counted), self.most_guests // 10 + 1)
+        if len(self.guests.commands) + len(self.nameless) > self.most_guests + spare:
+            # Silent connections must not keep people out, so the oldest of them makes way.
+            next(each for each in self.nameless if each.reason is None).drop(self._full())
+
+    def _full(self) -> str:
+        return f"the server is full, at {self.most_guests:,} connections"
+
+    async def _greet(self, connection: Connection) -> Guest:
+        self._make_room(connection)
         try:
             async with asyncio.timeout(NAME_SECONDS):
-                guest.send(ASK_NAME)
-                name = await guest.line()
+                connection.send(ASK_NAME)
+                line = await connection.line()
                 if self.password:
-                    await self._check_password(guest)
-                while problem := self._name_problem(name):
-                    guest.send(f"{problem}\n{ASK_NAME}")
-                    name = await guest.line()
+                    await self._check_password(connection)
+                while (guest := self._let_in(connection, line)) is None:
+                    connection.send(ASK_NAME)
+                    line = await connection.line()
+                return guest
         except TimeoutError:
             raise Dropped(f"no name came within {NAME_SECONDS} s") from None
-        guest.name = name
-        guest.normalized_name = normalized(name)
-        guest.send(f"{WELCOME}, {name}. `help` lists what you can type.\n{listing(self.tables)}")
+        finally:
+            self.nameless.remove(connection)
 
-    async def _check_password(self, guest: Guest) -> None:
-        guest.send(ASK_PASSWORD)
-        given = await guest.line()
+    async def _check_password(self, connection: Connection) -> None:
+        connection.send(ASK_PASSWORD)
+        given = await connection.line()
         if not hmac.compare_digest(given.encode(), self.password.encode(errors="replace")):
             await asyncio.sleep(1)  # to slow guessing
             raise Dropped("wrong password")
 
-    def _name_problem(self, name: str) -> str:
-        if name.lower() in ("quit", "exit"):
+    def _let_in(self, connection: Connection, line: str) -> Guest | None:
+        """By a name or a token; or else say what is wrong with it."""
+        everyone = self.guests.commands
+        word, _, token = line.partition(" ")
+        if line.lower() in ("quit", "exit"):
             raise Quit
-        if not is_a_name(name):
-            return f"A name is one word of up to {LONGEST_NAME} letters, digits or - _ . '"
-        look = normalized(name)
-        taken = look in self.reserved or any(look == each.normalized_name for each in self.guests)
-        return "That name is taken." if taken else ""
+        if word.lower() == "rejoin" and token:
+            if (guest := self.guests.with_token(token.strip())) is None:
+                connection.send(NO_SEAT)
+                return None
+            self._check_address(connection.address, [g for g in everyone if g is not guest])
+            connection.send(f"{WELCOME} back, {guest.name}.")
+            self.guests.rejoin(guest, connection)
+            return guest
+        if problem := self.guests.name_problem(line):
+            connection.send(problem)
+            return None
+        self._check_address(connection.address, list(everyone))
+        if len(everyone) >= self.most_guests:
+            raise Dropped(self._full())
+        connection.send(f"{WELCOME}, {line}. `help` lists what you can type.")
+        connection.send(listing(self.tables))
+        return self.guests.add(line, connection)
 
 
 def _cause(error: OSError | UnicodeError) -> str:

@@ -8,13 +8,20 @@ from cardcli.cards import Cards
 from cardcli.engine.game import BankingGame
 from cardcli.engine.referee import Outcome, Referee
 from cardcli.engine.seeds import derive, seat_seeds, seeded_shuffle
+from cardcli.entries.entry import Entry
+from cardcli.lobby.bank import Bank
+from cardcli.lobby.coach import Coach
 from cardcli.lobby.config import TableConfig
-from cardcli.lobby.guest import Guest, RateLimit
+from cardcli.lobby.connection import RateLimit
+from cardcli.lobby.finished_game import FinishedGame
+from cardcli.lobby.guest import Guest
 from cardcli.lobby.live_game import LiveGame
 from cardcli.lobby.notices import Notices
-from cardcli.lobby.robots import Hints, Robots
+from cardcli.lobby.pause import Pause
+from cardcli.lobby.robots import Robots
 from cardcli.lobby.seating import Seating
 from cardcli.lobby.table_record import TableRecord
+from cardcli.process.child import Launcher
 from cardcli.wording import listed, printable
 
 
@@ -22,7 +29,13 @@ class Table:
     """A table in the lobby: who is at it, and the game that they are playing."""
 
     def __init__(
-        self, number: int, config: TableConfig, seed: str, folder: Path | None, hints: Hints
+        self,
+        number: int,
+        config: TableConfig,
+        seed: str,
+        folder: Path | None,
+        launcher: Launcher,
+        hints: Coach,
     ):
         self.number = number
         self.config = config
@@ -36,7 +49,11 @@ class Table:
             teams=config.setup.teams,
             drop_in=game.has_bank,
         )
-        self.robots = Robots(game, hints.launcher)
+        self.robots = Robots(config.setup, launcher)
+        self.level = ""  # from the next game; without one, the table's own robots play
+        self.robots_playing: tuple[Entry, ...] = config.robots
+        self.bank = Bank(game) if isinstance(game, BankingGame) else None
+        self.pause = Pause(config.setup.people_time, self._catch_up)
         self.record = TableRecord(folder, number, config, self.seed)
         self.notices = Notices(self.everyone, self._catch_up)
         # Shared, so that a new connection brings no new allowance: for players, and for the rest.
@@ -47,14 +64,26 @@ class Table:
         self.live: LiveGame | None = None
         self.games = self.deals = 0  # finished, and dealt
         self.totals: Counter[str] = Counter()  # the points of this group
-        self.purses: dict[Guest | None, int] = {}  # of those who have staked; None is the bank
 
     def everyone(self) -> list[Guest]:
         return self.seating.everyone
 
     def tell(self, text: str) -> None:
         for guest in self.everyone():
-            guest.send(text)
+            guest.tell(text)
+
+    def show(self, guest: Guest) -> None:
+        """What is going on, for somebody who has just come."""
+        if self.live:
+            self.live.show(guest)
+        elif self.pause:
+            guest.send(self.pause.words_for(guest))
+        elif self.is_waiting:
+            guest.send("This table is waiting for friends. Type `deal` to start now.")
+
+    def has_part(self, guest: Guest) -> bool:
+        """Whether they do more than watch."""
+        return guest in self.seating.sitters or bool(self.bank and self.bank.holder is guest)
 
     def say(self, guest: Guest, text: str) -> None:
         if not self.chat_limits[guest in self.seating.playing].take():
@@ -76,27 +105,27 @@ class Table:
             notice += f"\n{guest.name} replaces a robot, so the game restarts." if self.live else ""
             self.is_waiting &= len(seating.sitters) < self.config.capacity
             self._stop_for_a_new_deal()
-            if self.is_waiting:
-                guest.send("This table is waiting for friends. Type `deal` to start now.")
         else:
             self._tell_place(guest, len(seating.queue))
             if not full and not seating.drop_in:
                 notice += f" To start again with {guest.name} now, each player can type `deal`."
-            if self.live:
-                self.live.show(guest)
+        self.show(guest)
         self.notices.tell(notice, but=guest)
 
     def watch(self, guest: Guest) -> None:
         self.seating.watch(guest)
         guest.send(f"You are watching table {self.number}. `sit` asks for a seat.")
-        if self.live:
-            self.live.show(guest)
+        self.show(guest)
         self.notices.tell(f"{guest.name} is watching.", but=guest)
 
     def leave(self, guest: Guest, how: str) -> None:
         restart = self.seating.leave(guest)
-        for kept in self.purses, self.places, self.votes:
-            kept.pop(guest, None)
+        self.places.pop(guest, None)
+        self.votes.pop(guest, None)
+        self.pause.go_on_without(guest)
+        if self.bank:
+            how += ", so the house takes the bank" if self.bank.holder is guest else ""
+            self.bank.forget(guest)
         self.is_waiting &= bool(self.seating.sitters)
         if restart:
             self._stop_for_a_new_deal()
@@ -109,7 +138,7 @@ class Table:
     def vote(self, guest: Guest, word: str) -> None:
         """`wait` for friends, or `deal` again with those who have come. All players must agree."""
         seating = self.seating
-        players = [each for each in seating.playing if each]
+        players = seating.seated if self.pause else [each for each in seating.playing if each]
         if seating.drop_in:
             return guest.send("At this table, people join between rounds.")
         if self.is_waiting and word == "deal" and guest in seating.seated:
@@ -119,7 +148,8 @@ class Table:
             return guest.send("Only those who are playing can ask for that.")
         if word == "wait" and len(seating.sitters) >= self.config.capacity:
             return guest.send("The table is full, so there is nobody to wait for.")
-        if word == "deal" and len(players) == len(seating.seated):
+        new_level = None in seating.playing and self._robots() != self.robots_playing
+        if word == "deal" and len(players) == len(seating.seated) and not new_level:
             return guest.send(
                 "Nobody is waiting for a seat. `wait` stops the game until they come."
             )
@@ -131,9 +161,44 @@ class Table:
                 )
             return None
         self.is_waiting = word == "wait"
+        self.pause.stop()
         self._stop_for_a_new_deal()
         waiting = "The table waits until it is full, or until someone seated types `deal`."
         self.notices.tell(waiting if self.is_waiting else "The players agree to deal again.")
+
+    def ready(self, guest: Guest) -> None:
+        """During the pause."""
+        if guest not in self.pause.unready:
+            return self.show(guest)
+        self.pause.go_on_without(guest)
+        if self.pause:
+            self.tell(f"{guest.name} is ready.")
+            self.show(guest)
+        self._catch_up()
+
+    def set_level(self, guest: Guest, level: str) -> None:
+        self.level = level
+        now = " `deal` starts it now." if None in self.seating.playing else ""
+        self.notices.tell(f"{guest.name} sets the robots to {level}, from the next game.{now}")
+
+    def _robots(self) -> tuple[Entry, ...]:
+        return self.config.robots_of(self.level, (each.name for each in self.seating.seated))
+
+    def pass_bank(self, to: Guest | None) -> None:
+        """It changes hands at once if nothing is staked, and otherwise after this round."""
+        assert self.bank
+        before, self.bank.holder = self.bank.holder, to
+        is_staked = bool(self.live and self.live.state.log)
+        if self.live and not is_staked:
+            self.deals -= 1  # nobody has seen its pack
+        if not is_staked:
+            self._stop_for_a_new_deal()
+        when = "from the next round" if is_staked else "now"
+        if to:
+            to.send(self.bank.game.how_to_bank() + " `bank` again gives it up.")
+            self.notices.tell(f"{to.name} holds the bank {when}.")
+        elif before:
+            self.notices.tell(f"{before.name} gives the bank up. The house holds it {when}.")
 
     def _stop_for_a_new_deal(self) -> None:
         """The deal follows the notice, so that a crowd which leaves causes only a few."""
@@ -145,7 +210,7 @@ class Table:
         for place, guest in enumerate(self.seating.sitters, start=1 - self.config.capacity):
             if self.places.get(guest, 0) > max(place, 0):
                 self._tell_place(guest, max(place, 0))
-        if self.needs_deal and not self.is_waiting:
+        if self.needs_deal and not self.is_waiting and not self.pause:
             self._deal()
 
     def _tell_place(self, guest: Guest, place: int) -> None:
@@ -161,30 +226,38 @@ class Table:
         )
 
     def _deal(self) -> None:
-        config = self.config
         seating = self.seating
         self._abandon()
         self.needs_deal = False
         self.votes = {}
+        bank = self.bank
+        holder = bank.holder if bank else None
+        if holder in seating.sitters:
+            seating.leave(holder)
+            seating.watch(holder)
+            self.places.pop(holder, None)
+            self._catch_up()
         playing = seating.begin()
-        if not seating.finished:
-            self.totals.clear()
         if not playing:
-            self.purses.clear()
+            self.level = ""
+            if holder:
+                holder.send("The next round starts when a punter sits down.")
+            elif bank:
+                bank.refill()
             return self.robots.start({}, [])
         self.deals += 1
-        robots = iter(config.robots)  # each keeps its name as the lead passes
+        before, self.robots_playing = self.robots_playing, self._robots()
+        if not seating.finished or (None in playing and self.robots_playing != before):
+            self.totals.clear()
+        robots = iter(self.robots_playing)  # each keeps its name as the lead passes
         seated = seating.in_turn([guest or next(robots) for guest in seating.group])
-        names = self.house + [each.name for each in seated]
+        names = ([holder.name] if holder else self.house) + [each.name for each in seated]
         seeds = seat_seeds(self.seed, self.deals, len(names))
         by_seat = list(enumerate(seated, start=len(self.house)))
         entries = {seat: each for seat, each in by_seat if not isinstance(each, Guest)}
         guests = {each: seat for seat, each in by_seat if isinstance(each, Guest)}
-        game = self.game
-        if isinstance(game, BankingGame):
-            bank, purse, _ = game.chips()
-            purses = [self.purses.get(None, bank), *(self.purses.get(g, purse) for g in guests)]
-            game = game.with_purses(purses)
+        game = bank.next_round(guests) if bank else self.game
+        guests |= {holder: 0} if holder else {}
         self.robots.start(entries, seeds)
         self.tell(
             f"\n{'Round' if seating.drop_in else 'Game'} {self.games + 1}: {', '.join(names)}."
@@ -207,15 +280,25 @@ class Table:
             self.record.add(referee, self.games, self.deals)
         self.seating.finish()
         self.robots.end(outcome.scores)
-        if isinstance(game := referee.game, BankingGame) and game.purses:
+        if self.bank and isinstance(game := referee.game, BankingGame) and game.purses:
             after = [chips + net for chips, net in zip(game.purses, outcome.scores, strict=True)]
-            self._settle_up(after, live.seats, game.chips().least)
-        else:
-            self.totals.update(dict(zip(outcome.players, outcome.scores, strict=True)))
-            totals = ", ".join(f"{name} {total}" for name, total in self.totals.most_common())
-            self.tell(f"\n{referee.display.result()}\n{outcome.verdict()}\nTotals: {totals}.")
-            self._pass_on_seats(outcome, live.seats)
-        self._deal()
+            self._settle_up(self.bank, after, live.seats)
+            return self._deal()
+        self.totals.update(dict(zip(outcome.players, outcome.scores, strict=True)))
+        totals = ", ".join(f"{name} {total}" for name, total in self.totals.most_common())
+        self.tell(f"\n{referee.display.result()}\n{outcome.verdict()}\nTotals: {totals}.")
+        if self.game.has_review:
+            finished = FinishedGame(referee, self.number, self.robots_playing, live.helped)
+            for guest in live.seats:
+                guest.finish(finished)
+        self._pass_on_seats(outcome, live.seats)
+        self.pause.begin([each for each in self.seating.seated if each.token])
+        if not self.pause:
+            return self._deal()
+        self.votes = {}
+        self._stop_for_a_new_deal()
+        for guest in self.everyone():
+            self.show(guest)
 
     def _pass_on_seats(self, outcome: Outcome, seats: dict[Guest, int]) -> None:
         """Losers give way to the queue, if the table says so. The queue hears why it waits."""
@@ -230,18 +313,17 @@ class Table:
         for place, guest in enumerate(seating.queue, start=1):
             self._tell_place(guest, place)
 
-    def _settle_up(self, chips: list[int], seats: dict[Guest, int], least: int) -> None:
-        """Between rounds, a purse or a bank below the `least` stake is out (S5, S11)."""
-        for guest, seat in seats.items():
-            self.purses[guest] = chips[seat]
-            if chips[seat] < least:
-                guest.send("You cannot pay the minimum stake. `sit` gives you a new purse.")
-                self.leave(guest, "has no chips left")
-                self.seating.watch(guest)
-        self.purses[None] = chips[0]
-        if chips[0] < least:
+    def _settle_up(self, bank: Bank, chips: list[int], seats: dict[Guest, int]) -> None:
+        for guest in bank.settle(chips, seats):
+            if guest is bank.holder:
+                del bank.purses[guest]
+                continue
+            guest.send("You cannot pay the minimum stake. `sit` gives you a new purse.")
+            self.leave(guest, "has no chips left")
+            self.seating.watch(guest)
+        if bank.is_broken:
             self.tell("The bank is broken: it cannot cover a stake. It gets new chips.")
-            del self.purses[None]
+            bank.refill()
 
     def _abandon(self) -> None:
         if self.live:
@@ -250,6 +332,7 @@ class Table:
 
     def close(self) -> None:
         self.notices.close()
+        self.pause.stop()
         self._abandon()
         self.seating.playing = []
         self.robots.close()

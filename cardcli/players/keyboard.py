@@ -74,7 +74,7 @@ class Keyboard:
         """Reply to a typed line. Returns the person's answer, if the line settles it."""
         prompt.move = None
         prompt.display.width = terminal.width()  # the window may have changed
-        reply = prompt.feed(line, enter_is_a_move=terminal.is_terminal(sys.stdin))
+        reply = prompt.feed(line, at_terminal=terminal.is_terminal(sys.stdin))
         terminal.show(reply, signs=line.strip().lower() not in ("help", "?", "rules"))
         return prompt.move
 

@@ -12,7 +12,7 @@ from random import Random
 from time import monotonic
 
 from cardcli.engine.game import Game, Robot, State, built_ins
-from cardcli.entries.entry import BUILT_IN, FILE, FUNCTION, HINT, Entry
+from cardcli.entries.entry import BUILT_IN, FILE, FUNCTION, Entry
 from cardcli.errors import Fault
 from cardcli.players.clock import set_move_time
 from cardcli.players.importing import Clash, import_strategy
@@ -101,8 +101,6 @@ def load(entry: Entry, game: Game, shared: bool = False, folder: str = "") -> Ro
         return _bound(getattr(import_strategy(entry.code, shared), "choose", None), entry)
     if entry.function:
         return _bound(entry.function, entry)
-    if entry.kind == HINT:
-        return lambda view, rng: game.hint(view.to_json())
     return _bound(built_ins(game, entry.croupier)[entry.stem], entry)
 
 

@@ -141,6 +141,7 @@ class Settings:
         "SIZE", "For each bot, such as 512MB (in the sandbox, 1GB).")
     robot: Node | None = row(None, _later, "table")
     loser_leaves: bool = row(False, _switch, "table")
+    hints: bool = row(True, _switch, "table")
 
     # When a comparison ends
     tolerance: float = row(

@@ -1,0 +1,41 @@
+"""Hints and reviews for every table, worked out in other processes."""
+
+import asyncio
+from collections.abc import Callable
+from typing import IO
+
+from cardcli.errors import RunFailed
+from cardcli.process.commands import Module
+from cardcli.process.pool import Pool, serve
+
+
+class Coach:
+    """Answers one question at a time, in the order that they were asked."""
+
+    def __init__(self, what: str) -> None:
+        self.what = what
+        self.pool = Pool(Module(__name__), None, 1)
+
+    def ask(self, function: Callable[..., str], *arguments: object) -> "asyncio.Future[str]":
+        def answer() -> str:
+            try:
+                return str(self.pool.call("run", function, arguments).value)
+            except RunFailed:
+                return f"There is no {self.what} just now."
+
+        return asyncio.wrap_future(self.pool.submit(answer))
+
+    def close(self) -> None:
+        self.pool.close()
+
+
+class _Worker:
+    def run(self, function: Callable[..., str], arguments: tuple[object, ...]) -> str:
+        return function(*arguments)
+
+    def close(self) -> None:
+        """It has nothing to end."""
+
+
+def main(requests: IO[bytes], replies: IO[bytes]) -> None:
+    serve(requests, replies, lambda setup: _Worker())

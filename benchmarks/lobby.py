@@ -8,6 +8,7 @@ import sys
 import tempfile
 from contextlib import suppress
 from pathlib import Path
+from random import random
 from statistics import quantiles
 from time import perf_counter
 
@@ -32,6 +33,7 @@ asyncio.run(main())
 class Load:
     def __init__(self):
         self.delays, self.games, self.pause = [], 0, 1 / SEATS  # so each client moves once a second
+        self.dropping, self.rejoins = False, 0
 
     async def start(self, *words):
         self.server = await asyncio.create_subprocess_exec(
@@ -48,17 +50,34 @@ class Load:
         )
 
     async def player(self, number):
+        """Every tenth one drops its connection at one move in five, once `dropping` is set."""
         reader, writer = await asyncio.open_connection("127.0.0.1", self.port)
-        name, sent, last = f"p{number} ".encode(), None, b""
-        writer.write(b"%s\njoin %d\nyes\n" % (name, number // SEATS + 1))
+        name, sent, last, token = f"p{number} ".encode(), None, b"", b""
+        writer.write(b"%s\ntoken\njoin %d\nyes\n" % (name, number // SEATS + 1))
         while line := await reader.readline():
-            if line.startswith(b"Your move"):
+            if (
+                line.startswith(b"Your move")
+                and self.dropping
+                and number % 10 == 0
+                and random() < 0.2
+            ):
+                writer.transport.abort()
+                await asyncio.sleep(self.pause)
+                reader, writer = await asyncio.open_connection("127.0.0.1", self.port)
+                writer.write(b"rejoin " + token)
+                self.rejoins += 1
+            elif line.startswith(b"Your move"):
                 await asyncio.sleep(self.pause)
                 drop = b"drop " + line.partition(b"[")[2].replace(b"]", b" ").split()[0]
                 writer.write((b"#1" if last.startswith(b"  #") else drop) + b"\n")
                 sent = perf_counter()
             elif sent and line.startswith((name + b"took", name + b"dropped")):
                 self.delays.append(perf_counter() - sent)
+                sent = None
+            elif line.startswith(b"Your token"):
+                token = line.rpartition(b" ")[2]
+            elif line.startswith(b"Press Enter"):
+                writer.write(b"ready\n")
             self.games += line.startswith(b"Totals") / SEATS
             last = line
 
@@ -95,6 +114,9 @@ class Load:
             self.tasks.append(asyncio.create_task(client(number)))
             await asyncio.sleep(0.002)
         await asyncio.sleep(15)  # until the tables have grown from two to four
+        return await self.measure()
+
+    async def measure(self):
         self.delays.clear()
         await asyncio.sleep(SECONDS)
         return quantiles(self.delays, n=100)[98] * 1000, len(self.delays) / SECONDS
@@ -121,6 +143,11 @@ async def main(tables):
     ours, rate = await lobby.worst_delays(lobby.player)
     print(
         f"99th percentile: {ours:.1f} ms at {rate:.0f} moves a second, {ours / bare:.1f} x the echo's {bare:.1f} ms"
+    )
+    lobby.dropping = True
+    ours, rate = await lobby.measure()
+    print(
+        f"with {lobby.rejoins} rejoins: {ours:.1f} ms at {rate:.0f} a second, {ours / bare:.1f} x"
     )
     lobby.pause = 0
     for goal in 1000, 2000:

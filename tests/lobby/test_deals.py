@@ -4,7 +4,7 @@ import re
 from contextlib import closing
 
 from cardcli.cards import PACK
-from tests.lobby.test_server import Lobby
+from tests.lobby.support import Lobby
 from tests.support import pack_starting, record_lines, until, write
 
 

@@ -11,80 +11,9 @@ import pexpect
 import pytest
 
 from cardcli.cards import PACK
-from tests.support import ENV, ROOT, cardcli, in_terminal, record_lines, rows, started, write
+from tests.support import ENV, ROOT, cardcli, in_terminal, record_lines, rows, write
 
 CARD = r"\b(?:10|[2-9AJQK])[SHDC]\b"
-
-
-class Visitor:
-    def __init__(self, port, *lines):
-        self.socket = socket.create_connection(("127.0.0.1", port), timeout=10)
-        self.file, self.heard = self.socket.makefile("rb"), []
-        self.send(*lines)
-
-    def send(self, *lines):
-        self.socket.sendall("".join(f"{line}\r\n" for line in lines).encode())
-
-    def expect(self, pattern):
-        while data := self.file.readline():
-            self.heard.append(data.decode().rstrip("\n"))
-            if found := re.search(pattern, self.heard[-1]):
-                return found
-        raise AssertionError(f"no {pattern!r} in {self.heard[-12:]}")
-
-    def ask(self, line, pattern):
-        self.send(line)
-        return self.expect(pattern)
-
-    def move(self):
-        hand = self.expect(r"^Your move \[(\w+)")
-        self.send("#1" if self.heard[-2].startswith(("  #", "  and")) else f"drop {hand[1]}")
-
-    def close(self):
-        self.file.close()
-        self.socket.close()
-
-
-class Lobby:
-    def __init__(self, *words):
-        self.process = started("serve", "--port", 0, "--seed", "top-secret", *words)
-        self.port = int(
-            re.fullmatch(r"listening on 127.0.0.1:(\d+)\n", self.process.stderr.readline())[1]
-        )
-        self.visitors = []
-
-    def connect(self, *lines):
-        self.visitors.append(Visitor(self.port, *lines))
-        return self.visitors[-1]
-
-    def seat(self, name, table, answer="yes"):
-        visitor = self.connect(name, f"join {table}", answer)
-        visitor.expect(r"^(Game|Round) \d+: |You have a seat|in the queue|You are watching")
-        return visitor
-
-    def close(self):
-        self.process.send_signal(signal.SIGINT)
-        for visitor in self.visitors:
-            visitor.close()
-        try:
-            said = self.process.communicate(timeout=15)[1]
-        finally:
-            self.process.kill()
-        assert self.process.returncode == 130
-        assert "Traceback" not in said, said
-
-
-@pytest.fixture
-def serve():
-    lobbies = []
-    yield lambda *words: lobbies.append(Lobby(*words)) or lobbies[-1]
-    for lobby in lobbies:
-        lobby.close()
-
-
-@pytest.fixture
-def lobby(serve):
-    return serve("--robot", "greedy", "--record", "games")
 
 
 def test_t1_t2_the_list_and_the_question(lobby):

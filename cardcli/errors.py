@@ -74,9 +74,9 @@ class Problems(list[str]):
             self.check()
 
     def check(self) -> None:
-        if self:
-            more = [f"and {len(self) - 300:,} more"] if len(self) > 300 else []
-            raise BadInput("\n".join(self[:300] + more))
+        if lines := list(dict.fromkeys(self)):
+            more = [f"and {len(lines) - 300:,} more"] if len(lines) > 300 else []
+            raise BadInput("\n".join(lines[:300] + more))
 
 
 def missing_extra(option: str, extra: str) -> BadInput:

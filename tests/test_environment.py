@@ -127,3 +127,26 @@ def test_solo_in_a_vector_environment(kind):
         assert not np.any(info.get("illegal"))
     learners.close()
     assert ended == 4
+
+
+@pytest.mark.parametrize("agent", ["player_0", "player_1"])
+def test_one_truncated_agent_ends_the_game_for_all(agent):
+    (table := env("koltsina")).reset(seed=1)
+    table.truncations[agent] = True
+    for each in table.agent_iter(5):
+        is_done = table.last()[3]
+        table.step(None if is_done else action(table.view(each).moves[0]))
+    assert table.agents == []
+
+
+def test_move_still_takes_a_float():
+    (table := env("koltsina")).reset(seed=1)
+    view = table.view("player_0")
+    assert move(view, float(action(view.moves[0]))) == view.moves[0]
+
+
+def test_solo_draws_the_table_that_the_learner_faces(capsys):
+    (game := solo("koltsina", render_mode="human")).reset(seed=1)
+    first = capsys.readouterr().out
+    game.render()
+    assert first == capsys.readouterr().out

@@ -8,6 +8,7 @@ from math import prod
 
 from cardcli import parse
 from cardcli.entries.entry import Entry
+from cardcli.entries.spec import split_params
 from cardcli.errors import BadInput
 from cardcli.settings.node import Node
 from cardcli.settings.params import as_json
@@ -25,11 +26,14 @@ def combinations(node: Node, most: int) -> Iterator[tuple[Node, str]]:
     axes = {key: _values(key, each) for key, each in grid.pairs("`grid`").items()}
     if (count := prod(map(len, axes.values()))) > most:
         raise BadInput(f"this `grid` makes {count:,} players, over the limit of {most:,}")
+    strategy = keys.get(typed.get("strategy", ""))
+    if strategy and (twice := axes.keys() & split_params(str(strategy.value))[1]):
+        raise BadInput(f"`{min(twice)}` is in both `strategy` and `grid`; keep one")
     params = keys.pop(typed.get("params", ""), None)
     fixed = params.pairs("`params`") if params and not params.is_null else {}
     for values in product(*axes.values()):
         chosen = dict(zip(axes, values, strict=True))
-        # `given` is not None if the entry comes from Python, whose values must arrive as they are.
+        # A copy of `grid`, so that values from Python still arrive as they were given.
         merged = replace(grid, value=fixed | chosen)
         label = ",".join(f"{key}={_spelled(value)}" for key, value in chosen.items())
         yield replace(node, value=keys | {"params": merged}), label

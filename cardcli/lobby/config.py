@@ -74,7 +74,7 @@ def read_tables(path: str | None, given: Given, robot: str | None) -> list[Table
     for node in nodes:
         with problems.at(""):
             configs.append(_table(node, given, robot))
-    Problems(dict.fromkeys(problems)).check()
+    problems.check()
     known = dict.fromkeys(name for each in configs for name in each.setup.game.rules)
     for key in rules:
         if key not in known:

@@ -28,12 +28,11 @@ STEPS = {
     "independent": "Keep nothing from game to game; work it out from the view instead.",
 }
 _READS_THE_CLOCK = re.compile(
-    r"\b(move_time|monotonic|perf_counter|process_time|thread_time|time|now|nanoTime|clock)(_ns)?\("
+    r"\b(default_timer|monotonic|perf_counter|process_time|thread_time|time|now|nanoTime|clock)(_ns)?\("
 )
 _CLOCK_ADVICE = (
-    "It reads the clock (`{}`), and a search that stops by the clock gets further in one run than "
-    "in another. Stop after a fixed amount of work, and keep the clock only as a guard; and take "
-    "random choices from `rng` (in a program, `seed`)."
+    "It reads the clock (`{}`). If its search stops by the clock, it gets further in one run than "
+    "in another: stop after a fixed amount of work, and keep the clock only as a guard."
 )
 
 
@@ -126,8 +125,7 @@ def _unrepeatable(entry: Entry, step: str, before: Batch, again: Batch) -> list[
     when = "in another process" if step == "repeatable" else "after other games"
     difference = _difference(before, again, when)
     if found := _READS_THE_CLOCK.search(source_of(entry)):
-        # Which of the two steps shows it is a matter of luck.
-        return failure("repeatable", difference, advice=_CLOCK_ADVICE.format(found[1]))
+        return failure(step, difference, advice=f"{STEPS[step]} {_CLOCK_ADVICE.format(found[1])}")
     return failure(step, difference)
 
 

@@ -168,6 +168,11 @@ class Results:
         if (self.is_summary or self.standings_follow) and not (told or quiet):
             for note in self.tally.few_deals():
                 terminal.say(note)
+        if self.gaps and not self.tally.means_compare():
+            return terminal.warn(
+                "The players met different opponents, so their gaps have no interval. "
+                "Give them all the same ones, with `against`."
+            )
         for warning in self.tally.warnings():
             terminal.warn(warning)
 

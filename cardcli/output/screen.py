@@ -132,7 +132,7 @@ def gaps(rows: Sequence[Gap], header: bool = True) -> str:
         for player, gap, low, high in rows[1:]
     ]
     leader = [[row.player, None, None, "leads"] for row in rows[:1]]
-    return laid_out(["player", "gap", "95%", ""], [*leader, *shown], header)
+    return laid_out(["player", "gap", "interval", ""], [*leader, *shown], header)
 
 
 def grades(rows: Sequence[Grade], header: bool = True) -> str:

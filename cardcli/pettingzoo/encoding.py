@@ -2,7 +2,7 @@
 
 from functools import cache
 from operator import index
-from typing import SupportsIndex
+from typing import SupportsIndex, SupportsInt
 
 import numpy as np
 from numpy.typing import NDArray
@@ -61,7 +61,7 @@ def _action(text: str) -> int:
 def action(move: Move | str) -> int:
     """The number that stands for a move."""
     if not isinstance(move, Move | str):
-        raise BadInput(f"give a Koltsina move or its text, not a {type(move).__name__}")
+        raise BadInput(f"give a Koltsina move or its text, not {brief(repr(move))}")
     found = parse_move(str(move))
     if repeated((found.card, *found.take)) or mismatch(
         found.card.rank, [c.rank for c in found.take]
@@ -80,6 +80,14 @@ def as_action(action: SupportsIndex | None) -> int:
         ) from None
 
 
+def _whole(action: SupportsInt) -> int:
+    """Released strategy files may pass a float."""
+    try:
+        return int(action)
+    except (TypeError, ValueError, OverflowError):
+        return as_action(action)  # type: ignore[arg-type]
+
+
 def _check_view(view: object) -> None:
     if not isinstance(view, View):
         raise BadInput(f"give a Koltsina view, not a {type(view).__name__}")
@@ -96,9 +104,9 @@ def move_of(action: int) -> Move:
     return Move(PACK[4 * (sum(card.rank for card in take) - 1) + suit], take)
 
 
-def move(view: View, action: SupportsIndex) -> Move:
+def move(view: View, action: SupportsInt) -> Move:
     """The legal move that an action stands for."""
     _check_view(view)
-    if (found := move_of(as_action(action))) not in view.moves:
+    if (found := move_of(_whole(action))) not in view.moves:
         raise IllegalMove(f"action {action} is {found}, which the action_mask does not allow")
     return found

@@ -32,8 +32,8 @@ class KoltsinaEnv(AECEnv[str, Observation, SupportsIndex | None]):  # type: igno
             typed = parse.text(render_mode, "`render_mode`")
             render_mode = parse.one_of(typed, "render mode", ["human", "ansi"])
         self.render_mode = render_mode
-        self.seed: str | None = None
-        self.deal = 0
+        self._seed: str | None = None
+        self._deal = 0
         self._game: State | None = None
         example = new_game(0, seats, rules)
         self._rules = example.rules
@@ -63,12 +63,17 @@ class KoltsinaEnv(AECEnv[str, Observation, SupportsIndex | None]):  # type: igno
 
     def reset(self, seed: int | None = None, options: Mapping[str, object] | None = None) -> None:
         """A `seed` deals the cards of deal 1 of a match with that seed; none, the next deal."""
+        self.deal(seed)
+        if self.render_mode == "human":
+            self.render()
+
+    def deal(self, seed: int | None) -> None:
         if seed is not None:
-            self.seed = str(seed)
-            self.deal = 0
-        self.deal += 1
+            self._seed = str(seed)
+            self._deal = 0
+        self._deal += 1
         # Until it is given a seed it keeps none, or its copies would all deal alike.
-        self._game = dealt(self.seed or new_seed(), self.deal, len(self._seats), self._rules)
+        self._game = dealt(self._seed or new_seed(), self._deal, len(self._seats), self._rules)
         self.agents = list(self._seats)
         self.agent_selection = self.agents[0]
         self._skip_agent_selection = None
@@ -77,8 +82,6 @@ class KoltsinaEnv(AECEnv[str, Observation, SupportsIndex | None]):  # type: igno
         self.terminations = dict.fromkeys(self.agents, False)
         self.truncations = dict.fromkeys(self.agents, False)
         self.infos: dict[str, dict[str, object]] = {agent: {} for agent in self.agents}
-        if self.render_mode == "human":
-            self.render()
 
     def view(self, agent: str) -> View:
         """What the agent's seat may know, as a strategy gets it."""
@@ -95,6 +98,8 @@ class KoltsinaEnv(AECEnv[str, Observation, SupportsIndex | None]):  # type: igno
         if not self.agents:
             return warn("every agent is done; call reset() before the next step", stacklevel=2)
         if self.terminations[self.agent_selection] or self.truncations[self.agent_selection]:
+            if game.turn is not None:  # no seat can be empty, so the game ends for all
+                self.truncations = dict.fromkeys(self.agents, True)
             self._was_dead_step(action)
             return None
         game.apply(move_of(as_action(action)))
@@ -103,9 +108,6 @@ class KoltsinaEnv(AECEnv[str, Observation, SupportsIndex | None]):  # type: igno
             self.rewards = dict(zip(self.agents, game.scores(), strict=True))
             self._cumulative_rewards = self.rewards.copy()
             self.terminations = dict.fromkeys(self.agents, True)
-        elif self.agent_selection not in self.agents:  # it was truncated, and no seat can be empty
-            self.truncations = dict.fromkeys(self.agents, True)
-            self.agent_selection = self.agents[0]
         if self.render_mode == "human":
             self.render()
         return None

@@ -47,7 +47,7 @@ class SoloEnv(gymnasium.Env[Seen, SupportsIndex]):
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Seen, dict[str, Any]]:
         super().reset(seed=seed)
-        self.table.reset(seed)
+        self.table.deal(seed)
         self.rng = Random(int(self.np_random.integers(1 << 62)))
         # Vector environments count their seeds up, so their copies start in different seats.
         self.seat = (self.seat + 1 if seed is None else seed) % len(self.table.possible_agents)
@@ -66,8 +66,6 @@ class SoloEnv(gymnasium.Env[Seen, SupportsIndex]):
         seen, info = self._after_the_others()
         self.is_over = game.turn is None or not is_legal
         reward = game.scores()[self.seat] if game.turn is None else 0
-        if self.render_mode == "human":
-            self.render()
         return seen, float(reward), self.is_over, False, info | {"illegal": not is_legal}
 
     def _after_the_others(self) -> tuple[Seen, dict[str, Any]]:
@@ -75,6 +73,8 @@ class SoloEnv(gymnasium.Env[Seen, SupportsIndex]):
         choose = self.opponent if callable(self.opponent) else _built_in(self.opponent)
         while game.turn not in (None, self.seat):
             game.apply(choose(game.view(game.turn or 0), self.rng))
+        if self.render_mode == "human":
+            self.render()
         seen = observe(game.view(self.seat))
         return seen["observation"], {"action_mask": seen["action_mask"], "seat": self.seat}
 

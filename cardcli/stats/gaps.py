@@ -50,10 +50,11 @@ class Gaps:
         ahead = self._errors(leader.player, leader.mean)
         # The best player is ruled out if any other is ahead by luck, so they share the 5%.
         tail = 0.05 / max(len(others), 2)
+        can_tell = self.deals >= VERY_FEW_DEALS and self.tally.means_compare()
         rows = [Gap(leader.player, 0.0, 0.0, 0.0)]
         for row in others:
             gap = row.mean - leader.mean
-            if self.deals < VERY_FEW_DEALS:
+            if not can_tell:
                 rows.append(Gap(row.player, gap, None, None))
                 continue
             pairs = zip_longest(self._errors(row.player, row.mean), ahead, fillvalue=0.0)

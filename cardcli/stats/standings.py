@@ -200,6 +200,9 @@ class Tally:
         others = [{self.met[name, other] for name in names} for other in self.field.references]
         return any(len(counts) > 1 for counts in (among, *others))
 
+    def means_compare(self) -> bool:
+        return not self._is_uneven() and len(self._groups()) <= 1
+
     def by_elo(self) -> bool:
         return self.is_rated and self._is_uneven()
 

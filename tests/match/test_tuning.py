@@ -1,6 +1,7 @@
 """For a bot's author: `grid`, `--show gaps`, and a strategy's clock."""
 
 import math
+import re
 from collections import defaultdict
 from random import Random
 from statistics import fmean, stdev
@@ -133,3 +134,32 @@ def test_check_names_the_clock_as_the_cause():
     )
     said = cardcli("check", "koltsina", "bot.py", "--games", 1, code=3).stdout
     assert "It reads the clock (`monotonic`)" in " ".join(said.split())
+
+
+def test_a_clock_in_the_code_does_not_hide_a_bot_that_remembers():
+    write(
+        "bot.py",
+        "import itertools, time\nn, began = itertools.count(), time.time()\n"
+        "choose = lambda view, rng: view.moves[next(n) % len(view.moves)]",
+    )
+    found = rows("check", "koltsina", "bot.py", "--games", 1, "--players", 2, code=3)
+    assert [row["result"] for row in found[-2:]] == ["ok", "failed"]
+    assert "Keep nothing from game to game" in found[-1]["detail"]
+
+
+def test_nobody_is_ruled_out_by_games_against_other_opponents():
+    file = match_file(["greedy", "easy", "random"], schedule="gauntlet", games=40)
+    done = cardcli("match", file, "--show", "gaps", "--format", "csv")
+    assert [line.endswith(",,") for line in done.stdout.splitlines()[2:]] == [True, True]
+    assert "with `against`" in done.stderr
+
+
+def test_a_grid_names_a_missing_file_once():
+    file = match_file([{"strategy": "none.py", "grid": {"x": [1, 2, 3]}}, "greedy"])
+    assert len(re.findall(r"(?m)^.*none\.py", cardcli("match", file, code=2).stderr)) == 1
+
+
+def test_a_grid_cannot_contradict_the_name_of_its_strategy():
+    write("bot.py", BOT)
+    file = match_file([{"strategy": "bot.py:place=3", "grid": {"place": [0, 1]}}, "greedy"])
+    assert "`place` is in both" in cardcli("match", file, code=2).stderr

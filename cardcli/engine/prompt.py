@@ -11,7 +11,6 @@ from cardcli.errors import IllegalMove, Quit
 from cardcli.wording import brief, closest, wrapped, wrong_layout
 
 _INVITATION = "Type a move, or # and a number from this list:"
-NOT_YOUR_MOVE = "It is not your move. `help` lists what you can type."
 FIRST_PAGE = 12
 PAGE = 48
 COMMANDS = {
@@ -62,10 +61,11 @@ class Prompt:
             return ""
         if unconfirmed and word in ("n", "no"):
             return "Type a move, or `quit`."
+        is_an_answer = bool(self.about)
         reply = self._reply(word, at_terminal)
-        if at_terminal and word == "q" and self.move and len(self.move.split()) == 1:
+        if at_terminal and word == "q" and self.move and not is_an_answer:
             self.unconfirmed, self.move = self.move, None
-            reply = f"Drop {self.unconfirmed}? Type `yes` to drop it, or `quit` to stop playing."
+            reply = f"Play {self.unconfirmed}? Type `yes` if so, or `quit` to stop playing."
         return wrapped(reply, self.display.width)
 
     def _reply(self, word: str, enter_is_a_move: bool) -> str:
@@ -81,7 +81,7 @@ class Prompt:
         if word == "look":
             return self.table()
         if not self.to_move:
-            return NOT_YOUR_MOVE
+            return "It is not your move. `help` lists what you can type."
         if word == "hint":
             view = self.referee.state.view(self.seat or 0)
             return self.referee.game.hint(view.to_json(), self.referee.labels)

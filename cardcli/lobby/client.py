@@ -30,6 +30,7 @@ class Link:
     def __init__(self, host: str, port: int) -> None:
         try:
             self.socket = socket.create_connection((host, port), timeout=5)
+            self.address = protocol.host_and_port(*self.socket.getpeername()[:2])
         except (OSError, UnicodeError) as error:
             raise RunFailed(
                 f"no server answers at {protocol.host_and_port(host, port)} "
@@ -38,6 +39,7 @@ class Link:
             ) from None
         self.lines = self._arriving()
         self.last = ""
+        self.is_over = threading.Event()
 
     def _arriving(self) -> Iterator[str]:
         with suppress(OSError), self.socket, self.socket.makefile("rb") as stream:
@@ -45,6 +47,7 @@ class Link:
                 if data.endswith(b"\n"):  # else it was cut short
                     self.last = data.decode(errors="replace").rstrip("\r\n")
                     yield self.last
+        self.is_over.set()
 
     def send(self, line: str) -> None:
         with suppress(OSError):  # the reading side reports a lost connection
@@ -61,7 +64,7 @@ class Client:
     def __init__(self, host: str, port: int) -> None:
         self.address = host, port
         self.link = Link(host, port)
-        self.saved = SavedToken(protocol.host_and_port(host, port))
+        self.saved = SavedToken(self.link.address)
         self.at_terminal = terminal.is_terminal(sys.stdin)
         self.name = self.password = ""
         self.show: Callable[[str], None] = lambda line: terminal.show(line, signs=False)
@@ -88,10 +91,20 @@ class Client:
             self._type("quit")
             raise
         finally:
-            if self.quitting or self.link.was_dismissed:
-                self.saved.delete()
+            self._give_up_token()
         if not self.quitting and self.link.last != protocol.goodbye(protocol.CLOSING):
             raise RunFailed("the server ended the connection; `cardcli join` again to go back")
+
+    def _give_up_token(self) -> None:
+        """Only once the server has said goodbye, for a `quit` may be lost with the line."""
+        if self.saved.token and self.quitting:
+            self.link.is_over.wait(1)
+        if self.link.was_dismissed:
+            self.saved.delete()
+        elif self.saved.token and self.quitting:
+            terminal.say(
+                "The server did not answer. To take your seat again, run the same command."
+            )
 
     def _introduce(self, name: str | None, can_ask: bool) -> bool:
         """By the token, or failing that by the name. Says whether the server let us in."""

@@ -56,9 +56,9 @@ class Commands:
             self._join(rest)
         elif word in ("help", "?"):
             guest.send(wrapped(help_for(guest, table), guest.width))
-        elif word in ("token", "ping", "terminal"):
+        elif word in ("token", "ping", "terminal") and not rest:
             self._set_up(word)
-        elif word == "review":
+        elif word == "review" and not rest:
             self._review()
         elif self.asked:
             self._answer(self.asked, word)
@@ -78,15 +78,17 @@ class Commands:
             self._change_mind(table, word == "sit")
         elif word == "level":
             self._level(table, rest.lower())
-        elif word == "bank":
+        elif word == "bank" and not rest:
             self._bank(table)
-        elif table.pause and word in READY:
+        elif table.pause and word in READY and not rest:
             table.ready(guest)
         elif word in ("wait", "deal"):
             if guest.within_chat_limit():
                 table.vote(guest, word)
         elif table.live:
             table.live.hear(guest, line)
+        elif word == "history" and guest.last_game:
+            guest.send(wrapped(guest.last_game.story, guest.width))
         elif word == "rules":
             guest.send(wrapped(table.game.how_to_play(), guest.width))
         else:
@@ -152,7 +154,9 @@ class Commands:
             guest.send(f"{holder.name} holds the bank, until they type `bank` again or leave.")
         elif guest.within_chat_limit():
             table.pass_bank(None if holder else guest)
-            if holder and guest not in table.seating.sitters:
+            if holder and guest in table.croupiers():
+                guest.send("You hold it until this round ends.")
+            elif holder and guest not in table.seating.sitters:
                 guest.send("You are watching. `sit` asks for a seat.")
 
     def _join(self, number: str) -> None:
@@ -213,7 +217,7 @@ class Commands:
         """After `rejoin`."""
         guest = self.guest
         if guest.missed:
-            guest.send("\n".join(["While you were away:", *guest.missed]))
+            guest.send("\n".join(["Since your last move:", *guest.missed]))
         if self.table:
             guest.send(about(self.table))
             self.table.show(guest)

@@ -1,5 +1,6 @@
 """A game that has ended, as its players may review it and keep it."""
 
+import json
 from collections.abc import Collection, Sequence
 
 from cardcli.engine.referee import Referee
@@ -15,10 +16,13 @@ class FinishedGame:
         self, referee: Referee, table: int, robots: Sequence[Entry], helped: Collection[str]
     ) -> None:
         self.game = referee.game
-        self.line = game_line(referee, 1, 1)
+        self.story = "\n".join(referee.story)
         self.table = table
         self.helped = helped
-        # What the host's own bots are made of is the host's business.
+        # What the host's own bots are made of, and why they fail, is the host's business.
+        fields = json.loads(game_line(referee, 1, 1))
+        fields.pop("causes", None)
+        self.line = json.dumps(fields, ensure_ascii=False)
         built_in = {each.name: each.for_record() for each in robots if each.kind == BUILT_IN}
         self.players = [
             built_in.get(name, RecordedPlayer(name, {}, f"lobby {name}", False, f"lobby {name}"))

@@ -41,6 +41,9 @@ class Guest:
     def tell(self, text: str) -> None:
         """News of the game, which is sent again if they rejoin."""
         self.send(text)
+        self.remember(text)
+
+    def remember(self, text: str) -> None:
         if self.token:
             self.missed.append(text)
 

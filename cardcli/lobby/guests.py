@@ -32,7 +32,10 @@ class Guests:
             return f"A name is one word of up to {LONGEST_NAME} letters, digits or - _ . '"
         look = normalized(name)
         if self.by_name.get(look) in self.holds:
-            return "That name is taken.\nIts seat is held. If it is yours, send `rejoin TOKEN`."
+            return (
+                "That name is taken.\nIts seat is held. If it is yours, run `cardcli join` "
+                "on the same computer as before,\nor send `rejoin TOKEN`."
+            )
         return "That name is taken." if look in self.reserved or look in self.by_name else ""
 
     def with_token(self, token: str) -> Guest | None:

@@ -17,9 +17,9 @@ def help_for(guest: Guest, table: Table | None) -> str:
 
 
 def _how_to_move(table: Table, guest: Guest) -> list[str]:
-    if table.bank and table.bank.holder is guest:
+    if table.bank and guest in table.croupiers():
         return [table.bank.game.how_to_bank()]
-    if guest not in table.seating.seated:
+    if table.pause or guest not in table.seating.seated:
         return []
     not_here = ("leave", "accept,", *([] if guest.at_terminal else ["Enter"]))
     return [line for line in table.game.typing_help.splitlines() if line.split()[0] not in not_here]
@@ -31,6 +31,8 @@ def _at(table: Table, guest: Guest) -> dict[str, str]:
     sits = guest in table.seating.sitters
     holds_bank = table.bank and table.bank.holder is guest
     rows = [
+        ("Enter, ready", "go on to the next game", guest in table.pause.unready),
+        ("history", "the moves of your last game", guest.last_game and not table.live),
         ("rules", "how to play", True),
         ("moves", "your choices; `more` goes on when there are many", plays),
         ("hint", "advice on this move; other players are told", plays and table.config.hints),

@@ -25,17 +25,17 @@ def about(table: Table) -> str:
     parts = [config.name, game.name.title(), f"{config.setup.seats} seats", *changed]
     parts += [] if config.hints else ["no hints"]
     title = ", ".join(filter(None, parts))
-    holder = table.bank.holder if table.bank else None
+    croupiers = table.croupiers()
     robots = table.robots_playing[: seating.playing.count(None)]
     groups = {
-        "bank": [holder.name] if holder else [],
+        "bank": [" and then ".join(_some(croupiers))] if croupiers else [],
         "playing": [guest.name for guest in seating.playing if guest]
         + [f"{r.name} (robot)" for r in robots],
         "waiting for friends" if table.is_waiting else "next game": [
             guest.name for guest in seating.seated if guest not in seating.playing
         ],
         "queue": _some(seating.queue),
-        "watching": _some([guest for guest in seating.observers if guest is not holder]),
+        "watching": _some([guest for guest in seating.observers if guest not in croupiers]),
     }
     who = "; ".join(f"{what}: {', '.join(names)}" for what, names in groups.items() if names)
     return f"  {table.number}  {printable(title)} - {who or 'empty'}"

@@ -2,10 +2,11 @@
 
 import asyncio
 import math
+import re
 from typing import Protocol, cast
 
 from cardcli.engine.game import BankingGame, BankingState, Display
-from cardcli.engine.prompt import NOT_YOUR_MOVE, Prompt
+from cardcli.engine.prompt import COMMANDS, Prompt
 from cardcli.engine.referee import Referee
 from cardcli.errors import Fault
 from cardcli.lobby.coach import Coach
@@ -18,6 +19,10 @@ from cardcli.wording import wrapped
 HOW_TO_TALK = "To talk to the table, type `say` and then your words."
 _WARNING_SECONDS = 15
 _Awaited = asyncio.Handle | asyncio.Future[object] | asyncio.Future[str]
+
+
+def _is_talk(line: str) -> bool:
+    return line.lower() not in COMMANDS and bool(re.search(r"[^\W\d]{2}", line))
 
 
 class LiveTable(Protocol):
@@ -66,7 +71,10 @@ class LiveGame:
         self.hinted = None
 
     def go_on_without(self, guest: Guest) -> None:
-        if self.seats.pop(guest, -1) == self.state.turn:
+        seat = self.seats.pop(guest, -1)
+        if seat == 0 and self.game.has_bank:
+            cast(list[str], self.referee.labels)[0] = self.game.house
+        if seat == self.state.turn:
             self._next_turn()
 
     def show(self, guest: Guest) -> None:
@@ -102,8 +110,7 @@ class LiveGame:
             guest.send("This table has no hints.")
         elif self.prompt is None or seat != self.prompt.seat:
             reply = Prompt(self.referee, seat).feed(line)
-            is_talk = line and reply.split() == NOT_YOUR_MOVE.split()
-            guest.send(f"{reply}\n{HOW_TO_TALK}" if is_talk else reply)
+            guest.send(f"{reply}\n{HOW_TO_TALK}" if _is_talk(line) else reply)
             self._tell_turn([guest])
         elif line.lower() == "hint":
             self._hint(guest, self.prompt)

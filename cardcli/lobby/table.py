@@ -83,7 +83,20 @@ class Table:
 
     def has_part(self, guest: Guest) -> bool:
         """Whether they do more than watch."""
-        return guest in self.seating.sitters or bool(self.bank and self.bank.holder is guest)
+        return guest in self.seating.sitters or guest in self.croupiers()
+
+    def croupiers(self) -> list[Guest]:
+        """The person who holds the bank in this round, and the one who will in the next."""
+        if not self.bank:
+            return []
+        now = [guest for guest, seat in self.live.seats.items() if seat == 0] if self.live else []
+        return list(dict.fromkeys(filter(None, [*now, self.bank.holder])))
+
+    def _announce(self, text: str) -> None:
+        """A notice that changes the game, so those who are away must get it too."""
+        for guest in self.everyone():
+            guest.remember(text)
+        self.notices.tell(text)
 
     def say(self, guest: Guest, text: str) -> None:
         if not self.chat_limits[guest in self.seating.playing].take():
@@ -119,19 +132,20 @@ class Table:
         self.notices.tell(f"{guest.name} is watching.", but=guest)
 
     def leave(self, guest: Guest, how: str) -> None:
+        had_part = self.has_part(guest)
         restart = self.seating.leave(guest)
         self.places.pop(guest, None)
         self.votes.pop(guest, None)
         self.pause.go_on_without(guest)
         if self.bank:
-            how += ", so the house takes the bank" if self.bank.holder is guest else ""
+            how += ", so the house takes the bank" if guest in self.croupiers() else ""
             self.bank.forget(guest)
         self.is_waiting &= bool(self.seating.sitters)
         if restart:
             self._stop_for_a_new_deal()
         so = ", so the game restarts" if restart and self.seating.sitters else ""
         live = self.live
-        self.notices.tell(f"{guest.name} {how}{so}.")
+        (self._announce if had_part else self.notices.tell)(f"{guest.name} {how}{so}.")
         if live:
             live.go_on_without(guest)
 
@@ -179,7 +193,7 @@ class Table:
     def set_level(self, guest: Guest, level: str) -> None:
         self.level = level
         now = " `deal` starts it now." if None in self.seating.playing else ""
-        self.notices.tell(f"{guest.name} sets the robots to {level}, from the next game.{now}")
+        self._announce(f"{guest.name} sets the robots to {level}, from the next game.{now}")
 
     def _robots(self) -> tuple[Entry, ...]:
         return self.config.robots_of(self.level, (each.name for each in self.seating.seated))
@@ -196,9 +210,9 @@ class Table:
         when = "from the next round" if is_staked else "now"
         if to:
             to.send(self.bank.game.how_to_bank() + " `bank` again gives it up.")
-            self.notices.tell(f"{to.name} holds the bank {when}.")
+            self._announce(f"{to.name} holds the bank {when}.")
         elif before:
-            self.notices.tell(f"{before.name} gives the bank up. The house holds it {when}.")
+            self._announce(f"{before.name} gives the bank up. The house holds it {when}.")
 
     def _stop_for_a_new_deal(self) -> None:
         """The deal follows the notice, so that a crowd which leaves causes only a few."""
@@ -262,7 +276,7 @@ class Table:
         self.tell(
             f"\n{'Round' if seating.drop_in else 'Game'} {self.games + 1}: {', '.join(names)}."
         )
-        referee = Referee(game, names, self._pack, seeds)
+        referee = Referee(game, names, self._pack, seeds, labels=names.copy())
         self.live = LiveGame(self, referee, guests)
         self.live.begin()
 
@@ -328,6 +342,8 @@ class Table:
     def _abandon(self) -> None:
         if self.live:
             self.live.stop_waiting()
+            for guest in self.live.seats:
+                guest.missed.clear()
         self.live = None
 
     def close(self) -> None:

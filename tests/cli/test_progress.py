@@ -4,10 +4,12 @@ import json
 import re
 import shutil
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from cardcli import run_match
+from cardcli.play.stats import next_level
 from tests.support import SAMPLES, cardcli, in_terminal, record_lines, rows, write
 
 
@@ -151,3 +153,13 @@ def test_the_stored_files_of_version_1_open():
     assert Path("home/summaries.jsonl").read_text() == summaries
     with in_terminal() as screen:
         screen.expect(r"like\? \[four\]")
+
+
+@pytest.mark.parametrize("wins", [6, 7])
+def test_seven_wins_in_the_last_ten_outgrow_a_level(wins):
+    results = ["win"] * 5 + ["loss"] * (10 - wins) + ["win"] * wins
+    played = [
+        SimpleNamespace(game="koltsina", layout="2 seats", against="easy", result=result)
+        for result in results
+    ]
+    assert bool(next_level(SimpleNamespace(counted=lambda: played))) == (wins == 7)

@@ -14,7 +14,7 @@ from cardcli.engine.seeds import shuffled
 from cardcli.games.koltsina import Move, position
 from cardcli.games.koltsina.coach import advice, outlook
 from cardcli.games.koltsina.coach.analysis import analyse
-from cardcli.games.koltsina.coach.judgement import judge_move, percent
+from cardcli.games.koltsina.coach.judgement import Judgement, judge_move, percent
 from cardcli.games.koltsina.coach.lookahead import Lookahead
 from cardcli.games.koltsina.coach.reasons import KINDS, explain
 from cardcli.games.koltsina.expert.inference import guesses
@@ -282,3 +282,9 @@ def test_a_move_outside_the_shortlist_is_judged():
     view = position("10S JH QH KH", [card for card in PACK if card.rank < 10])
     found = judge_move(view, parse_move("10S 9H AH"), effort=2)
     assert found.loss > 0 and found.chance_lost > 0
+
+
+def test_each_grade_starts_at_its_stated_loss():
+    losses = 0.029, 0.03, 0.069, 0.07, 0.149, 0.15
+    grades = [Judgement(None, None, 0, "", None, 1, lost, None).grade for lost in losses]
+    assert grades == [None, "inaccuracy", "inaccuracy", "mistake", "mistake", "blunder"]

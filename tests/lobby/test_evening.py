@@ -44,6 +44,8 @@ def test_a_table_without_hints(serve):
 def test_the_next_game_waits_for_those_with_a_token(lobby):
     ada, ben = played(lobby, "Ada", "Ben")
     ada.ask("", "Waiting for Ben to be ready")
+    ben.ask("help", "Enter, ready")
+    ben.ask("history", "^Ada (took|dropped)")
     ben.send("review")
     lobby.seat("Cy", 1).move()  # other tables go on
     ben.expect("Reviewing")
@@ -157,6 +159,7 @@ def test_a_friend_holds_the_bank_and_answers_large_stakes_without_seeing_the_car
     ben.send("2 400")
     ada.expect(r"^Your move \[accept")
     ada.ask("bank", "The house holds it from the next round")
+    ada.ask("who", "bank: Ada; playing: Ben$")
     ada.ask("refuse", "refused")
     ben.send("A 50", "cut 3")
     ben.expect("Round 3: house, Ben.")
@@ -175,6 +178,7 @@ def test_the_house_steps_in_when_the_croupier_leaves(schtoss):
     ada.expect(r"^Your move \[accept")
     ada.close()
     ben.expect("Ada left, so the house takes the bank")
+    ben.expect("house accepted")
     ben.expect(r"^Your move \[cut")
     ben.ask("cut 3", "Round 2: house, Ben.")
     ben.expect(r"Ben +purse +1,500")
@@ -228,6 +232,16 @@ def test_an_observer_who_types_a_sentence_is_told_of_say(lobby):
     eve.ask("is anybody here?", "type `say`")
     lobby.seat("Ada", 2)
     eve.ask("good luck Ada", "type `say`")
+    eve.send("hint", "7H 3C")
+    assert eve.so_far().count("type `say`") == 2
+
+
+def test_a_kept_game_does_not_say_why_the_hosts_bot_failed(serve):
+    write("crash.py", "def choose(view, rng):\n    raise KeyError\n")
+    (ada,) = played(serve("--robot", "crash.py"), "Ada", first=["terminal"])
+    line = ada.expect("^@game .*")[0]
+    assert '"crash"]' in line
+    assert "crash.py" not in line
 
 
 def queen_deck():
@@ -238,11 +252,18 @@ def test_a_bare_q_is_questioned_only_at_a_terminal(serve):
     lobby = serve("--deck", queen_deck(), "--robot", "greedy")
     lobby.seat("Ada", 1).ask("q", "Ada dropped QH")
     ben = lobby.seat("Ben", 2, first=["terminal"])
-    ben.ask("q", r"Drop QH\?")
+    ben.ask("q", r"Play QH\?")
     ben.ask("look", "Your hand")
     ben.ask("yes", "^No: |not a move")  # the question was for one line only
-    ben.ask("q", r"Drop QH\?")
+    ben.ask("q", r"Play QH\?")
     ben.ask("yes", "Ben dropped QH")
+
+
+def test_a_bare_q_is_questioned_in_schtoss_too(lobby):
+    ada = lobby.seat("Ada", 3, first=["terminal"])
+    ada.ask("bank is too rich tonight", "^No: |not a move")
+    ada.ask("q", "Type `yes` if so")
+    ada.ask("yes", "Ada staked 10")
 
 
 def test_play_questions_a_bare_q_too():

@@ -224,3 +224,29 @@ def test_join_in_a_pipe_asks_for_no_token(lobby):
     said = cardcli("join", lobby.port, "--name", "Ada", stdin="help\n").stderr
     assert "keep your seat if the connection is lost" in said
     assert "Your token" not in said
+
+
+def test_a_quit_that_is_lost_with_the_line_keeps_the_token(lobby):
+    with closing(Proxy(lobby.port)) as proxy:
+        screen, hand = seated(proxy.port)
+        proxy.lines[-1].freeze()
+        screen.kill(signal.SIGINT)
+        screen.expect("run the same command")
+        assert screen.wait() == 130
+        screen = joining(f"localhost:{proxy.port}", "--name", "Ada")
+        screen.expect_exact(hand)
+        screen.close()
+
+
+def test_the_news_after_a_restart_says_why_and_has_no_abandoned_game(lobby):
+    ada, ben = lobby.seat("Ada", 2, first=TOKEN), lobby.seat("Ben", 2)
+    ada.close()
+    ben.expect("Ada lost")
+    ben.ask("quit", "Goodbye")
+    again = lobby.connect(f"rejoin {ada.token}")
+    again.expect("2 seats")
+    assert list(filter(None, again.heard[2:-1])) == [
+        "Since your last move:",
+        "Ben left, so the game restarts.",
+        "Game 1: Ada, greedy.",
+    ]

@@ -1,6 +1,6 @@
 """Measure how well `review` tells players apart, and its speed. docs/review.md has the figures.
 
-    python benchmarks/review.py [--games 40] [--seed TEXT] [--layout two|four|teams]
+    python -m benchmarks.review [--games 40] [--seed TEXT] [--layout two|four|teams]
 
 Each player meets `greedy` on the same deals. Times are processor time for all seats of a game.
 """

@@ -85,6 +85,11 @@ def test_join_keeps_a_finished_game_and_never_gets_the_seed(lobby):
     screen.send("join 2\nyes\n")
     while screen.expect([r"Your move \[(\w+)", "The game is kept"]) == 0:
         screen.sendline(f"drop {screen.match[1]}")
+    screen.close()
+    screen = in_terminal("join", lobby.port)  # which is sent the game again
+    screen.expect("Press Enter when")
+    screen.sendline("review")
+    screen.expect("Ada: ")
     screen.sendline("quit")
     screen.expect("Goodbye")
     (kept,) = Path("home/games").glob("*")

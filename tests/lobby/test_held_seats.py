@@ -33,7 +33,11 @@ def test_a_guest_comes_back_to_the_game_and_the_moves_that_they_missed(lobby):
     again.move()
     assert move in again.heard
     ada.expect("Ben is back")
-    for _ in range(23):
+    ada.move()
+    again = lobby.connect(f"rejoin {ben.token}")
+    again.move()
+    assert move not in again.heard  # he has moved since
+    for _ in range(22):
         ada.move()
         again.move()
     ada.expect("^Totals")
@@ -58,10 +62,13 @@ def test_rejoin_takes_the_place_of_a_connection_that_seems_alive(lobby):
 
 def test_a_line_that_was_cut_short_is_not_a_move(lobby):
     ada, eve = lobby.seat("Ada", 3, first=TOKEN), lobby.seat("Eve", 3, "no")
-    ada.expect("^Your move")
-    ada.socket.sendall(b"7 50")  # of `7 500`
-    ada.close()
-    eve.expect("Ada lost the connection")
+    token = ada.token
+    for _ in range(2):
+        ada.expect("^Your move")
+        ada.socket.sendall(b"7 50")  # of `7 500`
+        ada.socket.shutdown(socket.SHUT_WR)
+        eve.expect("Ada lost the connection")
+        ada = lobby.connect(f"rejoin {token}")
     assert "staked" not in eve.so_far()
 
 

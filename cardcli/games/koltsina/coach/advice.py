@@ -42,7 +42,7 @@ def _merit(analysis: Analysis, move: Move) -> str:
     view = analysis.view
     won = (move.card, *move.take) if move.take else ()
     if prizes := [card for card in won if str(card) in prize_names(view)]:
-        return f"wins {spell(prizes)}, worth {'a point' if len(prizes) == 1 else 'a point each'}"
+        return f"takes {spell(prizes)}, worth {'a point' if len(prizes) == 1 else 'a point each'}"
     if len(view.moves) == 1:
         return "is your only move"
     if analysis.solved:
@@ -50,7 +50,7 @@ def _merit(analysis: Analysis, move: Move) -> str:
         held = f", against {spell(view.unseen)} in the other hand" if view.unseen else ""
         return f"ends {points}-{points - analysis.lead(move)} with best play{held}"
     if won:
-        return f"wins {counted(len(won), 'card')}"
+        return f"takes {counted(len(won), 'card')}"
     others = [takers(view, each, view.unseen) for each in analysis.moves[:FEW] if each != move]
     if (own := takers(view, move, view.unseen)) < min(others, default=0):
         few = f"only {own}" if own else "none"

@@ -154,7 +154,7 @@ def test_a_very_narrow_terminal():
         play_on(screen)
     with sitting("stats", columns=40) as screen:
         said = screen.read()
-    assert "takes 1" in said and max(map(len, said.splitlines())) <= 40
+    assert "wins 1" in said and max(map(len, said.splitlines())) <= 40
 
 
 def test_cards_that_were_seen_in_a_game_that_was_left_do_not_count():

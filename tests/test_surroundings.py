@@ -103,7 +103,7 @@ def test_the_prompts_of_join():
     [
         (r"C:\bots\a.py", r"C:\bots\a.py"),
         ("R&D^2", '"R&D^2"'),
-        ("%HOME%", '""^%"HOME"^%""'),
+        ("%HOME%", '""%"HOME"%""'),
         ("my bots\\", '"my bots\\\\"'),
         ('a"b', '"a""b"'),
     ],

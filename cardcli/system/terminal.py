@@ -145,9 +145,9 @@ def quoted_for_cmd(word: str) -> str:
     """For Windows' `cmd`, which reads the line first, and for the program, which splits it."""
     if re.fullmatch(r"[\w./\\:=+-]+", word):
         return word
-    # Backslashes count double before a quote. No quotes hide `%`, so it goes between them.
+    # Backslashes count double before a quote. No quotes hide `%`, but `%"PATH"%` names no variable.
     parts = [re.sub(r'(\\+)(?="|\Z)', r"\1\1", part) for part in word.split("%")]
-    return "^%".join('"' + part.replace('"', '""') + '"' for part in parts)
+    return "%".join('"' + part.replace('"', '""') + '"' for part in parts)
 
 
 def short_path(path: str) -> str:

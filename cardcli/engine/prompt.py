@@ -11,6 +11,7 @@ from cardcli.errors import IllegalMove, Quit
 from cardcli.wording import brief, closest, wrapped, wrong_layout
 
 _INVITATION = "Type a move, or # and a number from this list:"
+QUIT = ("quit", "exit")
 FIRST_PAGE = 12
 PAGE = 48
 COMMANDS = {
@@ -69,7 +70,7 @@ class Prompt:
         return wrapped(reply, self.display.width)
 
     def _reply(self, word: str, enter_is_a_move: bool) -> str:
-        if word in ("quit", "exit"):
+        if word in QUIT:
             raise Quit
         if word in ("help", "?"):
             commands = [f"  {name:9}{meaning}" for name, meaning in COMMANDS.items()]

@@ -10,6 +10,7 @@ from contextlib import suppress
 from getpass import getpass
 
 from cardcli.engine.game import Display
+from cardcli.engine.prompt import QUIT
 from cardcli.errors import BadInput, Quit, RunFailed
 from cardcli.lobby import protocol
 from cardcli.lobby.own_files import SavedToken, keep_game
@@ -235,7 +236,7 @@ class Client:
 
 
 def _is_quit(line: str) -> bool:
-    return line.strip().lower() in ("quit", "exit")
+    return line.strip().lower() in QUIT
 
 
 def _password() -> str | None:

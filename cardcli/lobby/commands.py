@@ -5,6 +5,7 @@ import secrets
 from collections.abc import Collection, Sequence
 
 from cardcli.engine.game import Display
+from cardcli.engine.prompt import QUIT
 from cardcli.errors import Quit
 from cardcli.lobby.coach import Coach
 from cardcli.lobby.guest import Guest
@@ -43,7 +44,7 @@ class Commands:
         table = self.table
         word, _, rest = " ".join(line.split()).partition(" ")
         word = word.lower()
-        if word in ("quit", "exit"):
+        if word in QUIT:
             raise Quit
         if word == "tables":
             guest.send(listing(self.tables))
@@ -206,7 +207,7 @@ class Commands:
         if not text:
             self.guest.send("Type `say` and then your words.")
         elif self.guest.within_chat_limit():
-            table.say(self.guest, text)
+            table.chat.say(self.guest, text)
 
     def leave(self, how: str = "left") -> None:
         if self.table:

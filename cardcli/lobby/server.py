@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from cardcli.engine.prompt import QUIT
 from cardcli.errors import BadInput, Quit
 from cardcli.lobby.coach import Coach
 from cardcli.lobby.config import TableConfig
@@ -166,7 +167,7 @@ class Server:
         """By a name or a token; or else say what is wrong with it."""
         everyone = self.guests.commands
         word, _, token = line.partition(" ")
-        if line.lower() in ("quit", "exit"):
+        if line.lower() in QUIT:
             raise Quit
         if word.lower() == "rejoin" and token:
             if (guest := self.guests.with_token(token.strip())) is None:

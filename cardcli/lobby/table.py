@@ -10,19 +10,20 @@ from cardcli.engine.referee import Outcome, Referee
 from cardcli.engine.seeds import derive, seat_seeds, seeded_shuffle
 from cardcli.entries.entry import Entry
 from cardcli.lobby.bank import Bank
+from cardcli.lobby.chat import Chat
 from cardcli.lobby.coach import Coach
 from cardcli.lobby.config import TableConfig
-from cardcli.lobby.connection import RateLimit
 from cardcli.lobby.finished_game import FinishedGame
 from cardcli.lobby.guest import Guest
 from cardcli.lobby.live_game import LiveGame
 from cardcli.lobby.notices import Notices
 from cardcli.lobby.pause import Pause
+from cardcli.lobby.places import Places
 from cardcli.lobby.robots import Robots
 from cardcli.lobby.seating import Seating
 from cardcli.lobby.table_record import TableRecord
 from cardcli.process.child import Launcher
-from cardcli.wording import listed, printable
+from cardcli.wording import listed
 
 
 class Table:
@@ -56,9 +57,8 @@ class Table:
         self.pause = Pause(config.setup.people_time, self._catch_up)
         self.record = TableRecord(folder, number, config, self.seed)
         self.notices = Notices(self.everyone, self._catch_up)
-        # Shared, so that a new connection brings no new allowance: for players, and for the rest.
-        self.chat_limits = {True: RateLimit(40, 4.0), False: RateLimit(25, 2.0)}
-        self.places: dict[Guest, int] = {}  # in the queue, as last told; 0 is a seat
+        self.chat = Chat(self.seating)
+        self.places = Places(self.seating, config)
         self.needs_deal = self.is_waiting = False  # for friends
         self.votes: dict[Guest, str] = {}  # to `wait`, or to `deal` again
         self.live: LiveGame | None = None
@@ -98,12 +98,6 @@ class Table:
             guest.remember(text)
         self.notices.tell(text)
 
-    def say(self, guest: Guest, text: str) -> None:
-        if not self.chat_limits[guest in self.seating.playing].take():
-            return guest.send("That line was ignored, as this table's chat is too busy.")
-        for each in self.everyone():
-            each.send_unless_behind(f"<{guest.name}> {printable(text)}")  # no other line starts so
-
     def sit(self, guest: Guest) -> None:
         seating = self.seating
         limit = self.config.setup.people_time
@@ -119,7 +113,7 @@ class Table:
             self.is_waiting &= len(seating.sitters) < self.config.capacity
             self._stop_for_a_new_deal()
         else:
-            self._tell_place(guest, len(seating.queue))
+            self.places.tell(guest, len(seating.queue))
             if not full and not seating.drop_in:
                 notice += f" To start again with {guest.name} now, each player can type `deal`."
         self.show(guest)
@@ -134,7 +128,7 @@ class Table:
     def leave(self, guest: Guest, how: str) -> None:
         had_part = self.has_part(guest)
         restart = self.seating.leave(guest)
-        self.places.pop(guest, None)
+        self.places.forget(guest)
         self.votes.pop(guest, None)
         self.pause.go_on_without(guest)
         if self.bank:
@@ -221,23 +215,9 @@ class Table:
         self.needs_deal = True
 
     def _catch_up(self) -> None:
-        for place, guest in enumerate(self.seating.sitters, start=1 - self.config.capacity):
-            if self.places.get(guest, 0) > max(place, 0):
-                self._tell_place(guest, max(place, 0))
+        self.places.tell_those_who_moved_up()
         if self.needs_deal and not self.is_waiting and not self.pause:
             self._deal()
-
-    def _tell_place(self, guest: Guest, place: int) -> None:
-        self.places[guest] = place
-        if not place:
-            return guest.send(
-                f"You have a seat in the next {'round' if self.seating.drop_in else 'game'}."
-            )
-        until = "lose a game" if self.config.loser_leaves else "leave"
-        guest.send_unless_behind(
-            f"The table is full. You are number {place} in the queue. "
-            f"Players keep their seats until they {until}."
-        )
 
     def _deal(self) -> None:
         seating = self.seating
@@ -249,7 +229,7 @@ class Table:
         if holder in seating.sitters:
             seating.leave(holder)
             seating.watch(holder)
-            self.places.pop(holder, None)
+            self.places.forget(holder)
             self._catch_up()
         playing = seating.begin()
         if not playing:
@@ -322,10 +302,10 @@ class Table:
         leaving = len(seating.queue) if self.config.loser_leaves else 0
         for guest in losers[:leaving]:
             self.tell(f"{guest.name} lost, and passes the seat to {seating.queue[0].name}.")
-            self.places.pop(seating.queue[0], None)
+            self.places.forget(seating.queue[0])
             seating.pass_seat(guest)
         for place, guest in enumerate(seating.queue, start=1):
-            self._tell_place(guest, place)
+            self.places.tell(guest, place)
 
     def _settle_up(self, bank: Bank, chips: list[int], seats: dict[Guest, int]) -> None:
         for guest in bank.settle(chips, seats):

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Collection, Sequence
 
 from cardcli.engine.game import State
-from cardcli.engine.prompt import Prompt
+from cardcli.engine.prompt import QUIT, Prompt
 from cardcli.engine.referee import Referee
 from cardcli.entries.entry import HUMAN, Entry
 from cardcli.errors import Fault, Quit
@@ -86,7 +86,7 @@ class Keyboard:
                 editor.clear_history()
         terminal.say()
         while word := ask(f"Pass the keyboard to {name}, then press Enter. ").strip().lower():
-            if word in ("quit", "exit"):
+            if word in QUIT:
                 raise Quit
             terminal.show(f"Type nothing but Enter here, or `quit`. {wrong_layout(word)}")
         self.holder = seat

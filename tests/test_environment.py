@@ -62,13 +62,21 @@ def test_the_order_of_calls_and_actions_outside_the_space():
         table.step(0)
     table.reset(seed=1)
     legal = action(table.view("player_0").moves[0])
-    for wrong in legal + 0.5, str(legal), -1, 16_300, None:
+    for wrong in legal + 0.5, float("nan"), float("inf"), str(legal), -1, 16_300, None:
         with pytest.raises(ValueError, match="number"):
             table.step(wrong)
     table.truncations = dict.fromkeys(table.agents, True)
     assert [table.step(None) or agent for agent in table.agent_iter()] == table.possible_agents
     with pytest.warns(UserWarning, match="call reset"):
         table.step(None)
+
+
+@pytest.mark.parametrize("kind", [float, np.float32, np.int16, np.array])
+def test_step_takes_a_whole_number_of_any_type(kind):
+    (table := env("koltsina")).reset(seed=1)
+    chosen = table.view("player_0").moves[-1]
+    table.step(kind(action(chosen)))
+    assert chosen.card not in table.view("player_0").hand
 
 
 def test_rendering(capsys):

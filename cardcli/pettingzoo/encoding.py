@@ -1,8 +1,8 @@
 """Views as arrays, and moves as numbers that mean the same in every position."""
 
+from contextlib import suppress
 from functools import cache
-from operator import index
-from typing import SupportsIndex, SupportsInt
+from typing import SupportsInt
 
 import numpy as np
 from numpy.typing import NDArray
@@ -70,14 +70,12 @@ def action(move: Move | str) -> int:
     return _action(str(found))
 
 
-def as_action(action: SupportsIndex | None) -> int:
-    """A float is outside the space, so it is not cut to a whole number."""
-    try:
-        return index(action)  # type: ignore[arg-type]
-    except TypeError:
-        raise IllegalMove(
-            f"give a whole number that the action_mask allows, not {brief(repr(action))}"
-        ) from None
+def as_action(action: SupportsInt | None) -> int:
+    """3.0 is the action 3, but 3.9 is no action."""
+    with suppress(TypeError, ValueError, OverflowError):
+        if action is not None and (whole := int(action)) == action:
+            return whole
+    raise IllegalMove(f"give a whole number that the action_mask allows, not {brief(repr(action))}")
 
 
 def _whole(action: SupportsInt) -> int:
@@ -85,7 +83,7 @@ def _whole(action: SupportsInt) -> int:
     try:
         return int(action)
     except (TypeError, ValueError, OverflowError):
-        return as_action(action)  # type: ignore[arg-type]
+        return as_action(action)
 
 
 def _check_view(view: object) -> None:

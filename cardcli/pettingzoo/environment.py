@@ -1,7 +1,7 @@
 """The PettingZoo environment, in which every seat is an agent."""
 
 from collections.abc import Mapping
-from typing import Any, SupportsIndex
+from typing import Any, SupportsInt
 from warnings import warn
 
 import numpy as np
@@ -17,7 +17,7 @@ from cardcli.games.koltsina.state import State, View
 from cardcli.pettingzoo.encoding import ACTIONS, SIZE, Observation, as_action, move_of, observe
 
 
-class KoltsinaEnv(AECEnv[str, Observation, SupportsIndex | None]):  # type: ignore[misc]
+class KoltsinaEnv(AECEnv[str, Observation, SupportsInt | None]):  # type: ignore[misc]
     """One game from each `reset`. At its end, each seat's reward is its score."""
 
     metadata = {  # noqa: RUF012
@@ -92,7 +92,7 @@ class KoltsinaEnv(AECEnv[str, Observation, SupportsIndex | None]):  # type: igno
     def observe(self, agent: str) -> Observation:
         return observe(self.view(agent))
 
-    def step(self, action: SupportsIndex | None) -> None:
+    def step(self, action: SupportsInt | None) -> None:
         """An action that the mask does not allow raises ValueError, and changes nothing."""
         game = self.game
         if not self.agents:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from functools import cache, partial
 from random import Random
-from typing import Any, SupportsIndex
+from typing import Any, SupportsInt
 
 import gymnasium
 import numpy as np
@@ -20,7 +20,7 @@ Seen = NDArray[np.int8]
 _built_in = cache(partial(robot, "koltsina"))
 
 
-class SoloEnv(gymnasium.Env[Seen, SupportsIndex]):
+class SoloEnv(gymnasium.Env[Seen, SupportsInt]):
     """The learner moves to the next seat at each `reset`. Its reward is its score, at the end."""
 
     metadata = {"render_modes": ["human", "ansi"], "render_fps": 1}  # noqa: RUF012
@@ -54,7 +54,7 @@ class SoloEnv(gymnasium.Env[Seen, SupportsIndex]):
         self.is_over = False
         return self._after_the_others()
 
-    def step(self, action: SupportsIndex) -> tuple[Seen, float, bool, bool, dict[str, Any]]:
+    def step(self, action: SupportsInt) -> tuple[Seen, float, bool, bool, dict[str, Any]]:
         """Any action in the space may be taken. One that the mask forbids forfeits the game."""
         game = self.table.game
         move = move_of(as_action(action))

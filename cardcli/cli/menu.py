@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from cardcli import games
+from cardcli.engine.prompt import QUIT
 from cardcli.errors import BadInput, Quit
 from cardcli.lobby.protocol import parse_address
 from cardcli.play import home, unfinished
@@ -85,7 +86,7 @@ def _address() -> list[str]:
 
 
 def _answer(question: str) -> str:
-    if (answer := ask(question).strip().lower()) in ("q", "quit", "exit"):
+    if (answer := ask(question).strip().lower()) in ("q", *QUIT):
         raise Quit
     return answer
 

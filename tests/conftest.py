@@ -8,8 +8,10 @@ from tests.support import ENV  # noqa: E402
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
-# After `&` in a script SIGINT is ignored, and every command that we start would inherit that.
+# `&` in a script ignores SIGINT, and `nohup` SIGHUP. Every command that we start would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) == signal.SIG_IGN:
+    signal.signal(signal.SIGHUP, lambda *_: None)  # unlike ignoring, a handler is not inherited
 
 
 @pytest.fixture(autouse=True)

@@ -47,9 +47,16 @@ def with_room_for(size):
     return {"preexec_fn": limit, "env": NO_BYTECODE}
 
 
+class _Process(subprocess.Popen):
+    def __exit__(self, failure, *rest):
+        if failure:  # or a test that fails would wait for ever for a command that never ends
+            self.kill()
+        super().__exit__(failure, *rest)
+
+
 def started(*words, **more):
     pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    return subprocess.Popen([*CARDCLI, *map(str, words)], text=True, **pipes | {"env": ENV} | more)
+    return _Process([*CARDCLI, *map(str, words)], text=True, **pipes | {"env": ENV} | more)
 
 
 def in_terminal(*words, env=(), columns=80):

@@ -75,7 +75,7 @@ def as_action(action: SupportsInt | None) -> int:
     with suppress(TypeError, ValueError, OverflowError):
         if action is not None and (whole := int(action)) == action:
             return whole
-    raise IllegalMove(f"give a whole number that the action_mask allows, not {brief(repr(action))}")
+    raise _no_action(action)
 
 
 def _whole(action: SupportsInt) -> int:
@@ -83,7 +83,11 @@ def _whole(action: SupportsInt) -> int:
     try:
         return int(action)
     except (TypeError, ValueError, OverflowError):
-        return as_action(action)
+        raise _no_action(action) from None
+
+
+def _no_action(given: object) -> IllegalMove:
+    return IllegalMove(f"give a whole number that the action_mask allows, not {brief(repr(given))}")
 
 
 def _check_view(view: object) -> None:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import count
 
+from cardcli.engine.prompt import QUIT
 from cardcli.engine.referee import Outcome
 from cardcli.entries.entry import HUMAN, Entry, with_names
 from cardcli.entries.fingerprint import warn_of_written_files
@@ -29,7 +30,7 @@ from cardcli.system import terminal
 from cardcli.system.line_input import ask
 from cardcli.wording import brief, listed, suggest, wrong_layout
 
-_ANSWERS = {"yes": "y", "no": "n", "q": "n", "quit": "n", "exit": "n"}
+_ANSWERS = {"yes": "y"} | dict.fromkeys(("no", "q", *QUIT), "n")
 
 
 @dataclass

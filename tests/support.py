@@ -54,9 +54,9 @@ class _Process(subprocess.Popen):
         super().__exit__(failure, *rest)
 
 
-def started(*words, **more):
+def started(*words, command=CARDCLI, **more):
     pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    return _Process([*CARDCLI, *map(str, words)], text=True, **pipes | {"env": ENV} | more)
+    return _Process([*command, *map(str, words)], text=True, **pipes | {"env": ENV} | more)
 
 
 def in_terminal(*words, env=(), columns=80):

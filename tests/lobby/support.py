@@ -3,12 +3,11 @@
 import re
 import signal
 import socket
-import subprocess
 import sys
 import threading
 from contextlib import suppress
 
-from tests.support import ENV
+from tests.support import started
 
 
 def with_constants(constants):
@@ -61,14 +60,8 @@ class Visitor:
 
 class Lobby:
     def __init__(self, *words, constants=()):
-        command = [*with_constants(dict(constants)), "serve", "--port", "0", "--seed", "top-secret"]
-        self.process = subprocess.Popen(
-            [*command, *map(str, words)],
-            stdin=subprocess.DEVNULL,
-            stderr=subprocess.PIPE,
-            text=True,
-            env=ENV,
-        )
+        serve = "serve", "--port", 0, "--seed", "top-secret", *words
+        self.process = started(*serve, command=with_constants(dict(constants)), stdout=None)
         self.port = int(
             re.fullmatch(r"listening on 127.0.0.1:(\d+)\n", self.process.stderr.readline())[1]
         )

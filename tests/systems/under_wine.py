@@ -18,6 +18,7 @@ from tests.support import (
     match_file,
     program,
     record_lines,
+    started,
     until,
     write,
 )
@@ -36,12 +37,9 @@ def windows(*words, stdin="", code=0):
 
 @contextmanager
 def running(*words):
-    pipes = {"stdin": PIPE, "stdout": PIPE, "stderr": PIPE}
-    with subprocess.Popen([*WINDOWS, *map(str, words)], env=ENV, text=True, **pipes) as run:
-        try:
-            yield run
-        finally:
-            run.kill()
+    with started(*words, command=WINDOWS, stdin=PIPE) as run:
+        yield run
+        run.kill()
 
 
 def test_play():

@@ -16,8 +16,8 @@ import numpy as np
 from benchmarks.fit_expert import logistic_regression
 from cardcli.cards import PACK
 from cardcli.engine.seeds import shuffled
-from cardcli.games.koltsina.coach.analysis import Analysis
 from cardcli.games.koltsina.expert.search import EFFORT, expert
+from cardcli.games.koltsina.judging.analysis import Analysis
 from cardcli.games.koltsina.rules import Rules
 from cardcli.games.koltsina.state import State
 

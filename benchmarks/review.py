@@ -13,9 +13,9 @@ from pathlib import Path
 from statistics import fmean, stdev
 
 import cardcli
+from cardcli.coach.decisions import decisions
 from cardcli.games.koltsina.expert.search import EFFORT
 from cardcli.records.file import Reader
-from cardcli.review.decisions import decisions
 
 LAYOUTS = {
     "two": (1, {}),

@@ -23,8 +23,8 @@ from cardcli.players.strategy import load
 from cardcli.records.file import Reader
 from cardcli.records.format import RecordedGame
 from cardcli.records.replay import Replay
+from cardcli.settings.keys import SETTINGS, Settings, keys_of
 from cardcli.settings.node import Node
-from cardcli.settings.table import ROWS, Settings, keys_of
 from cardcli.stats.from_rows import tally_of_rows
 from cardcli.system import terminal
 
@@ -64,7 +64,7 @@ def _given(function: str, keywords: Mapping[str, Any], keys: Iterable[str]) -> d
         if value is not None:
             with at(function):
                 key = parse.one_of(typed, "option", known)
-            is_path = isinstance(value, bytes) and ROWS[key].metavar in ("FILE", "DIR")
+            is_path = isinstance(value, bytes) and SETTINGS[key].metavar in ("FILE", "DIR")
             given[key] = Node.of(os.fsdecode(value) if is_path else value, key)
     return given
 
@@ -97,7 +97,7 @@ def _played(match: Match, settings: Settings) -> _Rows:
         with Run(match, settings) as run:
             _begin(run)
             columns = tables.game_columns(run.match.game)
-            unranked = {entry.name for entry in run.match.everyone if entry.filler}
+            unranked = {entry.name for entry in run.match.everyone if entry.unranked}
             for outcomes in run.outcomes():
                 for row in tables.game_rows(outcomes, unranked):
                     yield dict(zip(columns, row, strict=True))

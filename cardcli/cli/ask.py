@@ -13,12 +13,12 @@ from cardcli.engine.table_setup import TableSetup
 from cardcli.entries.entry import BUILT_IN, HUMAN, with_names
 from cardcli.entries.spec import parse_player
 from cardcli.errors import BadInput, Fault, IllegalMove, Problems, RunFailed, at
-from cardcli.games.koltsina.coach.advice import advice, in_lines
 from cardcli.games.koltsina.expert.search import EFFORT
 from cardcli.games.koltsina.game import Koltsina
+from cardcli.games.koltsina.judging.advice import advice, in_lines
 from cardcli.games.koltsina.positions import position
 from cardcli.games.koltsina.state import View
-from cardcli.match.restrictions import restricted
+from cardcli.match.sandbox_checks import restricted
 from cardcli.output.formats import Row, Style
 from cardcli.output.results import print_table, print_text
 from cardcli.players.bots import BotCache
@@ -26,7 +26,7 @@ from cardcli.players.player import Bot
 from cardcli.records.file import Reader
 from cardcli.records.replay import Replay
 from cardcli.settings.deck import whole_pack
-from cardcli.settings.table import Given
+from cardcli.settings.keys import Given
 from cardcli.system import terminal
 
 

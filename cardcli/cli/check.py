@@ -23,12 +23,12 @@ from cardcli.match.check import Checked, Finding, examine
 from cardcli.match.from_file import from_file
 from cardcli.match.logs import Logs
 from cardcli.match.playing import Note, Notes
-from cardcli.match.restrictions import restricted
+from cardcli.match.sandbox_checks import restricted
 from cardcli.match.schedule import Match
 from cardcli.output.formats import Style
 from cardcli.output.results import is_on_screen, print_table, print_text
 from cardcli.players.player import OnPrint
-from cardcli.settings.table import Given, Settings, settings_from
+from cardcli.settings.keys import Given, Settings, settings_from
 from cardcli.system import limits, terminal
 from cardcli.system.progress import progress
 from cardcli.wording import brief, printable

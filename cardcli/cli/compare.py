@@ -9,7 +9,7 @@ from cardcli.match.comparison import Comparison, Verdict
 from cardcli.match.run import Run
 from cardcli.output.formats import Style
 from cardcli.output.results import print_table, results_stream
-from cardcli.settings.table import Given
+from cardcli.settings.keys import Given
 from cardcli.system import terminal
 from cardcli.system.progress import progress
 
@@ -54,7 +54,7 @@ def command(game: str, a: str, b: str, require_stronger: bool, given: Given, sty
             print_table(style, Verdict._fields, [comparison.verdict()])
             raise
         print_table(style, Verdict._fields, [comparison.verdict()])
-    faulted = {comparison.a, comparison.b} & set(run.log.counts)
+    faulted = {comparison.a, comparison.b} & set(run.log.faults)
     verdict = comparison.test.verdict
     if require_stronger and (faulted or verdict != "stronger"):
         why = "a game was forfeited" if faulted else f"the verdict is {verdict}"

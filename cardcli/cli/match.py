@@ -13,7 +13,7 @@ from cardcli.match.run import Run
 from cardcli.match.schedule import Match
 from cardcli.output.formats import Style
 from cardcli.output.results import results_stream
-from cardcli.settings.table import Given
+from cardcli.settings.keys import Given
 from cardcli.stats.interval import FEW_DEALS
 from cardcli.system import terminal
 from cardcli.wording import counted
@@ -93,6 +93,6 @@ def _plan(match: Match) -> str:
 def _source(entry: Entry, match: Match) -> str:
     path = entry.root + os.sep if entry.root else entry.path
     source = terminal.short_path(path) or " ".join(entry.words) or entry.kind
-    if entry.filler:
+    if entry.unranked:
         return f"{source} ({'a reference' if match.references else 'fills a seat'})"
     return source

@@ -8,7 +8,8 @@ from cardcli import games
 from cardcli.engine.prompt import QUIT
 from cardcli.errors import BadInput, Quit
 from cardcli.lobby.protocol import parse_address
-from cardcli.play import home, unfinished
+from cardcli.play import unfinished
+from cardcli.records import home
 from cardcli.system import terminal
 from cardcli.system.line_input import ask
 from cardcli.wording import wrong_layout

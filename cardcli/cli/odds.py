@@ -6,7 +6,7 @@ from cardcli.games.schtoss.game import Schtoss
 from cardcli.games.schtoss.odds import odds
 from cardcli.output.formats import Style
 from cardcli.output.results import print_table
-from cardcli.settings.table import Given
+from cardcli.settings.keys import Given
 
 
 @click.command("odds")

@@ -14,9 +14,9 @@ from cardcli import games, parse
 from cardcli.engine.game import Game, built_ins
 from cardcli.errors import BadInput, Problems
 from cardcli.output.formats import FORMATS, TABLES, Style
+from cardcli.settings.keys import SETTINGS, Given, Setting, Settings, keys_of, read_settings
 from cardcli.settings.node import Node
 from cardcli.settings.setup import game_of
-from cardcli.settings.table import ROWS, Given, Row, Settings, keys_of, read_settings
 from cardcli.system import terminal
 
 Command = Callable[..., None]
@@ -61,22 +61,22 @@ def player_names(ctx: click.Context, param: click.Parameter, typed: str) -> list
     return sorted([name for name in known if name.startswith(typed)] + files)
 
 
-def _option(key: str, row: Row) -> Decorator:
-    """A row of the table of settings, as an option."""
+def _option(key: str, setting: Setting) -> Decorator:
+    """The option for one of the `Settings`."""
     return click.option(
         _option_name(key),
         key,
-        is_flag=not row.metavar,
-        metavar=row.metavar or None,
+        is_flag=not setting.metavar,
+        metavar=setting.metavar or None,
         multiple=key == "rules",
-        type=PATH if row.metavar in ("FILE", "DIR") else None,
-        help=row.help,
-        hidden=not row.help,
+        type=PATH if setting.metavar in ("FILE", "DIR") else None,
+        help=setting.help,
+        hidden=not setting.help,
     )
 
 
 def _option_name(key: str) -> str:
-    return ROWS[key].option or f"--{key.replace('_', '-')}"
+    return SETTINGS[key].option or f"--{key.replace('_', '-')}"
 
 
 def _node(key: str, typed: str | bool | tuple[str, ...]) -> Node:
@@ -104,12 +104,12 @@ def settings_for(place: str) -> Decorator:
             given = {}
             for key in keys:
                 typed = arguments.pop(key)
-                if typed or (typed == "" and ROWS[key].metavar != "FILE"):
+                if typed or (typed == "" and SETTINGS[key].metavar != "FILE"):
                     given[key] = _node(key, typed)
             command(**arguments, given=given)
 
         for key in reversed(keys):
-            _option(key, ROWS[key])(gather)
+            _option(key, SETTINGS[key])(gather)
         return gather
 
     return decorate

@@ -22,8 +22,8 @@ from cardcli.play.labels import robot_labels
 from cardcli.play.opening import opening
 from cardcli.play.series import Series
 from cardcli.play.unfinished import Unfinished
+from cardcli.settings.keys import MOST_GAMES, Given, Settings, settings_from
 from cardcli.settings.setup import table_of
-from cardcli.settings.table import MOST_GAMES, Given, Settings, settings_from
 from cardcli.system import terminal
 
 

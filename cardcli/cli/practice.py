@@ -5,12 +5,12 @@ import click
 
 from cardcli.cli import options as shared
 from cardcli.cli.review import count_games, reviewable, tasks_of
+from cardcli.coach.history import History, mistakes_in
+from cardcli.coach.many import reviewed
+from cardcli.coach.practice import Exercise, due, practise
 from cardcli.errors import BadInput, InputEnded, Quit
 from cardcli.games.koltsina.expert.search import EFFORT
 from cardcli.output.results import results_stream
-from cardcli.play.history import History, mistakes_in
-from cardcli.play.practice import Exercise, due, practise
-from cardcli.review.many import reviewed
 from cardcli.system import limits, terminal
 from cardcli.system.progress import progress
 from cardcli.wording import counted

@@ -17,7 +17,7 @@ from cardcli.output.plots import Plot, check_path
 from cardcli.output.results import Results, grades_of, print_bytes
 from cardcli.records.merged import Merged
 from cardcli.records.replay import outcome_of
-from cardcli.settings.table import Given, settings_from
+from cardcli.settings.keys import Given, settings_from
 from cardcli.stats.grades import Grades
 from cardcli.stats.standings import Field, Tally
 from cardcli.system import signals, terminal

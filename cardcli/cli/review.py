@@ -8,19 +8,19 @@ import click
 
 from cardcli import games
 from cardcli.cli import options as shared
+from cardcli.coach.history import History
+from cardcli.coach.many import Task, reviewed
+from cardcli.coach.tables import KindsTable, MovesTable, PlayersTable
+from cardcli.coach.text import game_review
+from cardcli.coach.viewer import review_page
 from cardcli.entries.entry import HUMAN
 from cardcli.errors import BadInput
 from cardcli.games.koltsina.expert.search import EFFORT, MOST_EFFORT
 from cardcli.output.formats import Style
 from cardcli.output.results import is_on_screen, print_text, results_stream
-from cardcli.play.history import History
 from cardcli.records.file import Reader
 from cardcli.records.format import RecordedGame
-from cardcli.review.many import Task, reviewed
-from cardcli.review.tables import KindsTable, MovesTable, PlayersTable
-from cardcli.review.text import game_review
-from cardcli.review.viewer import review_page
-from cardcli.settings.table import Given, settings_from
+from cardcli.settings.keys import Given, settings_from
 from cardcli.system import limits, signals, terminal, writing
 from cardcli.system.progress import progress
 from cardcli.wording import brief, closest, counted

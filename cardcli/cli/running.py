@@ -11,7 +11,7 @@ from cardcli.match.run import Run
 from cardcli.match.schedule import Match
 from cardcli.output.formats import Style
 from cardcli.output.results import Results
-from cardcli.settings.table import Settings
+from cardcli.settings.keys import Settings
 from cardcli.system import signals, terminal
 from cardcli.system.progress import progress
 

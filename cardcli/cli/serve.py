@@ -10,7 +10,7 @@ from cardcli.errors import BadInput
 from cardcli.lobby.config import read_tables
 from cardcli.lobby.protocol import HOST, PASSWORD_VARIABLE, PORT
 from cardcli.lobby.server import Server
-from cardcli.settings.table import Given, settings_from
+from cardcli.settings.keys import Given, settings_from
 from cardcli.system import terminal
 
 

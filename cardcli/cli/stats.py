@@ -1,11 +1,11 @@
 import click
 
 from cardcli.cli import options as shared
+from cardcli.coach import own_results
+from cardcli.coach.history import History
 from cardcli.output import screen
 from cardcli.output.formats import Style, rounded
 from cardcli.output.results import is_on_screen, print_table, print_text
-from cardcli.play import stats
-from cardcli.play.history import History
 from cardcli.system import terminal
 from cardcli.wording import counted
 
@@ -16,7 +16,7 @@ _FEW = 2  # games that are reviewed unasked; each takes half a second
 @click.option(
     "--show",
     metavar="NAME",
-    type=click.Choice(list(stats.TABLES), case_sensitive=False),
+    type=click.Choice(list(own_results.TABLES), case_sensitive=False),
     help="One table: results (the default), games or kinds.",
 )
 @click.option("--review-all", is_flag=True, help="First review the games that have no review.")
@@ -32,7 +32,7 @@ def command(show: str | None, review_all: bool, style: Style) -> None:
     on_screen = is_on_screen(style)
     history = History()
     history.review(history.unreviewed()[: None if review_all else _FEW])
-    columns, rows = stats.TABLES[show or "results"](history)
+    columns, rows = own_results.TABLES[show or "results"](history)
     if not on_screen:
         print_table(style, columns, rows)
     elif rows:
@@ -41,6 +41,6 @@ def command(show: str | None, review_all: bool, style: Style) -> None:
         terminal.show("You have no finished game yet; play one with `cardcli play koltsina`.")
     elif not show and style.format == "table":
         tell = print_text if on_screen else terminal.show
-        tell(terminal.wrapped("\n".join(["", *stats.remarks(history)])))
+        tell(terminal.wrapped("\n".join(["", *own_results.remarks(history)])))
     if waiting := len(history.unreviewed()):
         terminal.show(f"Not reviewed yet: {counted(waiting, 'game')}. Add --review-all for those.")

@@ -12,6 +12,8 @@ from itertools import chain, islice
 from operator import itemgetter
 from pathlib import Path
 
+from cardcli.coach import text, viewer
+from cardcli.coach.many import Reviewed, Task, reviewed
 from cardcli.engine.referee import Forfeit
 from cardcli.engine.seeds import seat_seeds
 from cardcli.engine.table_setup import BOT_TIME
@@ -20,8 +22,6 @@ from cardcli.output import html
 from cardcli.output.aliases import alias
 from cardcli.records.format import Header, RecordedGame
 from cardcli.records.replay import Replay
-from cardcli.review import text, viewer
-from cardcli.review.many import Reviewed, Task, reviewed
 from cardcli.stats.grades import Grade, Grades
 from cardcli.stats.standings import HeadToHead
 from cardcli.system import limits, player_files, terminal, writing

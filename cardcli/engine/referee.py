@@ -1,6 +1,7 @@
 """The referee of one game. It does no I/O, so matches, the lobby and replays share it."""
 
 import reprlib
+from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 from numbers import Integral
@@ -46,6 +47,23 @@ class Outcome(NamedTuple):
 
     def verdict(self) -> str:
         return f"{listed(self.winners()) or 'Nobody'} won."
+
+
+class FaultCounts(dict[str, Counter[str]]):
+    """By player, how many faults of each kind. Only players who have made one are listed."""
+
+    def add(self, players: Sequence[str], faults: Sequence[str | None]) -> None:
+        """Count one game, given by seat."""
+        for name, kind in zip(players, faults, strict=True):
+            if kind:
+                self.setdefault(name, Counter())[kind] += 1
+
+    def of(self, name: str) -> Counter[str]:
+        return self.get(name, Counter())
+
+    def in_words(self, name: str) -> str:
+        """Return a text such as `3 crash, 1 timeout`."""
+        return ", ".join(f"{count:,} {kind}" for kind, count in self.of(name).most_common())
 
 
 @lru_cache(maxsize=1024)

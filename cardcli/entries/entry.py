@@ -41,7 +41,7 @@ class Entry:
     ignore: tuple[str, ...] = ()  # patterns of files that the fingerprint leaves out
     fingerprint: str = ""
     fingerprint_v1: str = ""
-    filler: bool = False  # fills a seat or is a reference, and takes no rank
+    unranked: bool = False  # it is a filler or a reference
     croupier: bool = False
     problem: str = ""  # why it is broken
     where: str = ""  # its line in a match file
@@ -61,7 +61,7 @@ class Entry:
 
     def for_record(self) -> RecordedPlayer:
         return RecordedPlayer(
-            self.name, self.params, self.fingerprint, self.filler, self.fingerprint_v1
+            self.name, self.params, self.fingerprint, self.unranked, self.fingerprint_v1
         )
 
 

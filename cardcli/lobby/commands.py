@@ -4,6 +4,7 @@ import asyncio
 import secrets
 from collections.abc import Collection, Sequence
 
+from cardcli.coach.text import game_review
 from cardcli.engine.game import Display
 from cardcli.engine.prompt import QUIT
 from cardcli.errors import Quit
@@ -15,7 +16,6 @@ from cardcli.lobby.live_game import HOW_TO_TALK
 from cardcli.lobby.pause import READY
 from cardcli.lobby.protocol import PONG, YOUR_TOKEN
 from cardcli.lobby.table import Table
-from cardcli.review.text import game_review
 from cardcli.wording import listed, wrapped
 
 _MOST_SILENCE = 30.0  # seconds, after a `ping`

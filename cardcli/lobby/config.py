@@ -12,9 +12,9 @@ from cardcli.entries.entry import HUMAN, Entry, with_names
 from cardcli.entries.spec import parse_player, read_entry
 from cardcli.errors import BadInput, Problems, at
 from cardcli.players.bots import BotCache
+from cardcli.settings.keys import Given, read_settings
 from cardcli.settings.node import Node
 from cardcli.settings.setup import game_of, table_of
-from cardcli.settings.table import Given, read_settings
 from cardcli.settings.yaml import read_yaml
 from cardcli.system import terminal
 from cardcli.wording import brief, suggest

@@ -8,7 +8,7 @@ from typing import IO
 
 from cardcli.errors import BadInput
 from cardcli.lobby.names import normalized
-from cardcli.play import home
+from cardcli.records import home
 from cardcli.records.format import json_object, read_game, read_header
 from cardcli.records.replay import Replay
 from cardcli.system import limits

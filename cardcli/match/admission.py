@@ -8,7 +8,7 @@ from cardcli.errors import Problems, at
 from cardcli.match.playing import Backend, Note
 from cardcli.match.schedule import Match
 from cardcli.players.bots import cannot_start
-from cardcli.settings.table import Settings
+from cardcli.settings.keys import Settings
 from cardcli.system import terminal
 from cardcli.system.progress import progress
 

@@ -9,8 +9,8 @@ from cardcli.errors import RETIRED, BadInput
 from cardcli.match.schedule import AGAINST, Match
 from cardcli.records.format import MISSHAPEN, Discrepancy, Header, RecordedGame
 from cardcli.records.replay import Replay
+from cardcli.settings.keys import SCHEDULES
 from cardcli.settings.max_faults import Retirements
-from cardcli.settings.table import SCHEDULES
 from cardcli.wording import counted
 
 
@@ -22,7 +22,7 @@ class Audit:
         people = any(player.fingerprint == HUMAN for player in header.players)
         self.checks_seats = header.table is None and not people
         can_retire = {
-            each.name for each in header.players if not each.filler and each.fingerprint != HUMAN
+            each.name for each in header.players if not each.unranked and each.fingerprint != HUMAN
         }
         self.retirements = Retirements(header.max_faults, can_retire)
         self.checks_packs = header.deck is None
@@ -59,7 +59,8 @@ class Audit:
             has_played = kind not in (None, RETIRED) or _has_moved(game, seat)
             is_retired = name in self.retirements.retired
             if is_retired and has_played:
-                problem = f"{name} plays on after {counted(self.retirements.faults[name], 'fault')}"
+                faults = self.retirements.faults.of(name).total()
+                problem = f"{name} plays on after {counted(faults, 'fault')}"
             elif kind == RETIRED and not is_retired:
                 problem = f"{name} is retired too soon"
             else:
@@ -89,17 +90,17 @@ def _has_moved(game: RecordedGame, seat: int) -> bool:
 
 
 def _match_of(header: Header, setup: TableSetup) -> Match:
-    everyone = [Entry(FILE, "", player.name, filler=player.filler) for player in header.players]
+    everyone = [Entry(FILE, "", player.name, unranked=player.unranked) for player in header.players]
     if header.schedule not in (*SCHEDULES, AGAINST) or not 0 < header.entrants <= header.seats:
         raise ValueError
     players = max(setup.players, header.entrants)  # `play` gives each seat of a team its own
     return Match(
         replace(setup, players=players, entrants=header.entrants),
-        tuple(entry for entry in everyone[setup.croupiers :] if not entry.filler),
+        tuple(entry for entry in everyone[setup.croupiers :] if not entry.unranked),
         everyone[0] if setup.croupiers else None,
         games=1,
         seed=header.seed,
         schedule=header.schedule,
         duplicate=header.duplicate,
-        references=tuple(e for e in everyone if e.filler and header.schedule == AGAINST),
+        references=tuple(e for e in everyone if e.unranked and header.schedule == AGAINST),
     )

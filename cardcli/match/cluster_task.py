@@ -15,7 +15,7 @@ from cardcli.entries.fingerprint import with_fingerprints
 from cardcli.entries.sources import read_with_neighbours
 from cardcli.errors import BadInput, RunFailed
 from cardcli.match.playing import Batch
-from cardcli.match.restrictions import require_system
+from cardcli.match.sandbox_checks import require_system
 from cardcli.match.schedule import Match
 from cardcli.match.worker_pool import WorkerPool
 from cardcli.system import limits

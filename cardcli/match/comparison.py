@@ -7,8 +7,8 @@ from cardcli import games
 from cardcli.engine.referee import Outcome
 from cardcli.errors import BadInput, Problems
 from cardcli.match.from_file import broken_entries, from_tree
+from cardcli.settings.keys import Given
 from cardcli.settings.node import Node
-from cardcli.settings.table import Given
 from cardcli.stats.sequential import SequentialTest
 from cardcli.stats.standings import margin
 

@@ -9,10 +9,10 @@ from cardcli.entries.patterns import MOST_HAND_INS, MOST_PLAYERS, read_entries
 from cardcli.entries.spec import read_entry
 from cardcli.errors import BadInput, Problems, at
 from cardcli.match.schedule import AGAINST, Match
+from cardcli.settings.keys import Given, Settings, read_settings
 from cardcli.settings.marks import read_marks
 from cardcli.settings.node import Node
 from cardcli.settings.setup import game_of, table_of
-from cardcli.settings.table import Given, Settings, read_settings
 from cardcli.settings.yaml import read_yaml
 from cardcli.system import terminal
 
@@ -105,7 +105,7 @@ def _references(
         found = read_entries(settings.against, "against", game, MOST_PLAYERS)
         if both := {each.name for each in found} & {each.name for each in entries} - {""}:
             raise BadInput(f"two players are called {min(both)}; rename one")
-        return [replace(entry, filler=True) for entry in found]
+        return [replace(entry, unranked=True) for entry in found]
     return []
 
 

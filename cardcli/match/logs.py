@@ -4,13 +4,12 @@ import io
 import os
 import re
 import time
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
-from cardcli.engine.referee import Outcome
+from cardcli.engine.referee import FaultCounts, Outcome
 from cardcli.engine.seeds import derive
 from cardcli.errors import RETIRED, BadInput, Fault, RunFailed
 from cardcli.match.playing import Note
@@ -121,16 +120,11 @@ class FaultLog:
         self.quiet = quiet
         self.rerun: Callable[[int], str] | None = None  # the command that plays one game again
         self.logs: Logs | None = None
-        self.counts: dict[str, Counter[str]] = {}
+        self.faults = FaultCounts()
         self.traces: dict[str, set[str]] = {}
 
     def count(self, outcome: Outcome) -> None:
-        for name, kind in zip(outcome.players, outcome.faults, strict=True):
-            if kind:
-                self.counts.setdefault(name, Counter())[kind] += 1
-
-    def faults_of(self, name: str) -> int:
-        return self.counts[name].total() if name in self.counts else 0
+        self.faults.add(outcome.players, outcome.faults)
 
     def tell(self, notes: Iterable[Note]) -> None:
         for number, name, what in notes:
@@ -166,8 +160,8 @@ class FaultLog:
             terminal.quote(name, trace)
 
     def sum_up(self) -> None:
-        for name, kinds in self.counts.items():
-            causes = ", ".join(f"{count:,} {kind}" for kind, count in kinds.most_common())
+        for name, kinds in self.faults.items():
+            causes = self.faults.in_words(name)
             log = f" See {self.logs.paths[name]}" if self.logs and name in self.logs.paths else ""
             terminal.say(f"{name} had {counted(kinds.total(), 'forfeit')}: {causes}.{log}")
 

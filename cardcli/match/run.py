@@ -18,16 +18,16 @@ from cardcli.match.admission import admit
 from cardcli.match.interactive import Interactive
 from cardcli.match.logs import FaultLog, Logs
 from cardcli.match.playing import Backend, Batch, Note
-from cardcli.match.restrictions import restricted
 from cardcli.match.reuse import Reuse
+from cardcli.match.sandbox_checks import restricted
 from cardcli.match.schedule import Match
 from cardcli.match.worker import WorkerSetup
 from cardcli.match.worker_pool import WorkerPool
 from cardcli.records.file import Reader, Writer
 from cardcli.records.format import Header
 from cardcli.records.replay import outcome_of
+from cardcli.settings.keys import Settings
 from cardcli.settings.max_faults import Retirements
-from cardcli.settings.table import Settings
 from cardcli.system import limits, terminal
 from cardcli.wording import counted
 
@@ -197,7 +197,7 @@ class Run:
         The run ends early at the game of which `enough` is true.
         """
         self.enough = enough
-        can_retire = {e.name for e in self.match.everyone if not e.filler and e.kind != HUMAN}
+        can_retire = {e.name for e in self.match.everyone if not e.unranked and e.kind != HUMAN}
         self.retirements = Retirements(self.match.max_faults, can_retire)
         self.is_over = False
         self.has_played = False
@@ -278,7 +278,7 @@ class Run:
             self.writer.append(batch.lines)
         last = batch.outcomes[-1].number
         for name in retiring:
-            faults = counted(self.log.faults_of(name), "fault")
+            faults = counted(self.log.faults.of(name).total(), "fault")
             terminal.say(
                 f"{name} is retired after {faults}, and forfeits its games after {last:,}."
             )

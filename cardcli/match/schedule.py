@@ -18,9 +18,9 @@ from cardcli.entries.spec import parse_player
 from cardcli.errors import BadInput
 from cardcli.records.format import Header, LeftOut
 from cardcli.sandbox.restrictions import UNRESTRICTED, Restrictions
+from cardcli.settings.keys import MOST_GAMES, RNGS, SCHEDULES
 from cardcli.settings.marks import Mark
 from cardcli.settings.max_faults import MaxFaults
-from cardcli.settings.table import MOST_GAMES, RNGS, SCHEDULES
 from cardcli.wording import counted
 
 AGAINST = "against"  # the schedule of a match with references
@@ -72,7 +72,7 @@ class Match:
         fewest = min(self.setup.entrants, len(self.entries))
         if self.schedule == "shuffle":
             fewest = len(self.entries) % self.setup.entrants or self.setup.entrants
-        robot = replace(parse_player(self.game.filler, self.game, Path()), filler=True)
+        robot = replace(parse_player(self.game.filler, self.game, Path()), unranked=True)
         taken = [entry.name for entry in (*self.entries, self.croupier) if entry]
         return tuple(with_names([robot] * (self.setup.players - fewest), taken))
 
@@ -206,7 +206,7 @@ class Match:
             marks=self.marks,
             games=self.games if self.marks else 0,
             left_out=tuple(
-                LeftOut(entry.name, entry.reason) for entry in self.left_out if not entry.filler
+                LeftOut(entry.name, entry.reason) for entry in self.left_out if not entry.unranked
             ),
         )
 

@@ -17,7 +17,7 @@ class Aliases:
 
     def __init__(self, headers: Sequence[Header]) -> None:
         self.header = headers[0]
-        self.public = {each.name for header in headers for each in header.players if each.filler}
+        self.public = {each.name for header in headers for each in header.players if each.unranked}
         self.public -= {name for header in headers for name in header.hand_ins}
         self.known: dict[str, str] = {}
 

@@ -2,11 +2,11 @@
 
 import os
 from base64 import b64encode
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
-from cardcli.engine.referee import Outcome
+from cardcli.engine.referee import FaultCounts, Outcome
 from cardcli.errors import BadInput
 from cardcli.output import html, rows, screen
 from cardcli.stats.standings import HeadToHead, Tally
@@ -20,17 +20,14 @@ class Page:
     """Collects each player's first faults as games arrive, then writes the page."""
 
     def __init__(self, path: str) -> None:
-        if not Path(path).parent.is_dir():
-            raise BadInput(f"--html: the folder {Path(path).parent} is not there; make it first")
+        writing.require_folder_of(path, "--html")
         if os.path.isfile(path) and Path(path).suffix.lower() not in (".html", ".htm"):
             raise BadInput(f"--html would overwrite {path}; give it a name such as standings.html")
         self.path = path
         self.faults: defaultdict[str, list[rows.FaultRow]] = defaultdict(list)
-        self.counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
 
     def add(self, outcomes: Sequence[Outcome]) -> None:
         for fault in rows.fault_rows(outcomes):
-            self.counts[fault.player][fault.fault] += 1
             if len(self.faults[fault.player]) < _MOST_FAULTS:
                 self.faults[fault.player].append(fault)
 
@@ -49,8 +46,10 @@ class Page:
             "ahead of the column's. Bold: the 95% interval leaves out 0.</p>",
             _grid([row.player for row in standings], tally.opponents(), tally.head_to_head()),
             "<h2>Faults</h2>",
-            *(map(self._faults_of, sorted(self.counts)) if self.counts else ["<p>None.</p>"]),
         ]
+        parts += [self._faults_of(name, tally.faults) for name in sorted(tally.faults)]
+        if not tally.faults:
+            parts.append("<p>None.</p>")
         if plot:
             source = f"data:image/svg+xml;base64,{b64encode(plot).decode()}"
             about = "The standings and margins as a picture"
@@ -59,13 +58,12 @@ class Page:
             )
         writing.save(self.path, html.page(title, parts))
 
-    def _faults_of(self, name: str) -> str:
-        kinds = self.counts[name]
+    def _faults_of(self, name: str, faults: FaultCounts) -> str:
         listed = self.faults[name]
-        counts = ", ".join(f"{count:,} {kind}" for kind, count in kinds.most_common())
+        counts = faults.in_words(name)
         cells = [(row.game, row.seat, row.move, row.fault, row.cause) for row in listed]
         table = html.table(("game", "seat", "move", "fault", "cause"), cells)
-        if kinds.total() > len(listed):
+        if faults.of(name).total() > len(listed):
             table += (
                 f"<p>These are the first {len(listed)}. <code>--show faults</code> has all.</p>"
             )

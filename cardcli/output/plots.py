@@ -30,8 +30,7 @@ _MOST_LINES = 8  # more running totals cannot be told apart
 def check_path(path: str) -> None:
     if Path(path).suffix.lower() not in (".png", ".svg"):
         raise BadInput(f"--plot writes PNG or SVG; end {path} with .png or .svg")
-    if not Path(path).parent.is_dir():
-        raise BadInput(f"--plot: the folder {Path(path).parent} is not there; make it first")
+    writing.require_folder_of(path, "--plot")
 
 
 def _import_matplotlib() -> None:

@@ -8,6 +8,9 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import count
 
+from cardcli.coach.history import History
+from cardcli.coach.own_results import score_line
+from cardcli.coach.text import game_review
 from cardcli.engine.prompt import QUIT
 from cardcli.engine.referee import Outcome
 from cardcli.entries.entry import HUMAN, Entry, with_names
@@ -16,16 +19,13 @@ from cardcli.entries.spec import parse_player
 from cardcli.errors import Quit
 from cardcli.match.logs import FaultLog
 from cardcli.match.playing import Notes
-from cardcli.play.history import History
 from cardcli.play.person import Person
-from cardcli.play.stats import score_line
 from cardcli.play.unfinished import Unfinished, was_left_before
 from cardcli.players.bots import BotCache
 from cardcli.players.game_loop import play_game
 from cardcli.players.terminal_game import play_at_terminal
 from cardcli.records.file import Writer
 from cardcli.records.format import game_line, read_game
-from cardcli.review.text import game_review
 from cardcli.system import terminal
 from cardcli.system.line_input import ask
 from cardcli.wording import brief, listed, suggest, wrong_layout

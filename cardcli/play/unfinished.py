@@ -18,10 +18,10 @@ from cardcli.entries.entry import BUILT_IN, HUMAN, Entry
 from cardcli.entries.spec import parse_player
 from cardcli.errors import BadInput, Fault
 from cardcli.match.schedule import Match
-from cardcli.play import home
+from cardcli.records import home
 from cardcli.records.format import MISSHAPEN, json_object
 from cardcli.settings.deck import whole_pack
-from cardcli.settings.table import MOST_GAMES
+from cardcli.settings.keys import MOST_GAMES
 from cardcli.system import limits, terminal
 from cardcli.system.text import decode
 from cardcli.system.writing import append_whole, replace_file

@@ -18,7 +18,7 @@ from cardcli.records.format import (
 )
 from cardcli.system import limits, terminal
 from cardcli.system.text import open_bytes, open_text
-from cardcli.system.writing import replace_file
+from cardcli.system.writing import replace_file, require_folder_of
 from cardcli.wording import counted
 
 _LONGEST_HEADER = 1 << 26
@@ -109,8 +109,7 @@ class Writer:
         self.path = path
         self.header: Header | None = None  # of the run being resumed
         self._file: IO[bytes] | None = None
-        if not os.path.isdir(folder := os.path.dirname(path) or "."):
-            raise BadInput(f"the record's folder {folder} is not there; make it first")
+        require_folder_of(path, "--record")
         if not os.path.lexists(path):
             return
         if not resume or not os.path.isfile(path):

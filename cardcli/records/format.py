@@ -13,9 +13,9 @@ from cardcli.engine.table_setup import BOT_TIME
 from cardcli.errors import FAULTS, BadInput, at
 from cardcli.sandbox.restrictions import Restrictions
 from cardcli.settings import marks
+from cardcli.settings.keys import RNGS
 from cardcli.settings.marks import Mark
 from cardcli.settings.max_faults import MaxFaults, read_max_faults
-from cardcli.settings.table import RNGS
 from cardcli.wording import brief, printable
 
 FORMAT = "cardcli-record"
@@ -37,8 +37,19 @@ class RecordedPlayer(NamedTuple):
     name: str
     params: Mapping[str, object]
     fingerprint: str
-    filler: bool
+    unranked: bool  # a filler or a reference; the record's key for it is `filler`
     fingerprint_v1: str = ""  # by version 1's rules; empty if read from such a record
+
+    def as_json(self, version: int) -> dict[str, object]:
+        fields = {
+            "name": self.name,
+            "params": self.params,
+            "fingerprint": self.fingerprint,
+            "filler": self.unranked,
+        }
+        if version > 1:
+            fields["fingerprint_v1"] = self.fingerprint_v1
+        return fields
 
     def is_same_bot(self, other: "RecordedPlayer") -> bool:
         return self.params == other.params and self.has_same_code(other)
@@ -90,12 +101,12 @@ class Header(NamedTuple):
 
     @property
     def references(self) -> list[str]:
-        return [each.name for each in self.players if each.filler and self.schedule == "against"]
+        return [each.name for each in self.players if each.unranked and self.schedule == "against"]
 
     @property
     def hand_ins(self) -> list[str]:
         """The ranked players but for a croupier, and those left out, by name."""
-        playing = [each for each in self.players[int(self.game.has_bank) :] if not each.filler]
+        playing = [each for each in self.players[int(self.game.has_bank) :] if not each.unranked]
         return sorted([each.name for each in playing] + [each.name for each in self.left_out])
 
     def _version(self) -> int:
@@ -107,10 +118,7 @@ class Header(NamedTuple):
 
     def line(self) -> str:
         version = self._version()
-        players = [player._asdict() for player in self.players]
-        if version == 1:
-            for player in players:
-                del player["fingerprint_v1"]
+        players = [player.as_json(version) for player in self.players]
         fields = {
             "format": FORMAT,
             "version": version,
@@ -164,8 +172,8 @@ class Header(NamedTuple):
                 yield f"{player.name}'s code has changed" + (_OR_FILES if wide else "")
             if was.params != player.params:
                 yield _changed(f"{player.name}'s params", was.params, player.params)
-            if was.filler != player.filler:
-                yield _changed(f"{player.name}'s filler", was.filler, player.filler)
+            if was.unranked != player.unranked:
+                yield _changed(f"{player.name}'s filler", was.unranked, player.unranked)
 
 
 def _changed(what: str, old: object, new: object) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 from fractions import Fraction
 
 from cardcli import parse
+from cardcli.engine.referee import FaultCounts
 from cardcli.errors import BadInput
 from cardcli.wording import brief
 
@@ -29,7 +30,7 @@ class Retirements:
         self.limit = limit
         self.can_retire = can_retire
         self.games: Counter[str] = Counter()
-        self.faults: Counter[str] = Counter()
+        self.faults = FaultCounts()
         self.retired: set[str] = set()
 
     def add(self, players: Sequence[str], faults: Sequence[str | None]) -> list[str]:
@@ -38,7 +39,7 @@ class Retirements:
             return []
         self.games.update(set(players))
         faulty = [name for name, kind in zip(players, faults, strict=True) if kind]
-        self.faults.update(faulty)
+        self.faults.add(players, faults)
         retiring = [name for name in dict.fromkeys(faulty) if self._is_due(name, self.limit)]
         self.retired.update(retiring)
         return retiring
@@ -46,6 +47,7 @@ class Retirements:
     def _is_due(self, name: str, limit: MaxFaults) -> bool:
         if name in self.retired or name not in self.can_retire:
             return False
+        faults = self.faults.of(name).total()
         if isinstance(limit, int):
-            return self.faults[name] >= limit
-        return 100 * self.faults[name] > Fraction(limit[:-1]) * max(self.games[name], _FEWEST_GAMES)
+            return faults >= limit
+        return 100 * faults > Fraction(limit[:-1]) * max(self.games[name], _FEWEST_GAMES)

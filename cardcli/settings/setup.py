@@ -8,7 +8,7 @@ from cardcli.engine.house_rules import Value
 from cardcli.engine.table_setup import TableSetup
 from cardcli.errors import BadInput, Problems
 from cardcli.settings.deck import read_deck
-from cardcli.settings.table import Settings
+from cardcli.settings.keys import Settings
 
 
 def game_of(settings: Settings, problems: Problems) -> Game:

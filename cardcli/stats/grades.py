@@ -1,7 +1,7 @@
 """Grades: what `marks` makes of each hand-in's margins against the references."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable
 from hashlib import sha256
 from typing import NamedTuple
@@ -49,7 +49,6 @@ class Grades:
         self.tally = tally
         self.left_out = dict(header.left_out)
         self.digests = {name: sha256() for name in header.hand_ins}  # of all its games
-        self.faults: defaultdict[str, Counter[str]] = defaultdict(Counter)
 
     def add(self, outcomes: Iterable[Outcome]) -> None:
         for game in outcomes:
@@ -58,8 +57,6 @@ class Grades:
                 self.digests[name].update(
                     repr((game.deal, others, game.faults, game.moves)).encode()
                 )
-            for forfeit in game.forfeits:
-                self.faults[game.players[forfeit.seat]][forfeit.kind] += 1
 
     def parts(self, name: str) -> list[Part]:
         """Empty unless it has met every reference that the rules name."""
@@ -81,7 +78,7 @@ class Grades:
         ]
 
     def _row(self, name: str, alike: list[str]) -> Grade:
-        faults = self.faults[name]
+        faults = self.tally.faults.of(name)
         if not (parts := self.parts(name)):
             reason = self.left_out.get(name, "the record lacks its games")
             note = printable(brief(reason, 2000))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from cardcli.engine.game import Game
-from cardcli.engine.referee import Outcome
+from cardcli.engine.referee import FaultCounts, Outcome
 from cardcli.records.format import Header
 from cardcli.stats.elo import Ratings
 from cardcli.stats.interval import FEW_DEALS, Mean
@@ -63,7 +63,7 @@ class Field(NamedTuple):
     @classmethod
     def of(cls, headers: Sequence[Header]) -> "Field":
         players = [player for header in headers for player in header.players]
-        ranked = {player.name for player in players if not player.filler}
+        ranked = {player.name for player in players if not player.unranked}
         against = [name for header in headers for name in header.references]
         matches = {(h.schedule, frozenset(player.name for player in h.players)) for h in headers}
         return cls(
@@ -120,6 +120,7 @@ class Tally:
         self.means: defaultdict[str, Mean] = defaultdict(Mean)
         self.margins: defaultdict[tuple[str, str], Mean] = defaultdict(Mean)
         self.ratings = Ratings()
+        self.faults = FaultCounts()
         self._deal = 0
         self._open = list[_Game]()
         # Small matches repeat the same few deals' results, so alike deals are folded in together.
@@ -134,6 +135,8 @@ class Tally:
                 self._deal = game.deal
                 self.deals += 1
             self.short_banks += game.bank_was_short
+            if game.forfeits:
+                self.faults.add(game.players, game.faults)
             self._open.append((game.players, game.sides, game.scores, game.results, game.risks))
             self.games += 1
 

@@ -7,7 +7,14 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
-from cardcli.errors import RunFailed
+from cardcli.errors import BadInput, RunFailed
+
+
+def require_folder_of(path: str, option: str) -> None:
+    """Refuse a file that has nowhere to go, before the work that would fill it."""
+    folder = os.path.dirname(path) or "."
+    if not os.path.isdir(folder):
+        raise BadInput(f"{option}: the folder {folder} is not there; make it first")
 
 
 def replace_file(path: str | Path, parts: Iterable[bytes]) -> None:

@@ -9,7 +9,7 @@ from types import SimpleNamespace
 import pytest
 
 from cardcli import run_match
-from cardcli.play.stats import next_level
+from cardcli.coach.own_results import next_level
 from tests.support import SAMPLES, cardcli, in_terminal, record_lines, rows, write
 
 

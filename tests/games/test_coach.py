@@ -12,12 +12,12 @@ import pytest
 from cardcli.cards import CARD, PACK, RANK_NAMES, parse_cards
 from cardcli.engine.seeds import shuffled
 from cardcli.games.koltsina import Move, position
-from cardcli.games.koltsina.coach import advice, outlook
-from cardcli.games.koltsina.coach.analysis import analyse
-from cardcli.games.koltsina.coach.judgement import Judgement, judge_move, percent
-from cardcli.games.koltsina.coach.lookahead import Lookahead
-from cardcli.games.koltsina.coach.reasons import KINDS, explain
 from cardcli.games.koltsina.expert.inference import guesses
+from cardcli.games.koltsina.judging import advice, outlook
+from cardcli.games.koltsina.judging.analysis import analyse
+from cardcli.games.koltsina.judging.judgement import Judgement, judge_move, percent
+from cardcli.games.koltsina.judging.lookahead import Lookahead
+from cardcli.games.koltsina.judging.reasons import KINDS, explain
 from cardcli.games.koltsina.moves import parse_move
 from cardcli.games.koltsina.robots import greedy
 from cardcli.games.koltsina.rules import Rules, point_winners, side_counts

@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import cast
 
 from cardcli.cards import spell
+from cardcli.coach import text
+from cardcli.coach.decisions import Decision, decisions
 from cardcli.engine.game import Game
 from cardcli.engine.referee import judge
 from cardcli.games.koltsina.display import KoltsinaDisplay
@@ -14,8 +16,6 @@ from cardcli.games.koltsina.moves import parse_move
 from cardcli.output import html
 from cardcli.records.format import RecordedGame
 from cardcli.records.replay import Replay
-from cardcli.review import text
-from cardcli.review.decisions import Decision, decisions
 from cardcli.wording import printable
 
 

@@ -7,21 +7,21 @@ from pathlib import Path
 from typing import NamedTuple, cast
 
 from cardcli.cards import spell
+from cardcli.coach.history import Mistake, warn_of_game
+from cardcli.coach.text import comparison
 from cardcli.engine.game import Game
 from cardcli.engine.prompt import Prompt
 from cardcli.engine.referee import Referee
-from cardcli.games.koltsina.coach.judgement import judge_move, percent
-from cardcli.games.koltsina.coach.reasons import doing
+from cardcli.games.koltsina.judging.judgement import judge_move, percent
+from cardcli.games.koltsina.judging.reasons import doing
 from cardcli.games.koltsina.moves import parse_move
 from cardcli.games.koltsina.state import View
-from cardcli.play import home
-from cardcli.play.history import Mistake, warn_of_game
 from cardcli.players.game_loop import STOP
 from cardcli.players.keyboard import Keyboard
+from cardcli.records import home
 from cardcli.records.file import Reader
 from cardcli.records.format import MISSHAPEN, RecordedGame
 from cardcli.records.replay import Replay
-from cardcli.review.text import comparison
 from cardcli.system import terminal
 
 _KIND = "practice"

@@ -5,10 +5,10 @@ from random import Random
 from typing import NamedTuple
 
 from cardcli.cards import spell
-from cardcli.games.koltsina.coach.analysis import Analysis, analyse
-from cardcli.games.koltsina.coach.judgement import INACCURACY, MISTAKE, judge_move, percent
-from cardcli.games.koltsina.coach.reasons import explain, prize_names
 from cardcli.games.koltsina.expert.search import EFFORT, assess
+from cardcli.games.koltsina.judging.analysis import Analysis, analyse
+from cardcli.games.koltsina.judging.judgement import INACCURACY, MISTAKE, judge_move, percent
+from cardcli.games.koltsina.judging.reasons import explain, prize_names
 from cardcli.games.koltsina.moves import Move
 from cardcli.games.koltsina.robots import takers
 from cardcli.games.koltsina.state import View

@@ -8,17 +8,17 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from cardcli import games
+from cardcli.coach.decisions import Decision, chance_lost
+from cardcli.coach.many import Task, reviewed
 from cardcli.engine.referee import judge
 from cardcli.engine.seeds import derive
 from cardcli.entries.entry import HUMAN
 from cardcli.errors import BadInput
 from cardcli.games.koltsina.expert.search import EFFORT
-from cardcli.play import home
+from cardcli.records import home
 from cardcli.records.file import Reader
 from cardcli.records.format import MISSHAPEN, Header, RecordedGame, read_game
 from cardcli.records.replay import Replay
-from cardcli.review.decisions import Decision, chance_lost
-from cardcli.review.many import Task, reviewed
 from cardcli.system import limits, terminal
 from cardcli.system.progress import progress
 from cardcli.system.writing import replace_file

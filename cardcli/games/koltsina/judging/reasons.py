@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from cardcli.cards import RANK_NAMES, Card, Cards, spell
 from cardcli.games.koltsina.captures import as_bits
-from cardcli.games.koltsina.coach.analysis import Analysis
-from cardcli.games.koltsina.coach.lookahead import Trial
-from cardcli.games.koltsina.coach.outlook import cards_in
 from cardcli.games.koltsina.expert.evaluation import PRIZES, total
 from cardcli.games.koltsina.expert.inference import LEAST_ODDS, hand_odds
 from cardcli.games.koltsina.expert.search import solve
+from cardcli.games.koltsina.judging.analysis import Analysis
+from cardcli.games.koltsina.judging.lookahead import Trial
+from cardcli.games.koltsina.judging.outlook import cards_in
 from cardcli.games.koltsina.moves import Move, legal_moves
 from cardcli.games.koltsina.rules import HAND, point_winners, side_counts
 from cardcli.games.koltsina.state import State, View

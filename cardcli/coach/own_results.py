@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from statistics import fmean
 
 from cardcli import games
-from cardcli.games.koltsina.coach.judgement import percent
-from cardcli.games.koltsina.coach.reasons import KINDS
+from cardcli.coach.decisions import by_kind
+from cardcli.coach.history import History, Summary
+from cardcli.games.koltsina.judging.judgement import percent
+from cardcli.games.koltsina.judging.reasons import KINDS
 from cardcli.output.formats import Row
-from cardcli.play.history import History, Summary
-from cardcli.review.decisions import by_kind
 from cardcli.wording import counted
 
 Table = tuple[Sequence[str], list[Row]]

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from cardcli.games.koltsina.coach.analysis import analyse
-from cardcli.games.koltsina.coach.reasons import explain
 from cardcli.games.koltsina.expert.search import EFFORT
+from cardcli.games.koltsina.judging.analysis import analyse
+from cardcli.games.koltsina.judging.reasons import explain
 from cardcli.games.koltsina.moves import Move
 from cardcli.games.koltsina.state import View
 

@@ -14,9 +14,9 @@ from typing import NamedTuple
 from cardcli.cards import PACK, Card
 from cardcli.engine.seeds import shuffled
 from cardcli.games.koltsina.captures import GROUPS, TAKEN_BY, as_bits, groups_on
-from cardcli.games.koltsina.coach.outlook import Outlook, at_the_end, between_rounds, cards_in
 from cardcli.games.koltsina.expert.evaluation import layout, total
 from cardcli.games.koltsina.expert.inference import guessed_hands
+from cardcli.games.koltsina.judging.outlook import Outlook, at_the_end, between_rounds, cards_in
 from cardcli.games.koltsina.moves import Move
 from cardcli.games.koltsina.robots import WORTH
 from cardcli.games.koltsina.state import View

@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from cardcli.cards import spell
+from cardcli.coach.decisions import Decision, by_kind, chance_lost, decisions
 from cardcli.engine.game import Game
 from cardcli.engine.referee import judge
-from cardcli.games.koltsina.coach.judgement import Judgement, percent
-from cardcli.games.koltsina.coach.reasons import doing
 from cardcli.games.koltsina.expert.search import EFFORT
+from cardcli.games.koltsina.judging.judgement import Judgement, percent
+from cardcli.games.koltsina.judging.reasons import doing
 from cardcli.records.format import RecordedGame
-from cardcli.review.decisions import Decision, by_kind, chance_lost, decisions
 from cardcli.wording import counted, listed
 
 _MOST_SHOWN = 3

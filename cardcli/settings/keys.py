@@ -1,6 +1,6 @@
-"""Every setting, one to a row. A key of a file, an option and a keyword of Python are read alike.
+"""Every setting. A key of a file, an option and a keyword of Python are read alike.
 
-A row gives the default, how to read a value, and the places that take it: `file` is a match file,
+Each has a default, a way to read it, and the places that take it: `file` is a match file,
 `table` is a table of the lobby, and the rest are commands.
 """
 
@@ -29,7 +29,7 @@ RNGS = ("game", "deal")
 MOST_GAMES = 10**9
 
 
-class Row(NamedTuple):
+class Setting(NamedTuple):
     """How one setting is given and read."""
 
     read: Read[Any]
@@ -39,10 +39,11 @@ class Row(NamedTuple):
     option: str  # if it is not named after the key
 
 
-def row(
+def setting(
     default: T, read: Read[T], places: str, metavar: str = "", help: str = "", option: str = ""
 ) -> T:
-    return field(default=default, metadata={"": Row(read, places.split(), metavar, help, option)})
+    about = Setting(read, places.split(), metavar, help, option)
+    return field(default=default, metadata={"": about})
 
 
 def _text(read: Callable[[str], T]) -> Read[T]:
@@ -105,73 +106,75 @@ class Settings:
 
     # fmt: off
     # What is played
-    name: str = row("", _title, "file table")
-    game: type[Game] | None = row(None, _text(games.find), "file table")
-    seats: int | None = row(
+    name: str = setting("", _title, "file table")
+    game: type[Game] | None = setting(None, _text(games.find), "file table")
+    seats: int | None = setting(
         None, _whole(10**6), "file table play compare check ask",
         "N", "Seats at the table (default: the fewest that fit).", "--players")
-    games: int | None = row(
+    games: int | None = setting(
         None, _whole(MOST_GAMES), "file match play check", "N", "Games at each table.")
-    seed: str = row(
+    seed: str = setting(
         "", _text(parse.seed), "file match play compare check ask serve",
         "TEXT", "The same seed deals the same cards.")
-    schedule: str = row(SCHEDULES[0], _schedule, "file")
-    duplicate: bool | None = row(None, _switch, "file")
-    rules: Node | None = row(
+    schedule: str = setting(SCHEDULES[0], _schedule, "file")
+    duplicate: bool | None = setting(None, _switch, "file")
+    rules: Node | None = setting(
         None, _later, "file table match play compare check ask odds rules serve",
         "KEY=VALUE", "A house rule; `list` shows them. Repeatable.", "--rule")
-    deck: Path | None = row(
+    deck: Path | None = setting(
         None, _path, "file table match play compare serve",
         "FILE", "Deal these packs instead of shuffling.")
-    move_time: float | None = row(
+    move_time: float | None = setting(
         None, _text(parse.duration), "file table match play compare check ask serve",
         "TIME", "For a move: 500ms, 5s, 2m or off.")
-    players: Node | None = row(None, _later, "file")
-    croupier: Node | None = row(None, _later, "file")
-    against: Node | None = row(None, _later, "file")
-    marks: Node | None = row(None, _later, "file")
-    rng: str = row(RNGS[0], _text(lambda text: parse.one_of(text, "rng", RNGS)), "file")
-    max_faults: MaxFaults | None = row(
+    players: Node | None = setting(None, _later, "file")
+    croupier: Node | None = setting(None, _later, "file")
+    against: Node | None = setting(None, _later, "file")
+    marks: Node | None = setting(None, _later, "file")
+    rng: str = setting(RNGS[0], _text(lambda text: parse.one_of(text, "rng", RNGS)), "file")
+    max_faults: MaxFaults | None = setting(
         None, _max_faults, "file match", "N", "Retire an entry after N faults, or past N%.")
-    sandbox: bool | None = row(
+    sandbox: bool | None = setting(
         None, _switch, "file match compare check ask",
         help="For strangers' bots: no network, and only their own files.")
-    memory: int | None = row(
+    memory: int | None = setting(
         None, _text(parse.size), "file match compare check ask",
         "SIZE", "For each bot, such as 512MB (in the sandbox, 1GB).")
-    robot: Node | None = row(None, _later, "table")
-    loser_leaves: bool = row(False, _switch, "table")
-    hints: bool = row(True, _switch, "table")
+    robot: Node | None = setting(None, _later, "table")
+    loser_leaves: bool = setting(False, _switch, "table")
+    hints: bool = setting(True, _switch, "table")
 
     # When a comparison ends
-    tolerance: float = row(
+    tolerance: float = setting(
         0.2, _number, "compare", "POINTS", "A margin too small to matter (0.2).")
-    alpha: float = row(0.05, _number, "compare", "CHANCE", "The risk of a wrong verdict (0.05).")
-    max_games: int = row(
+    alpha: float = setting(
+        0.05, _number, "compare", "CHANCE", "The risk of a wrong verdict (0.05).")
+    max_games: int = setting(
         20_000, _max_games, "compare", "N", "Give up, undecided, after these (20,000).")
 
     # How it is run
-    jobs: int | None = row(
+    jobs: int | None = setting(
         None, _whole(1024), "match compare check review",
         "N", "Games at a time (default: one for each core).")
-    cluster: str = row(
+    cluster: str = setting(
         "", _name, "match compare", "ADDRESS", "Play on this Dask scheduler, or `local`.")
-    isolate: bool = row(False, _switch, "match play compare")  # accepted, and without effect
-    in_process: bool = row(
+    isolate: bool = setting(False, _switch, "match play compare")  # accepted, and without effect
+    in_process: bool = setting(
         False, _switch, "match compare", help="Faster, for your own bots: they share a process.")
-    record: str = row("", _name, "match play compare", "FILE", "Keep every game in this file.")
-    resume: bool = row(False, _switch, "match compare", help="Continue the record.")
-    reuse: str = row(
+    record: str = setting("", _name, "match play compare", "FILE", "Keep every game in this file.")
+    resume: bool = setting(False, _switch, "match compare", help="Continue the record.")
+    reuse: str = setting(
         "", _name, "match", "FILE", "Take from this record the games that have not changed.")
-    logs: str = row("", _name, "match check", "DIR", "Keep each bot's prints and faults there.")
-    strict: bool = row(False, _switch, "match", help="Stop at the first fault, with exit code 1.")
-    skip_broken: bool = row(
+    logs: str = setting("", _name, "match check", "DIR", "Keep each bot's prints and faults there.")
+    strict: bool = setting(
+        False, _switch, "match", help="Stop at the first fault, with exit code 1.")
+    skip_broken: bool = setting(
         False, _switch, "match", help="Play without the entries that cannot start.")
-    only: int | None = row(None, _whole(10**18), "match compare", "N", "Play that game alone.")
-    debug: bool = row(
+    only: int | None = setting(None, _whole(10**18), "match compare", "N", "Play that game alone.")
+    debug: bool = setting(
         False, _switch, "match compare",
         help="No clock; `breakpoint()` works; show protocol lines.")
-    quiet: bool = row(
+    quiet: bool = setting(
         False, _switch, "match play compare check report review",
         help="Say nothing but warnings and faults.")
     # fmt: on
@@ -187,11 +190,13 @@ class Settings:
         return self.nodes[key].where if key in self.nodes else self.file
 
 
-ROWS: dict[str, Row] = {each.name: each.metadata[""] for each in fields(Settings) if each.metadata}
+SETTINGS: dict[str, Setting] = {
+    each.name: each.metadata[""] for each in fields(Settings) if each.metadata
+}
 
 
 def keys_of(place: str) -> list[str]:
-    return [key for key, each in ROWS.items() if place in each.places]
+    return [key for key, each in SETTINGS.items() if place in each.places]
 
 
 def read_settings(
@@ -209,7 +214,7 @@ def read_settings(
     for key, node in nodes.items():
         what = "the value" if node.where.startswith("--") else f"`{key}`"
         with problems.at(node.where):
-            values[key] = ROWS[key].read(node, what)
+            values[key] = SETTINGS[key].read(node, what)
     if "marks" in values:
         values = {"sandbox": True, "rng": "deal"} | values
     return Settings(**values, nodes=nodes, file=root.where if root else "")

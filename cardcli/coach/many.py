@@ -7,12 +7,12 @@ from contextlib import closing
 from functools import partial
 from typing import IO, NamedTuple
 
+from cardcli.coach.decisions import Decision, decisions
 from cardcli.engine.game import Game
 from cardcli.errors import BadInput
 from cardcli.process.commands import Module
 from cardcli.process.pool import Pool, Reply, serve
 from cardcli.records.format import RecordedGame
-from cardcli.review.decisions import Decision, decisions
 from cardcli.system import signals
 
 

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from cardcli.games.koltsina.coach.judgement import MISTAKE_IN_POINTS
+from cardcli.coach.decisions import Decision, by_kind
+from cardcli.coach.many import Task
+from cardcli.games.koltsina.judging.judgement import MISTAKE_IN_POINTS
 from cardcli.games.koltsina.moves import Move
 from cardcli.output import screen
 from cardcli.output.formats import Row, Style, TableWriter
 from cardcli.output.results import is_on_screen, open_results, print_table, print_text
-from cardcli.review.decisions import Decision, by_kind
-from cardcli.review.many import Task
 from cardcli.system import terminal
 
 MOVE_COLUMNS = (

@@ -6,8 +6,8 @@ from typing import NamedTuple, cast
 
 from cardcli.cards import Cards
 from cardcli.engine.game import Game
-from cardcli.games.koltsina.coach.judgement import Judgement, judge_move
 from cardcli.games.koltsina.expert.evaluation import total
+from cardcli.games.koltsina.judging.judgement import Judgement, judge_move
 from cardcli.games.koltsina.moves import parse_move
 from cardcli.games.koltsina.state import View
 from cardcli.records.format import RecordedGame

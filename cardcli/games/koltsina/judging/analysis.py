@@ -4,10 +4,10 @@ from functools import lru_cache
 from math import exp, log
 from random import Random
 
-from cardcli.games.koltsina.coach.lookahead import Lookahead, Trial
-from cardcli.games.koltsina.coach.outlook import Outlook
 from cardcli.games.koltsina.expert.evaluation import layout
 from cardcli.games.koltsina.expert.search import CANDIDATES, Kind, kind, shortlist, solve
+from cardcli.games.koltsina.judging.lookahead import Lookahead, Trial
+from cardcli.games.koltsina.judging.outlook import Outlook
 from cardcli.games.koltsina.moves import Move
 from cardcli.games.koltsina.robots import WORTH
 from cardcli.games.koltsina.state import View

@@ -16,7 +16,7 @@ from cardcli.entries.spec import parse_player
 from cardcli.errors import BadInput, RunFailed
 from cardcli.players.bots import BotCache
 from cardcli.sandbox.restrictions import Restrictions
-from cardcli.settings.table import Settings
+from cardcli.settings.keys import Settings
 from cardcli.system import terminal
 from cardcli.wording import brief
 

@@ -1,1 +1,0 @@
-"""Reviewing recorded games of Koltsina. See docs/review.md."""

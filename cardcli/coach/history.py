@@ -16,12 +16,11 @@ from cardcli.entries.entry import HUMAN
 from cardcli.errors import BadInput
 from cardcli.games.koltsina.expert.search import EFFORT
 from cardcli.records import home
-from cardcli.records.file import Reader
+from cardcli.records.file import Reader, as_bytes, keep_own_game
 from cardcli.records.format import MISSHAPEN, Header, RecordedGame, read_game
 from cardcli.records.replay import Replay
 from cardcli.system import limits, terminal
 from cardcli.system.progress import progress
-from cardcli.system.writing import replace_file
 from cardcli.wording import listed
 
 _KIND = "summaries"
@@ -145,11 +144,11 @@ class History:
 
     def keep(self, header: Header, line: str) -> bool:
         """`line` must be of game 1. Says whether it could be written."""
-        data = f"{header.line()}\n{line}\n".encode()
-        summary = _summary("", len(data), header, read_game(line, header, ""))
+        lines = [header.line(), line]
+        summary = _summary("", len(as_bytes(lines)), header, read_game(line, header, ""))
         self.games.append(summary)
         try:
-            replace_file(path := home.new_path("games"), [data])
+            path = keep_own_game(lines)
         except OSError:
             home.warn_of_folder()
             summary.can_review = False

@@ -163,7 +163,7 @@ class Series:
         self.log.count(outcome)
         self.log.tell(faults.take())
         if self.writer:
-            self.writer.append([game_line(referee, number, game.deal)])
+            self.writer.add_game(referee, number, game.deal)
         return outcome
 
     def _replace_with_robot(self, person: Entry) -> None:

@@ -1,17 +1,24 @@
-"""Reading and writing a record's file, so that no finished game is ever lost."""
+"""The only reader and writer of a record's file. No finished game is ever lost.
+
+A `Writer` adds games to a record as they end. `keep_own_game` writes a whole record of one game.
+"""
 
 import os
 from collections.abc import Iterable, Iterator
 from functools import cache, partial
 from itertools import islice
 from mmap import ACCESS_READ, mmap
+from pathlib import Path
 from typing import IO
 
+from cardcli.engine.referee import Referee
 from cardcli.errors import BadInput, RunFailed
+from cardcli.records import home
 from cardcli.records.format import (
     OPENING,
     Header,
     RecordedGame,
+    game_line,
     json_object,
     read_game,
     read_header,
@@ -191,10 +198,13 @@ class Writer:
                 raise BadInput(f"{game.where}: game {number} should be here; restore the record")
             yield game
 
+    def add_game(self, referee: Referee, number: int, deal: int) -> None:
+        self.append([game_line(referee, number, deal)])
+
     def append(self, lines: Iterable[str]) -> None:
         """A write that fails can tear the last line, which readers leave out."""
         assert self._file
-        data = "".join(f"{line}\n" for line in lines).encode(errors="replace")
+        data = as_bytes(lines)
         try:
             self._file.seek(0, os.SEEK_END)
             while data:
@@ -208,6 +218,30 @@ class Writer:
     def close(self) -> None:
         if self._file:
             self._file.close()
+
+
+def begin_new(folder: Path, stem: str, header: Header) -> Writer:
+    """Begin the record `stem.jsonl`. If that name is taken, use `stem-2.jsonl`, and so on."""
+    path = folder / f"{stem}.jsonl"
+    copies = 1
+    while os.path.lexists(path):
+        copies += 1
+        path = folder / f"{stem}-{copies}.jsonl"
+    writer = Writer(str(path), resume=False)
+    writer.begin(header)
+    return writer
+
+
+def keep_own_game(lines: Iterable[str]) -> Path:
+    """Write a header's line and a game's line among the person's own games. Raises OSError."""
+    path = home.new_path("games")
+    replace_file(path, [as_bytes(lines)])
+    return path
+
+
+def as_bytes(lines: Iterable[str]) -> bytes:
+    """Return some lines of a record as its file holds them."""
+    return "".join(f"{line}\n" for line in lines).encode(errors="replace")
 
 
 def _plain_lines(path: str) -> Iterator[bytes]:

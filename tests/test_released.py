@@ -195,7 +195,7 @@ def test_a_command(name):
     lay_out(name)
     command, code = COMMANDS[name]
     words, typed = words_and_input(command)
-    assert_same_tables(name, cardcli(*words, stdin=typed, code=code).stdout)
+    assert_same_tables(name, cardcli(*words, stdin=typed, code=code, fresh=True).stdout)
 
 
 @pytest.mark.parametrize("name", RECORDS)

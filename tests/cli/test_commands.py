@@ -6,6 +6,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+from functools import partial
 
 import click
 import pytest
@@ -89,10 +90,8 @@ def test_a_third_game_needs_only_its_folder(tmp_path):
     shutil.copytree(ROOT / "tests/samples/highcard", "cardcli/games/highcard")
     (tmp_path / "bot.py").write_text("def choose(view, rng):\n    return max(view.moves)\n")
     (tmp_path / "m.yaml").write_text("game: highcard\nplayers: [bot.py, random]\n")
-    assert (
-        "Your move"
-        in cardcli("play", "highcard", "--robot", "bot.py", stdin="moves\nquit\n").stderr
-    )
-    assert "forfeit" not in cardcli("match", "m.yaml", "--isolate", "--record", "r.jsonl").stderr
-    assert "12 games verified" in cardcli("replay", "r.jsonl", "--verify").stdout
-    assert "bot played" in cardcli("replay", "r.jsonl", "--game", 1).stdout
+    run = partial(cardcli, fresh=True)  # so that it imports the copy
+    assert "Your move" in run("play", "highcard", "--robot", "bot.py", stdin="moves\nquit\n").stderr
+    assert "forfeit" not in run("match", "m.yaml", "--isolate", "--record", "r.jsonl").stderr
+    assert "12 games verified" in run("replay", "r.jsonl", "--verify").stdout
+    assert "bot played" in run("replay", "r.jsonl", "--game", 1).stdout

@@ -1,20 +1,22 @@
 """Running the real command, and small things that many tests need."""
 
+import atexit
 import json
 import os
 import resource
 import subprocess
 import sys
 import time
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from textwrap import dedent
 
 import pexpect
 
 from cardcli.cards import PACK, parse_cards
+from tests.support.warm import WarmPython
 
-ROOT = Path(__file__).parent.parent
+ROOT = Path(__file__).parents[2]
 SAMPLES = ROOT / "tests" / "samples"
 CARDCLI = [sys.executable, "-m", "cardcli"]
 UNSET = "NO_COLOR", "CARDCLI_PASSWORD", "PYTHONDONTWRITEBYTECODE", "PYTHONUNBUFFERED"
@@ -22,15 +24,37 @@ ENV = {key: value for key, value in os.environ.items() if key not in UNSET}
 ENV |= {"TERM": "xterm", "LC_ALL": "C.UTF-8"}
 
 
-def cardcli(*words, stdin="", code=0, env=(), **more):
-    done = subprocess.run(
-        [*CARDCLI, *map(str, words)],
-        input=stdin.encode() if isinstance(stdin, str) else stdin,
-        capture_output=True,
-        env=ENV | dict(env),
-        timeout=100,
-        **more,
-    )
+# How many seconds any wait may take. Only a test that is failing waits so long, however busy the
+# machine is.
+PATIENCE = 180
+
+
+@cache
+def _warm_python():
+    python = WarmPython(ENV)
+    atexit.register(python.close)
+    return python
+
+
+def cardcli(*words, stdin="", code=0, cwd=".", fresh=False, env=(), preexec_fn=None):
+    """Run the command, check its exit code, and return what it printed.
+
+    It runs in a fork of a warm interpreter, unless `fresh`, `env` or `preexec_fn` is given.
+    """
+    words = [str(word) for word in words]
+    typed = stdin.encode() if isinstance(stdin, str) else stdin
+    if fresh or env or preexec_fn:
+        done = subprocess.run(
+            [*CARDCLI, *words],
+            input=typed,
+            capture_output=True,
+            cwd=cwd,
+            env=ENV | dict(env),
+            preexec_fn=preexec_fn,
+            timeout=PATIENCE,
+        )
+    else:
+        done = _warm_python().run(words, typed, cwd, ENV, PATIENCE)
     done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
     assert done.returncode == code, done.stderr
     assert "\nTraceback" not in "\n" + done.stderr  # a bot's own comes after its name
@@ -66,7 +90,7 @@ def in_terminal(*words, env=(), columns=80):
         arguments,
         env=ENV | dict(env),
         encoding="utf-8",
-        timeout=30,
+        timeout=PATIENCE,
         dimensions=(40, columns),
     )
 
@@ -97,7 +121,7 @@ def pack_starting(text, pack=PACK):
     return (*top, *(card for card in pack if card not in top))
 
 
-def until(condition, seconds=20):
+def until(condition, seconds=PATIENCE):
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, "it never happened"

@@ -22,7 +22,7 @@ from cardcli.match.sandbox_checks import restricted
 from cardcli.output.formats import Row, Style
 from cardcli.output.results import print_table, print_text
 from cardcli.players.bots import BotCache
-from cardcli.players.player import Bot
+from cardcli.players.player import Bot, BotSetup
 from cardcli.records.file import Reader
 from cardcli.records.replay import Replay
 from cardcli.settings.deck import whole_pack
@@ -107,7 +107,7 @@ def command(
         Problems(filter(None, [entry.problem])).check()
     rows: list[Row]
     with closing(
-        BotCache(game, setup.bot_time, terminal.quote, restrictions=settings.restrictions)
+        BotCache(BotSetup(game, setup.bot_time, terminal.quote, restrictions=settings.restrictions))
     ) as bots:
         bots.require([entry])
         if entry.kind != BUILT_IN or entry.stem != game.opponent:

@@ -12,6 +12,7 @@ from cardcli.entries.entry import HUMAN, Entry, with_names
 from cardcli.entries.spec import parse_player, read_entry
 from cardcli.errors import BadInput, Problems, at
 from cardcli.players.bots import BotCache
+from cardcli.players.player import BotSetup
 from cardcli.settings.keys import Given, read_settings
 from cardcli.settings.node import Node
 from cardcli.settings.setup import game_of, table_of
@@ -139,6 +140,6 @@ def _robots(node: Node | None, setup: TableSetup) -> list[Entry]:
         raise BadInput("a robot cannot be `human`; name a built-in, a strategy file or a command")
     others = [replace(robot, name="", stem=robot.name or robot.stem)] * (setup.seats - 2)
     robots = with_names([robot, *others])
-    with closing(BotCache(game, setup.bot_time, terminal.quote)) as bots:
+    with closing(BotCache(BotSetup(game, setup.bot_time, terminal.quote))) as bots:
         bots.require(robots[:1])
     return robots

@@ -9,7 +9,7 @@ from cardcli.engine.table_setup import TableSetup
 from cardcli.entries.entry import Entry
 from cardcli.errors import Fault, RunFailed
 from cardcli.players.bots import BotCache
-from cardcli.players.player import Bot
+from cardcli.players.player import Bot, BotSetup
 from cardcli.process.child import Launcher
 from cardcli.system import terminal
 
@@ -18,7 +18,9 @@ class Robots:
     """The robots of one table. Its one thread does things in the order that they were asked."""
 
     def __init__(self, setup: TableSetup, launcher: Launcher) -> None:
-        self.cache = BotCache(setup.game, setup.bot_time, terminal.quote, launcher, here=())
+        self.cache = BotCache(
+            BotSetup(setup.game, setup.bot_time, terminal.quote, here=()), launcher
+        )
         self.thread = ThreadPoolExecutor(1)
         self.bots: dict[int, Bot] = {}
         self.in_use = False

@@ -12,7 +12,7 @@ from cardcli.match.schedule import Match
 from cardcli.players.bots import BotCache
 from cardcli.players.game_loop import play_game
 from cardcli.players.keyboard import Keyboard
-from cardcli.players.player import Bot, Delegate
+from cardcli.players.player import Bot, BotSetup, Delegate
 from cardcli.players.terminal_game import play_at_terminal
 from cardcli.process.child import Printed
 from cardcli.system import terminal
@@ -26,13 +26,15 @@ class Interactive(Backend):
         self.has_logs = has_logs
         bot_time = math.inf if debug else match.setup.bot_time
         self.bots = BotCache(
-            match.game,
-            bot_time,
-            self.notes.add if has_logs or match.functions else terminal.quote,
-            here=(BUILT_IN, FUNCTION),
-            time_here=bot_time if match.functions else math.inf,
-            debug=debug,
-            restrictions=match.restrictions,
+            BotSetup(
+                match.game,
+                bot_time,
+                self.notes.add if has_logs or match.functions else terminal.quote,
+                here=(BUILT_IN, FUNCTION),
+                time_here=bot_time if match.functions else math.inf,
+                debug=debug,
+                restrictions=match.restrictions,
+            )
         )
         self.keyboard = Keyboard(math.inf if debug else match.setup.people_time, match.everyone)
 

@@ -15,6 +15,7 @@ from cardcli.entries.fingerprint import with_fingerprints
 from cardcli.entries.spec import parse_player
 from cardcli.errors import BadInput, RunFailed
 from cardcli.players.bots import BotCache
+from cardcli.players.player import BotSetup
 from cardcli.sandbox.restrictions import Restrictions
 from cardcli.settings.keys import Settings
 from cardcli.system import terminal
@@ -105,7 +106,9 @@ def _trial(game: Game) -> str:
     (entry,) = with_names([parse_player("random", game)])
     restrictions = Restrictions.of(True, None)
     try:
-        with closing(BotCache(game, 1, terminal.quote, here=(), restrictions=restrictions)) as bots:
+        with closing(
+            BotCache(BotSetup(game, 1, terminal.quote, here=(), restrictions=restrictions))
+        ) as bots:
             fault = bots.admit(entry)
     except RunFailed as error:
         return str(error)

@@ -13,7 +13,7 @@ from cardcli.match.playing import Batch, Note, Notes
 from cardcli.match.schedule import Match
 from cardcli.players.bots import BotCache
 from cardcli.players.game_loop import play_game
-from cardcli.players.player import Delegate, Player
+from cardcli.players.player import BotSetup, Delegate, Player
 from cardcli.process.child import Launcher
 from cardcli.process.pool import serve
 from cardcli.sandbox.restrictions import UNRESTRICTED, Restrictions
@@ -45,15 +45,17 @@ class _Worker:
         self.notes = Notes()
         here = (BUILT_IN, FILE) if setup.in_process else (BUILT_IN,)
         self.bots = BotCache(
-            setup.game,
-            setup.move_time,
-            self.notes.add,
+            BotSetup(
+                setup.game,
+                setup.move_time,
+                self.notes.add,
+                here=here,
+                time_here=setup.move_time,
+                jobs=setup.jobs,
+                restrictions=setup.restrictions,
+                temporary=setup.temporary,
+            ),
             launcher,
-            here,
-            setup.move_time,
-            setup.jobs,
-            restrictions=setup.restrictions,
-            temporary=setup.temporary,
         )
 
     def admit(self, entry: Entry) -> tuple[Fault | None, list[Note]]:

@@ -23,6 +23,7 @@ from cardcli.play.person import Person
 from cardcli.play.unfinished import Unfinished, was_left_before
 from cardcli.players.bots import BotCache
 from cardcli.players.game_loop import play_game
+from cardcli.players.player import BotSetup
 from cardcli.players.terminal_game import play_at_terminal
 from cardcli.records.file import Writer
 from cardcli.records.format import game_line, read_game
@@ -51,7 +52,7 @@ class Series:
         self.to = first.to
         self.started = time.time()
         self.writer = Writer(self.record, resume=False) if self.record else None
-        self.bots = BotCache(match.game, match.setup.bot_time, terminal.quote)
+        self.bots = BotCache(BotSetup(match.game, match.setup.bot_time, terminal.quote))
         self.person = Person(match.setup.people_time, match.everyone, first.listing)
         self.log = FaultLog(self.quiet)
         self.keeps_games = bool(match.people) and terminal.is_terminal(sys.stdin)

@@ -13,7 +13,7 @@ from pathlib import Path
 from cardcli.entries import command_line, own_files
 from cardcli.entries.entry import COMMAND, Entry
 from cardcli.errors import BadInput, Fault
-from cardcli.players.player import OnPrint
+from cardcli.players.player import BotSetup
 from cardcli.process.child import Child, Launcher
 from cardcli.process.commands import Command
 from cardcli.sandbox import scratch
@@ -31,11 +31,11 @@ _MOST_BYTES = 1 << 30
 class Builder:
     """Builds in a temporary folder, which the workers of one machine share."""
 
-    def __init__(self, folder: str, launcher: Launcher, sandbox: bool, on_print: OnPrint) -> None:
+    def __init__(self, setup: BotSetup, launcher: Launcher, folder: str) -> None:
         self.folder = folder
         self.launcher = launcher
-        self.sandbox = sandbox
-        self.on_print = on_print
+        self.sandbox = setup.restrictions.sandbox
+        self.on_print = setup.on_print
 
     def built(self, entry: Entry) -> Entry:
         """The entry as it plays from its copy. Raises a Fault if the build fails."""

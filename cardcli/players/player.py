@@ -1,13 +1,15 @@
 """What a person and every kind of bot have in common."""
 
+import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
-from typing import Protocol
+from collections.abc import Callable, Collection, Sequence
+from typing import NamedTuple, Protocol
 
 from cardcli.engine.game import Game, State
-from cardcli.entries.entry import Entry
+from cardcli.entries.entry import BUILT_IN, Entry
 from cardcli.errors import RETIRED, Fault
 from cardcli.process.child import Printed
+from cardcli.sandbox.restrictions import UNRESTRICTED, Restrictions
 
 
 class Player(Protocol):
@@ -59,6 +61,20 @@ class Delegate:
 _MOST_PRINTED_IN_A_GAME = 1 << 20
 
 OnPrint = Callable[[str, str], None]  # takes a bot's name and what it printed
+
+
+class BotSetup(NamedTuple):
+    """A BotSetup says how the bots of one referee are run."""
+
+    game: Game
+    move_time: float  # seconds, for a bot that has a process of its own
+    on_print: OnPrint
+    here: Collection[str] = (BUILT_IN,)  # the kinds of entry that play in the referee's process
+    time_here: float = math.inf  # the seconds that those have for a move
+    jobs: int = 1  # how many referees share the machine
+    debug: bool = False
+    restrictions: Restrictions = UNRESTRICTED
+    temporary: str = ""  # a folder that those referees share; without it, each makes its own
 
 
 class Bot(ABC):

@@ -4,14 +4,14 @@ from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from time import monotonic
 
-from cardcli.engine.game import Game, State
+from cardcli.engine.game import State
 from cardcli.entries.entry import Entry
 from cardcli.errors import Fault, RunFailed
-from cardcli.players.player import Bot, OnPrint
+from cardcli.players.player import Bot, BotSetup
 from cardcli.process.child import EXHAUSTED, Child, Launcher
 from cardcli.process.commands import Command, Module
 from cardcli.sandbox.causes import explained
-from cardcli.sandbox.restrictions import UNRESTRICTED, Confinement, Restrictions
+from cardcli.sandbox.restrictions import Confinement
 
 START_TIME = 30.0  # seconds to load, or to say `ready`
 _LONGEST_LINE = 1 << 16
@@ -26,22 +26,14 @@ class ProcessBot(Bot):
     """A bot whose process is kept between games, unless it has a fault."""
 
     def __init__(
-        self,
-        entry: Entry,
-        game: Game,
-        move_time: float,
-        on_print: OnPrint,
-        launcher: Launcher,
-        make_room: Callable[[], bool] = lambda: False,
-        debug: bool = False,
-        restrictions: Restrictions = UNRESTRICTED,
+        self, entry: Entry, setup: BotSetup, launcher: Launcher, make_room: Callable[[], bool]
     ) -> None:
-        """`make_room` stops an idle bot, if there is one."""
-        super().__init__(entry, game, move_time, on_print)
+        """`make_room` stops an idle bot, and says whether there was one."""
+        super().__init__(entry, setup.game, setup.move_time, setup.on_print)
+        self.debug = setup.debug
+        self.restrictions = setup.restrictions
         self.launcher = launcher
         self.make_room = make_room
-        self.debug = debug
-        self.restrictions = restrictions
         self.child: Child | None = None
         self.unread = b""
         self.is_kept = False  # from an earlier game

@@ -14,6 +14,7 @@ from cardcli.errors import Fault
 from cardcli.games import find
 from cardcli.players import build
 from cardcli.players.bots import BotCache
+from cardcli.players.player import BotSetup
 from tests.support import cardcli, match_file, record_lines, rows, write
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="the sandbox needs Linux")
@@ -177,7 +178,7 @@ def test_ignore_hides_no_change_from_reuse(sandbox, words):
 def test_a_build_has_a_time_limit(monkeypatch):
     monkeypatch.setattr(build, "TIME_LIMIT", 0.2)
     write("ada/bot.yaml", "build: sleep 99\ncommand: ./bot")
-    bots = BotCache(GAME, 1, print)
+    bots = BotCache(BotSetup(GAME, 1, print))
     fault = bots.admit(parse_player("ada/", GAME))
     bots.close()
     assert isinstance(fault, Fault)

@@ -12,6 +12,7 @@ import pytest
 from cardcli.entries.spec import parse_player
 from cardcli.games import find, koltsina
 from cardcli.players.bots import BotCache
+from cardcli.players.player import BotSetup
 from cardcli.sandbox.restrictions import Restrictions
 from tests.support import cardcli, match_file, program, record_lines, rows, write
 
@@ -121,7 +122,7 @@ def test_a_busy_machine_does_not_make_a_bot_late():
     state = koltsina.position("7H 2S", "3C 4D").sample(Random(1))
     core = {min(os.sched_getaffinity(0))}
     with ExitStack() as stack:
-        cache = BotCache(game, 0.15, print, restrictions=Restrictions.of(True, None))
+        cache = BotCache(BotSetup(game, 0.15, print, restrictions=Restrictions.of(True, None)))
         (bot,) = stack.enter_context(closing(cache)).seat([entry])
         bot.start(0, 2, "1")
         os.sched_setaffinity(bot.child.process.pid, core)

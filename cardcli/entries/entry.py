@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from cardcli.entries.sources import read_source
 from cardcli.records.format import RecordedPlayer
 from cardcli.system import terminal
 from cardcli.wording import numbered, printable
@@ -16,6 +17,8 @@ FILE = "file"
 COMMAND = "command"
 FUNCTION = "function"  # from Python; it plays in the caller's process
 BROKEN = "broken"  # cannot play, but keeps its name so that nobody else gets it
+
+_LARGEST_SCRIPT = 1 << 20
 
 
 @dataclass(frozen=True)
@@ -58,6 +61,14 @@ class Entry:
             for path in os.path.realpath(folder), folder, terminal.short_path(folder):
                 text = text.replace(f"{path}{os.sep} ", "its folder ").replace(path + os.sep, "")
         return text
+
+    def source(self) -> str:
+        """Return a strategy's code, or a program's script if it has a small one."""
+        if self.kind == FILE:
+            return "\n".join(self.code.values())
+        if os.path.isfile(self.path) and os.path.getsize(self.path) < _LARGEST_SCRIPT:
+            return read_source(Path(self.path))
+        return ""
 
     def for_record(self) -> RecordedPlayer:
         return RecordedPlayer(

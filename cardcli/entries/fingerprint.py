@@ -1,6 +1,7 @@
 """Digests of what really plays. They survive moving a bot's folder."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -17,6 +18,8 @@ from cardcli.wording import brief
 
 _ALWAYS_IGNORED = (".*", "__pycache__", "*.log")
 _COMPILED = (".so", ".pyd", ".pyc", ".dll", ".dylib")
+_READS = re.compile(r"\b(f?open|load\w*|read_\w+|readFile\w*|fromfile|connect)\(|__file__")
+_FILE_NAME = re.compile(r"[\w./\\-]+")
 
 
 def with_fingerprints(entry: Entry) -> Entry:
@@ -131,6 +134,23 @@ def _with_files(start: str, folder: Path, files: Iterable[Path], ignore: Sequenc
                 f"{start}\0{name}\0{content.hexdigest()}".encode(errors="replace")
             ).hexdigest()
     return start
+
+
+def may_read_files(entry: Entry) -> bool:
+    """Say whether it seems to read data files that its fingerprint does not cover."""
+    if entry.root or entry.kind not in (FILE, COMMAND):
+        return False
+    return bool(_READS.search(entry.source()) or named_files(entry))
+
+
+def named_files(entry: Entry) -> list[Path]:
+    """Return the data files that its code, params or command name, beside it or where it runs."""
+    quoted = re.findall(r"""["']([^"'\n]+)["']""", f"{entry.source()} {entry.params}")
+    names = {name for name in (*quoted, *entry.words[1:]) if _FILE_NAME.fullmatch(name)}
+    folders = {Path(entry.path).parent, Path(entry.folder or os.getcwd())}
+    files = {folder / name for folder in folders for name in names}
+    own = {*entry.code, entry.path}
+    return sorted(file for file in files if os.path.isfile(file) and str(file) not in own)
 
 
 def warn_of_written_files(entries: Iterable[Entry], since: float) -> None:

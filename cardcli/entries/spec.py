@@ -9,6 +9,7 @@ from pathlib import Path
 from cardcli import parse
 from cardcli.engine.game import Game, built_ins
 from cardcli.entries import command_line, sources
+from cardcli.entries.access import lies_in
 from cardcli.entries.entry import BUILT_IN, COMMAND, FILE, FUNCTION, HUMAN, Entry
 from cardcli.entries.fingerprint import (
     files_among,
@@ -16,7 +17,6 @@ from cardcli.entries.fingerprint import (
     with_fingerprints,
 )
 from cardcli.entries.folders import Contents
-from cardcli.entries.own_files import lies_in
 from cardcli.errors import BadInput, at
 from cardcli.sandbox.surroundings import system_files
 from cardcli.settings.node import Node, scalar

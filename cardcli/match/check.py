@@ -8,7 +8,6 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from cardcli.engine.table_setup import TableSetup
-from cardcli.entries.data_files import source_of
 from cardcli.entries.entry import BROKEN, Entry, with_names
 from cardcli.entries.spec import parse_player
 from cardcli.errors import Fault
@@ -124,7 +123,7 @@ def _faulted(fault: Fault, where: str) -> list[Finding]:
 def _unrepeatable(entry: Entry, step: str, before: Batch, again: Batch) -> list[Finding]:
     when = "in another process" if step == "repeatable" else "after other games"
     difference = _difference(before, again, when)
-    if found := _READS_THE_CLOCK.search(source_of(entry)):
+    if found := _READS_THE_CLOCK.search(entry.source()):
         return failure(step, difference, advice=f"{STEPS[step]} {_CLOCK_ADVICE.format(found[1])}")
     return failure(step, difference)
 

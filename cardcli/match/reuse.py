@@ -9,8 +9,8 @@ from tempfile import SpooledTemporaryFile
 
 from cardcli.cards import TEXT
 from cardcli.engine.referee import Outcome
-from cardcli.entries.data_files import may_read_files, named_files
 from cardcli.entries.entry import FUNCTION
+from cardcli.entries.fingerprint import may_read_files, named_files
 from cardcli.errors import RETIRED, BadInput, RunFailed
 from cardcli.match.playing import Batch
 from cardcli.match.schedule import Match

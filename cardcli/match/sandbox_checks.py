@@ -9,7 +9,7 @@ from contextlib import closing
 from dataclasses import replace
 
 from cardcli.engine.game import Game
-from cardcli.entries import own_files
+from cardcli.entries import access
 from cardcli.entries.entry import BROKEN, FUNCTION, Entry, with_names
 from cardcli.entries.fingerprint import with_fingerprints
 from cardcli.entries.spec import parse_player
@@ -35,13 +35,13 @@ def restricted(entries: Sequence[Entry], settings: Settings, game: Game) -> list
         return list(entries)
     if any(entry.kind == FUNCTION for entry in entries):
         raise BadInput("a function as a player cannot be in the sandbox; use a strategy file")
-    owners = own_files.Owners(entries)
+    owners = access.Owners(entries)
     checked = [_checked(entry, owners) for entry in entries]
-    own_files.check_hidden(_private(settings), [each for each in checked if not each.problem])
+    access.check_hidden(_private(settings), [each for each in checked if not each.problem])
     return checked
 
 
-def _checked(entry: Entry, owners: own_files.Owners) -> Entry:
+def _checked(entry: Entry, owners: access.Owners) -> Entry:
     if entry.kind == BROKEN and not entry.root:
         return entry
     try:  # also a broken folder, whose complaint may quote a file that a link led to
@@ -50,7 +50,7 @@ def _checked(entry: Entry, owners: own_files.Owners) -> Entry:
             entry = with_fingerprints(replace(entry, ignore=()))
     except BadInput as error:
         return replace(entry, kind=BROKEN, problem=f"{entry.name} cannot start: {error}")
-    own_files.settle_access_times(entry)
+    access.settle_access_times(entry)
     return entry
 
 

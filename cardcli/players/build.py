@@ -10,7 +10,7 @@ from dataclasses import replace
 from hashlib import sha256
 from pathlib import Path
 
-from cardcli.entries import command_line, own_files
+from cardcli.entries import access, command_line
 from cardcli.entries.entry import COMMAND, Entry
 from cardcli.errors import BadInput, Fault
 from cardcli.players.player import BotSetup
@@ -73,7 +73,7 @@ class Builder:
             _allow_running(copy.root)
 
     def _confinement(self, copy: Entry) -> Confinement:
-        readable = own_files.readable(replace(copy, kind=COMMAND, words=copy.build, build=()))
+        readable = access.readable(replace(copy, kind=COMMAND, words=copy.build, build=()))
         return Confinement(
             _MOST_MEMORY, scratch.make(os.path.dirname(copy.root)), readable, copy.root
         )

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from cardcli.engine.game import State
-from cardcli.entries import own_files
+from cardcli.entries import access
 from cardcli.entries.sources import imported_names
 from cardcli.players.process_bot import SLICE, START_TIME, NoAnswer, ProcessBot
 from cardcli.players.program import Program
@@ -54,7 +54,7 @@ class _Sandboxed(ProcessBot):
 
     @cached_property
     def readable(self) -> list[str]:
-        return own_files.readable(self.entry)
+        return access.readable(self.entry)
 
     def launch(self, what: Command | Module) -> Child:
         self.scratch = self.scratch or scratch.make(self.scratch_root)
@@ -126,7 +126,7 @@ class SandboxedProgram(_Sandboxed, Program):
 
     def to_run(self) -> Command:
         words, folder = super().to_run()
-        return Command([own_files.program_of(self.entry), *words[1:]], folder)
+        return Command([access.program_of(self.entry), *words[1:]], folder)
 
     def end(self, scores: Sequence[int]) -> None:
         super().end(scores)
@@ -153,7 +153,7 @@ class SandboxedStrategy(_Sandboxed, StrategyProcess):
 
     def hello(self) -> Hello:
         unlisted = [] if self.entry.root else self.readable
-        folder = own_files.start_folder(self.entry)
+        folder = access.start_folder(self.entry)
         code = compiled(self.entry.code)
         return Hello(self.game, self.entry, False, self.limit, folder, unlisted, code)
 

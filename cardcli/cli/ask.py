@@ -131,9 +131,10 @@ def _recorded_view(path: str, number: int, move: int | None) -> View:
     if not isinstance(reader.header.game, Koltsina):
         raise BadInput(f"{path} is a record of {reader.header.game.name}; try `cardcli odds`")
     replay = Replay(reader.header.game, reader.game(number))
-    for made, seat in enumerate(replay.turns(), start=1):
-        if made == move:
-            return cast(View, replay.referee.state.view(seat))
+    seat = replay.play_to(move - 1) if move else None
+    if seat is not None:
+        return cast(View, replay.referee.state.view(seat))
+    made = len(replay.finish().state.log)
     raise BadInput(f"add --move with a number from 1 to {made}; `cardcli replay` numbers the moves")
 
 

@@ -1,17 +1,23 @@
-"""`practice`: a person's worst positions again, and which of them are due."""
+"""Sets a person's worst positions again, and remembers which of them are due."""
 
 import math
 from collections.abc import Iterable
+from contextlib import suppress
 from datetime import date
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple, cast
 
 from cardcli.cards import spell
-from cardcli.coach.history import Mistake, warn_of_game
+from cardcli.coach.history import History, Mistake, mistakes_in, warn_of_game
+from cardcli.coach.reviewing import reviewing
+from cardcli.coach.tasks import count_games, reviewable, tasks_of
 from cardcli.coach.text import comparison
 from cardcli.engine.game import Game
 from cardcli.engine.prompt import Prompt
 from cardcli.engine.referee import Referee
+from cardcli.errors import InputEnded, Quit
+from cardcli.games.koltsina.expert.search import EFFORT
 from cardcli.games.koltsina.judging.judgement import judge_move, percent
 from cardcli.games.koltsina.judging.reasons import doing
 from cardcli.games.koltsina.moves import parse_move
@@ -22,41 +28,118 @@ from cardcli.records import home
 from cardcli.records.file import Reader
 from cardcli.records.format import MISSHAPEN, RecordedGame
 from cardcli.records.replay import Replay
-from cardcli.system import terminal
+from cardcli.system import limits, terminal
+from cardcli.wording import counted
 
 _KIND = "practice"
+_FEW = 6  # older games that are reviewed first, if too few positions are due
+_MOST_GAMES = 100  # of a record
 
 
 class Exercise(NamedTuple):
-    """A mistake, and its game or the file that holds it."""
+    """An Exercise is a mistake, with its game or the path of the record that holds it."""
 
     mistake: Mistake
     source: str | tuple[Game, RecordedGame]
 
 
-def due(exercises: Iterable[Exercise]) -> tuple[list[Exercise], int]:
-    """Those missed on an earlier day, then new ones, the worst first. And how many must wait."""
-    last = {str(line.get("position")): line for line in home.read_lines(_KIND)}
-    unique = {each.mistake.position: each for each in exercises}
-    missed = {key: line for key, line in last.items() if key in unique and not line.get("right")}
+def own_exercises(count: int) -> list[Exercise]:
+    """Return the mistakes in the person's games. If too few are due, review some more games."""
+    history = History()
+    ready, _ = _due(_exercises_of(history))
+    if len(ready) < count:
+        history.review(history.unreviewed()[:_FEW])
+    return _exercises_of(history)
+
+
+def _exercises_of(history: History) -> list[Exercise]:
+    exercises = []
+    for game in history.games:
+        exercises += [Exercise(mistake, str(game.path)) for mistake in game.mistakes]
+    return exercises
+
+
+def exercises_in(record: str, player: str | None) -> list[Exercise]:
+    """Return the mistakes of one player, or of all, in the first games of a record."""
+    reader = reviewable(record)
+    wanted = [] if player is None else [player]
+    tasks = islice(tasks_of(reader, None, wanted, EFFORT), _MOST_GAMES)
+    count = count_games(reader, wanted)
+    if count > _MOST_GAMES:
+        terminal.show(f"The positions come from the first {_MOST_GAMES} of {count:,} games.")
+        count = _MOST_GAMES
+    exercises = []
+    with reviewing(tasks, limits.usable_cores(), count if count > 1 else 0) as reviews:
+        for task, found in reviews:
+            source = task.game, task.recorded
+            exercises += [Exercise(each, source) for each in mistakes_in(task.recorded, found)]
+    return exercises
+
+
+def _due(exercises: Iterable[Exercise]) -> tuple[list[Exercise], int]:
+    """Return the exercises that are due, and the number that must wait for another day.
+
+    Those that were missed on an earlier day come before new ones. Of each, the worst is first.
+    """
+    last_tries = {str(line.get("position")): line for line in home.read_lines(_KIND)}
+    by_position = {each.mistake.position: each for each in exercises}
     today = date.today().isoformat()
-    waiting = {key for key, line in missed.items() if line.get("day") == today}
-    keys = [key for key in unique if key not in last or key in missed.keys() - waiting]
-    keys.sort(key=lambda key: (key not in missed, -unique[key].mistake.chance_lost))
-    return [unique[key] for key in keys], len(waiting)
+    missed = []
+    new = []
+    waiting = 0
+    for position, exercise in by_position.items():
+        last_try = last_tries.get(position)
+        if last_try is None:
+            new.append(exercise)
+        elif last_try.get("right"):
+            continue
+        elif last_try.get("day") == today:
+            waiting += 1
+        else:
+            missed.append(exercise)
+    return _worst_first(missed) + _worst_first(new), waiting
+
+
+def _worst_first(exercises: Iterable[Exercise]) -> list[Exercise]:
+    return sorted(exercises, key=lambda each: -each.mistake.chance_lost)
+
+
+def practise(exercises: Iterable[Exercise], count: int, listing: bool) -> None:
+    """Set at most `count` of the exercises that are due, and tell the score."""
+    ready, waiting = _due(exercises)
+    if not ready:
+        text = "There is nothing to practise now."
+        if waiting:
+            text += f" {counted(waiting, 'missed position')} will come back another day."
+        terminal.show(f"{text} The positions come from games of Koltsina with one person.")
+        return
+    ready = ready[:count]
+    terminal.show("Find the best move. Type `skip`, `hint`, `help` or `quit` at any time.")
+    answers = []
+    with suppress(Quit, InputEnded):
+        for number, exercise in enumerate(ready, start=1):
+            terminal.show(f"\nPosition {number} of {len(ready)}.")
+            answers.append(_try_one(exercise, listing))
+    tried = len(answers) - answers.count(None)
+    terminal.show(f"\nYou got {answers.count(True)} of {tried} right.")
 
 
 class _Learner(Keyboard):
+    """A _Learner is the person who practises. They may `skip`, and a `hint` is noted."""
+
     had_help = False
 
     def hear(self, prompt: Prompt, seat: int, line: str) -> object:
         word = line.strip().lower()
-        self.had_help |= word == "hint"
-        return STOP if word == "skip" else super().hear(prompt, seat, line)
+        if word == "skip":
+            return STOP
+        if word == "hint":
+            self.had_help = True
+        return super().hear(prompt, seat, line)
 
 
 class _Unheard:
-    """An audience, so that the referee keeps the story for `history`."""
+    """This audience ignores all. Without one, the referee would keep no story for `history`."""
 
     def tell(self, text: str) -> None:
         pass
@@ -66,7 +149,7 @@ class _Unheard:
 
 
 def _set_up(exercise: Exercise) -> tuple[Referee, int, str]:
-    """The game just before the mistake, the seat to move, and the move that it made."""
+    """Return the game just before the mistake, the seat to move, and the move that it made."""
     mistake, source = exercise
     if isinstance(source, str):
         reader = Reader(source)
@@ -76,27 +159,30 @@ def _set_up(exercise: Exercise) -> tuple[Referee, int, str]:
     labels = ["You" if place == seat else name for place, name in enumerate(recorded.players)]
     replay = Replay(game, recorded._replace(players=tuple(labels)))
     replay.referee.audience = _Unheard()
-    next(_ for _ in replay.turns() if len(replay.referee.state.log) == mistake.move - 1)
-    replay.referee.state.view(seat).moves.index(parse_move(played))  # it must be legal
+    is_over = replay.play_to(mistake.move - 1) is None
+    if is_over or parse_move(played) not in replay.referee.state.view(seat).moves:
+        raise ValueError("the game has no such move")
     return replay.referee, seat, played
 
 
-def practise(exercise: Exercise, listing: bool) -> bool | None:
-    """Set one position, and say whether the answer was right; None if it was skipped."""
+def _try_one(exercise: Exercise, listing: bool) -> bool | None:
+    """Set one position. Return whether the answer was right, or None if it was skipped."""
     try:
         referee, seat, played = _set_up(exercise)
-    except (OSError, StopIteration, *MISSHAPEN):
+    except (OSError, *MISSHAPEN):
         warn_of_game(Path(str(exercise.source)))
         return None
     labels = referee.labels
     view = cast(View, referee.state.view(seat))
-    for line in referee.story[1 - len(labels) :]:
+    others = len(labels) - 1
+    for line in referee.story[-others:]:  # These are their moves since the person's last.
         terminal.show(line)
     if len(labels) == 2 and not view.stock and view.unseen:
         terminal.show(f"Nothing is hidden now: the other hand is {spell(view.unseen)}.")
     learner = _Learner(math.inf, [], listing)
     learner.sit(referee)
-    if (answer := learner.choose(referee.state, seat)) is STOP:
+    answer = learner.choose(referee.state, seat)
+    if answer is STOP:
         return None
     found = judge_move(view, parse_move(str(answer)), names=labels)
     if found.grade:

@@ -6,14 +6,14 @@ import re
 from bisect import insort
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, suppress
+from contextlib import suppress
 from html import unescape
 from itertools import chain, islice
 from operator import itemgetter
 from pathlib import Path
 
 from cardcli.coach import text, viewer
-from cardcli.coach.many import Reviewed, Task, reviewed
+from cardcli.coach.reviewing import Reviewed, Task, reviewing
 from cardcli.engine.referee import Forfeit
 from cardcli.engine.seeds import seat_seeds
 from cardcli.engine.table_setup import BOT_TIME
@@ -90,7 +90,7 @@ class Feedback:
             for _, game in self.worst.get(row.player, ())
         ]
         jobs = limits.usable_cores() if len(rows) > 2 else 1
-        with closing(reviewed(tasks, jobs)) as games, progress(len(rows), len(rows) > 9) as advance:
+        with reviewing(tasks, jobs) as games, progress(len(rows), len(rows) > 9) as advance:
             for row in rows:
                 own = list(islice(games, len(self.worst.get(row.player, ()))))
                 title = f"{self.header.name or 'Feedback'}: {row.player}"
@@ -189,7 +189,7 @@ class Feedback:
         )
         replay = Replay(self.header.game, game._replace(players=self._labels(game, name)))
         referee = replay.referee
-        next((_ for _ in replay.turns() if len(referee.state.log) >= forfeit.moves_before), None)
+        replay.play_to(forfeit.moves_before)
         referee.display.width = 38  # for a phone
         yield html.verbatim(referee.display.table(forfeit.seat))
         yield html.paragraph("To see it happen, run this in your bot's folder:")

@@ -101,6 +101,10 @@ class Reader:
             if len(lines) < 64:
                 return
 
+    def games(self, number: int | None) -> Iterable[RecordedGame]:
+        """Return game `number` alone, or every game if there is no number."""
+        return [self.game(number)] if number else self
+
     def game(self, number: int) -> RecordedGame:
         last = 0
         for game in self:

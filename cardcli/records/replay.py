@@ -1,5 +1,6 @@
-"""Playing a recorded game through the rules again."""
+"""Plays a recorded game through the rules again."""
 
+import sys
 from collections.abc import Iterator
 
 from cardcli.cards import CARD, Cards
@@ -11,17 +12,17 @@ from cardcli.settings.deck import whole_pack
 
 
 class Replay:
-    """One recorded game, from its deal. It raises a Discrepancy where the game does not hold."""
+    """A Replay plays one recorded game. It raises a Discrepancy where the game does not hold."""
 
     def __init__(self, game: Game, recorded: RecordedGame, dealt: Packs | None = None) -> None:
-        """`dealt` gives the packs that it must have."""
+        """If `dealt` is given, the record must hold the packs that it deals."""
         self.game = game
         self.recorded = recorded
         self.dealt = dealt
         try:
             self._packs = list(reversed(recorded.packs))
             if recorded.purses is not None and isinstance(game, BankingGame):
-                if list(map(type, recorded.purses)) != [int] * len(recorded.players):
+                if [type(purse) for purse in recorded.purses] != [int] * len(recorded.players):
                     raise TypeError
                 game = game.with_purses(recorded.purses)
             self.referee = Referee(game, recorded.players, self._next_pack)
@@ -36,13 +37,14 @@ class Replay:
             raise BadInput("its pack is not the one that the record's seed deals")
         return pack
 
-    def turns(self) -> Iterator[int]:
-        """Yields the seat to move before each move, a stand-in's too."""
+    def play_to(self, moves: int) -> int | None:
+        """Play on until so many moves are made. Return the seat to move, or None at the end."""
         referee = self.referee
         recorded = self.recorded
-        state = self.referee.state
+        state = referee.state
         try:
-            while (seat := state.turn) is not None:
+            while state.turn is not None:
+                seat = state.turn
                 made = len(state.log)
                 kind = recorded.faults[seat]
                 if kind and recorded.fault_moves[seat] == made and not referee.faults[seat]:
@@ -52,27 +54,40 @@ class Replay:
                     raise BadInput(f"its moves stop after {made}, before the game is over")
                 if recorded.moves[made][0] != seat:
                     raise BadInput(f"move {made + 1} is not by seat {seat}, whose turn it is")
-                yield seat
+                if made >= moves:
+                    return seat
                 referee.move(str(recorded.moves[made][1]))
-            if len(recorded.moves) > len(state.log) or self._packs:
-                raise BadInput("moves or packs are left over when the game has ended")
-            if tuple(sorted(referee.forfeits)) != recorded.forfeits() or any(
-                made is not None and not kind
-                for kind, made in zip(recorded.faults, recorded.fault_moves, strict=True)
-            ):
-                raise BadInput("a fault is not at a turn of the seat that made it")
+            self._check_nothing_is_left()
         except Fault as fault:
             problem = f"move {len(state.log) + 1} is illegal: {fault.cause}"
             raise self._discrepancy(BadInput(problem)) from None
         except MISSHAPEN as error:
             raise self._discrepancy(error) from None
+        return None
+
+    def _check_nothing_is_left(self) -> None:
+        recorded = self.recorded
+        if len(recorded.moves) > len(self.referee.state.log) or self._packs:
+            raise BadInput("moves or packs are left over when the game has ended")
+        faults = zip(recorded.faults, recorded.fault_moves, strict=True)
+        has_stray_move = any(made is not None and not kind for kind, made in faults)
+        if has_stray_move or tuple(sorted(self.referee.forfeits)) != recorded.forfeits():
+            raise BadInput("a fault is not at a turn of the seat that made it")
+
+    def turns(self) -> Iterator[int]:
+        """Yield the seat to move before each move, a stand-in's too."""
+        seat = self.play_to(0)
+        while seat is not None:
+            yield seat
+            seat = self.play_to(len(self.referee.state.log) + 1)
 
     def finish(self) -> Referee:
-        for _ in self.turns():
-            pass
+        """Play the game to its end."""
+        self.play_to(sys.maxsize)
         return self.referee
 
     def verify(self) -> Referee:
+        """Play the game to its end, and check the recorded scores too."""
         scores = self.finish().state.scores()
         recorded = list(self.recorded.scores)
         if scores != recorded:
@@ -88,7 +103,7 @@ class Replay:
 
 
 def outcome_of(game: Game, recorded: RecordedGame, details: bool) -> Outcome:
-    """With the scores as recorded. Only `details`, and stakes, need the moves replayed."""
+    """Return the outcome, with the scores as recorded. Only `details` and stakes need a replay."""
     number = recorded.number
     deal = recorded.deal
     players = recorded.players

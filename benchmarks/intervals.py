@@ -3,8 +3,8 @@
 from collections import Counter
 from statistics import median
 
-from tests.stats import simulation
-from tests.stats.simulation import COUNTER, real_deals
+from tests.support import simulation
+from tests.support.simulation import COUNTER, real_deals
 
 if __name__ == "__main__":
     pair = real_deals([COUNTER, "greedy"], 4000)

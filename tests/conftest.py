@@ -6,6 +6,8 @@ from hypothesis import settings
 pytest.register_assert_rewrite("tests.support")
 from tests.support import ENV  # noqa: E402
 
+pytest_plugins = ["tests.support.browser", "tests.support.lobby", "tests.support.terminal"]
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 # `&` in a script ignores SIGINT, and `nohup` SIGHUP. Every command that we start would inherit that.

@@ -1,26 +1,19 @@
-"""The Python API, and the manual's page on it."""
-
-import csv
-import io
 import re
 import subprocess
 import sys
+from fractions import Fraction
 from pathlib import Path
-from random import Random
 
+import numpy
 import numpy as np
 import pytest
-from pettingzoo.test import api_test, seed_test
 
 import cardcli
-from cardcli.cards import PACK
+from cardcli.api import run_match
 from cardcli.games import koltsina, schtoss
-from cardcli.pettingzoo import env
-from cardcli.pettingzoo.encoding import move, observe
-from tests import support
 from tests.support import ENV, ROOT, SAMPLES, match_file, record_lines, rows, write
-
-TABLES = [(2, None), (4, None), (4, {"teams": True})]
+from tests.support.games import TABLES
+from tests.support.matches import MATCH, against_greedy
 
 
 def test_the_manuals_code_runs():
@@ -63,17 +56,6 @@ def test_a_schtoss_record_has_turns_too():
     assert moves == record_lines(SAMPLES / "schtoss-v1.jsonl")[1]["moves"]
 
 
-def test_cards_may_be_text():
-    view = koltsina.position("7H 2S", ["3C", "4D"], piles=["KS", "KH"], seat=1, last_capturer=0)
-    assert (view.hand_sizes, str(view.piles), view.last_capturer) == ((1, 2), "((KH,), (KS,))", 0)
-    for held in "as", ["AS"]:
-        assert str(view.sample(Random(1), hands={0: held}).view(0).hand) == "(AS,)"
-    assert koltsina.Move("7h", ["4D", "3C"]) == koltsina.Move("7H", "3C 4D") == view.moves[-1]
-    assert schtoss.Move("stake", "7D", 50).card.rank == 7
-    with pytest.raises(ValueError, match="numpy"):
-        koltsina.Move(np.array(view.hand)[0])
-
-
 def test_a_function_plays_as_its_built_in_does():
     def played(first):
         match = {"game": "koltsina", "players": [{"name": "a", "strategy": first}, "random"]}
@@ -108,64 +90,54 @@ def test_a_function_forfeits_as_any_bot_and_is_never_resumed(capfd):
             list(cardcli.run_match(match, **option))
 
 
-@pytest.mark.parametrize(
-    "keys",
-    [
-        {"seats": 4},
-        {"schedule": "gauntlet"},
-        {"against": ["greedy"]},
-        {"game": "schtoss", "seats": 3},
-    ],
-)
-def test_standings_from_rows_are_those_of_the_command(keys):
-    path = match_file(["random"] * 3, games=8, **keys)
-    expected = rows("match", path, "--show", "standings", "--record", "r.jsonl")
-    assert cardcli.standings(cardcli.run_match(path)) == expected
-    saved = list(
-        csv.DictReader(io.StringIO(support.cardcli("report", "r.jsonl", "--format", "csv").stdout))
-    )
-    assert cardcli.standings(saved) == expected
-    with pytest.raises(ValueError, match="lacks a seat"):
-        cardcli.standings(saved[1:])
-
-
 def test_compare_gives_the_commands_row():
     expected = rows("compare", "koltsina", "greedy", "random", "--seed", 1, "--players", 4)
     assert [cardcli.compare("koltsina", "greedy", "random", seed=1, seats=4)] == expected
 
 
-@pytest.mark.filterwarnings("ignore")
-@pytest.mark.parametrize(("seats", "rules"), TABLES)
-def test_the_environment(seats, rules):
-    api_test(env("koltsina", seats, rules, "ansi"), num_cycles=100)
-    seed_test(lambda: env("koltsina", seats, rules), num_cycles=60)
-    table, game, rng, rewards = (
-        env("koltsina", seats, rules),
-        koltsina.new_game(3, seats, rules),
-        Random(3),
-        [],
-    )
-    table.reset(seed=3)
-    for _ in table.agent_iter():
-        seen, reward, over, _, _ = table.last()
-        if over:
-            rewards.append(reward)
-            table.step(None)
-            continue
-        view = game.view(game.turn)
-        other_cards = observe(view.sample(rng).view(game.turn))
-        assert all(np.array_equal(seen[key], other_cards[key]) for key in seen)
-        table.step(action := rng.choice(np.flatnonzero(seen["action_mask"])))
-        game.apply(move(view, action))
-    assert rewards == game.scores()
+def test_options_take_any_kind_of_number_or_path():
+    options = {"alpha": Fraction(1, 20), "max_games": numpy.float32(4), "record": b"r.jsonl"}
+    assert cardcli.compare("koltsina", "greedy", "random", **options)["games"] == 4
+    assert len(record_lines("r.jsonl")) == 5
+    with pytest.raises(ValueError, match="whole rows"):
+        cardcli.standings([None, *against_greedy(["random"], strict="")])
 
 
-def test_every_legal_move_has_an_action_even_on_a_crowded_table():
-    view = koltsina.position("10S 10H JS QS", [*PACK[:36], "JH"])
-    seen = observe(view)
-    assert sorted(move(view, each) for each in np.flatnonzero(seen["action_mask"])) == list(
-        view.moves
+def test_a_refused_resume_leaves_the_earlier_run_going():
+    match = MATCH | {"players": [lambda view, rng: view.moves[0], "greedy"]}
+    next(earlier := cardcli.run_match(match, record="r.jsonl"))
+    with pytest.raises(ValueError, match="cannot take a function"):
+        cardcli.run_match(match, record="r.jsonl", resume=True)
+    assert len(list(earlier)) == 3
+
+
+def test_a_function_gets_logs_and_forfeits_as_a_file_does(capsys):
+    def leaves(view, rng):
+        print("goodbye")
+        sys.exit(3)
+
+    faults = [
+        row["fault"] for row in against_greedy([leaves], logs="logs") if row["player"] == "leaves"
+    ]
+    assert faults == ["crash"] * 2
+    assert Path("logs/leaves.log").read_text().count("  goodbye\n") == 2
+    assert capsys.readouterr().out == ""
+
+
+def test_an_interrupted_loop_can_be_resumed_though_it_is_still_held():
+    file = match_file(["greedy", "random"], games=2000)
+    next(held := run_match(file, record="r.jsonl", jobs=1))
+    assert len(list(run_match(file, record="r.jsonl", resume=True, jobs=1))) == 4000
+    with pytest.raises(RuntimeError, match=r"a later one took r\.jsonl"):
+        list(held)
+
+
+def test_run_match():
+    path = match_file(["greedy", "random"])
+    assert list(run_match(path, games=2, seed=9, jobs=1)) == rows(
+        "match", path, "--games", 2, "--seed", 9
     )
-    assert list(np.flatnonzero(seen["observation"][:52])) == [36, 37, 40, 44]
-    with pytest.raises(ValueError, match="action_mask"):
-        move(view, 0)
+    with pytest.raises(ValueError, match="cannot be a setting"):
+        run_match({"game": "koltsina", "players": [object()]})
+    with pytest.raises(ValueError, match="did you mean `games`"):
+        run_match(path, gams=2)

@@ -2,14 +2,11 @@ import copy
 import pickle
 import subprocess
 import sys
-from random import Random
 
 import pytest
 
-from cardcli import games
-from cardcli.cards import PACK, parse_card, spell
-from cardcli.engine.seeds import derive, shuffled
-from cardcli.errors import BadInput, IllegalMove
+from cardcli.cards import PACK, parse_card
+from cardcli.errors import IllegalMove
 
 
 @pytest.mark.parametrize(
@@ -48,16 +45,3 @@ def test_cards_and_moves_hash_alike_in_every_process():
         for seed in "12"
     ]
     assert runs[0] == runs[1]
-
-
-def test_a_seed_gives_the_same_cards_on_every_python():
-    assert spell(shuffled(PACK, Random(derive("7", "pack 1")))[:8]) == "8D 4H JS 7S 8S AS AD 5C"
-
-
-def test_games_go_by_every_spelling():
-    for spelling in ["KOLTSINA", "Kontsina", "kolitsina", "Κολτσίνα", "ΚΟΝΤΣΙΝΑ"]:
-        assert games.find(spelling).name == "koltsina"
-    for spelling in ["Schtoss", "shtoss", "STOSS", "штосс"]:
-        assert games.find(spelling).name == "schtoss"
-    with pytest.raises(BadInput, match="did you mean `koltsina`"):
-        games.find("coltsina")

@@ -1,35 +1,10 @@
 import re
-import shlex
-import subprocess
-import time
 
-import pexpect
 import pytest
 
 from cardcli.cards import PACK, spell
-from tests.support import (
-    CARDCLI,
-    ENV,
-    ROOT,
-    cardcli,
-    in_terminal,
-    match_file,
-    record_lines,
-    rows,
-    started,
-    write,
-)
-
-DECK = ["--deck", ROOT / "seeds/koltsina.deck"]
-GREEDY = ["--robot", "greedy"]
-HAND = r"Your move \[(\w+)[^\]]*\](?:, (\w+))?: "
-
-
-def drops(seats, seat):
-    """A whole game's moves for one seat, dealt from a pack in order."""
-    write("sorted.deck", spell(PACK))
-    rest = PACK[: 4 * seats] + PACK[4 * seats + 4 :]
-    return [f"drop {card}\n" for place, card in enumerate(rest) if place // 4 % seats == seat]
+from tests.support import ROOT, cardcli, in_terminal, rows, write
+from tests.support.terminal import DECK, EASY, GREEDY, HAND, drops, ends, play_on, sitting
 
 
 def test_a_newcomer_finishes_a_game_in_a_terminal_and_is_offered_another():
@@ -56,39 +31,6 @@ def test_a_newcomer_finishes_a_game_in_a_terminal_and_is_offered_another():
     assert screen.wait() == 0
 
 
-def test_line_editing_without_colour():
-    screen = in_terminal("play", "koltsina", *DECK, *GREEDY, env={"NO_COLOR": "1"})
-    screen.expect(HAND)
-    assert "\x1b[31m" not in screen.before
-    screen.sendline(" 3 4\x017")  # Ctrl-A goes to the start of the line
-    screen.expect("You took 3♣ 4♦ with 7♥")
-    screen.expect(HAND)
-    screen.sendintr()
-    screen.expect(pexpect.EOF)
-    assert screen.wait() == 130
-
-
-def test_people_at_one_keyboard_do_not_see_each_others_hands():
-    screen = in_terminal(
-        "play", "koltsina", *DECK, "--name", "Ada", "--name", "Ben", env={"NO_COLOR": "1"}
-    )
-    screen.expect("Pass the keyboard to Ada")
-    assert "Q♠" not in screen.before
-    screen.sendline()
-    screen.expect(HAND)
-    screen.sendline("7 3 4")
-    screen.expect("Pass the keyboard to Ben")
-    _, wiped, left = screen.before.rpartition("\x1b[3J")
-    assert (wiped, left.strip()) == ("\x1b[3J", "Ada took 3♣ 4♦ with 7♥.")
-    screen.sendline()
-    screen.expect(HAND)
-    assert "A♠  5♣  9♥  J♦" in screen.before
-    assert "Q♠" not in screen.before
-    screen.sendline("quit")
-    screen.expect(pexpect.EOF)
-    assert screen.wait() == 0
-
-
 def test_moves_from_a_file_in_an_ascii_locale_with_scores_to_a_file():
     moves = "".join(drops(2, 0)).encode("utf-16")
     words = ["--deck", "sorted.deck", *GREEDY, "--format", "csv", "--name", "007"]
@@ -98,16 +40,6 @@ def test_moves_from_a_file_in_an_ascii_locale_with_scores_to_a_file():
     assert done.stderr.isascii()
 
 
-def test_a_strategy_cannot_eat_a_persons_moves():
-    write(
-        "nosy.py",
-        "def choose(view, rng):\n    try: input()\n    except EOFError: return view.moves[0]\n",
-    )
-    moves = "".join(drops(2, 0))
-    match_file([{"name": "Me", "strategy": "human"}, "nosy.py"], deck="sorted.deck", games=1)
-    assert [row["fault"] for row in rows("match", "match.yaml", stdin=moves)] == [None, None]
-
-
 def test_input_that_ends_mid_game():
     assert "--humans 0" in cardcli("play", "koltsina", code=1).stderr
 
@@ -115,26 +47,6 @@ def test_input_that_ends_mid_game():
 @pytest.mark.parametrize(("players", "seats"), [(1, 2), (3, 4)])
 def test_k1_a_robot_joins_an_odd_number(players, seats):
     assert len(rows("play", "koltsina", "--humans", 0, "--players", players, *GREEDY)) == seats
-
-
-def test_k3_the_lead_passes_in_a_series_which_ends_with_a_clear_leader():
-    done = cardcli(
-        "play", "koltsina", "--seat", "greedy", "--seat", "greedy", "--to", 11, "--seed", 1
-    )
-    games = [line.split() for line in done.stdout.splitlines()[1:]]
-    assert [game[2] for game in games[:3]] == ["greedy", "greedy-2", "greedy"]
-    totals = [
-        list(map(int, pair)) for pair in re.findall(r"Totals: \S+ (\d+), \S+ (\d+)", done.stderr)
-    ]
-    assert [best >= 11 and best > other for best, other in totals] == [False] * (len(games) - 1) + [
-        True
-    ]
-
-
-def test_quit_prints_the_totals_so_far():
-    done = cardcli("play", "schtoss", "--games", 5, "--rule", "rounds=1", stdin="7\ncut 3\nquit\n")
-    assert len(done.stdout.splitlines()) == 2
-    assert "Totals: " in done.stderr
 
 
 def test_two_people_in_teams_are_partners():
@@ -162,25 +74,6 @@ def test_a_punter_and_a_croupier_see_the_pairs():
     assert "2S plie, -10" in done.stderr
 
 
-def test_t9_a_person_who_runs_out_of_time_gives_way_in_play_and_forfeits_in_a_match():
-    screen = in_terminal(
-        "play", "koltsina", *GREEDY, "--move-time", "300ms", "--games", 1, "--record", "p.jsonl"
-    )
-    screen.expect("restarts with greedy-2")
-    screen.expect(pexpect.EOF)
-    screen = in_terminal(
-        "match", match_file(["human", "greedy"], games=1, move_time="300ms"), "--record", "m.jsonl"
-    )
-    screen.expect(pexpect.EOF)
-    played, matched = (record_lines(name)[1] for name in ("p.jsonl", "m.jsonl"))
-    assert (played["players"], played["faults"], played["deal"]) == (
-        ["greedy-2", "greedy"],
-        [None, None],
-        2,
-    )
-    assert matched["faults"] == ["timeout", None]
-
-
 @pytest.mark.parametrize(
     ("words", "complaint"),
     [
@@ -197,30 +90,67 @@ def test_bad_usage(words, complaint):
     assert complaint in cardcli("play", *words, code=2).stderr
 
 
-def test_ctrl_z_and_fg_bring_the_prompt_back():
-    shell = pexpect.spawn("bash", ["--norc"], env=ENV | {"PS1": "shell> "}, encoding="utf-8")
-    shell.sendline(shlex.join(map(str, [*CARDCLI, "play", "koltsina", *DECK, *GREEDY])))
-    shell.expect(HAND)
-    shell.send(" 3 4")
-    shell.expect("3 4")
-    time.sleep(0.3)  # Python heeds a signal only once readline waits for the next key
-    shell.sendcontrol("z")
-    shell.expect("Stopped.*shell> ")
-    shell.sendline("fg")
-    shell.expect(HAND + " 3 4")
-    shell.sendline("\x017")
-    shell.expect("You took")
-    shell.close(force=True)
-
-
-def test_the_clock_runs_while_a_pipe_is_silent():
-    words = ["koltsina", *GREEDY, "--move-time", "200ms"]
-    with started("play", *words, stdin=subprocess.PIPE) as run:
-        assert any("ran out of time" in line for line in run.stderr)
-
-
 def test_a_forfeit_does_not_show_a_person_the_bots_hand():
     write("blurt.py", "def choose(view, rng):\n    return ' '.join(map(str, view.hand))\n")
     said = cardcli("play", "koltsina", *DECK, "--robot", "blurt.py", stdin="drop QS\nquit\n").stderr
     assert "blurt forfeited (illegal)" in said
     assert "5C 9H" not in said
+
+
+def test_the_table_follows_the_windows_width():
+    with sitting("play", *EASY) as screen:
+        screen.expect(HAND)
+        screen.setwinsize(24, 40)
+        for word in "look", "rules", "hint":
+            screen.sendline(word)
+            screen.expect(f"{word}\r\n")  # a new size makes the terminal draw the question again
+            screen.expect(HAND)
+            assert max(map(len, screen.before.splitlines())) <= 40
+            assert word != "look" or "-- Round 1 of 6, 40 in the stock --" in screen.before
+
+
+def test_a_very_narrow_terminal():
+    with sitting("play", *EASY, columns=30) as screen:
+        play_on(screen)
+    with sitting("stats", columns=40) as screen:
+        said = screen.read()
+    assert "wins 1" in said and max(map(len, said.splitlines())) <= 40
+
+
+def test_no_list_waits_for_moves():
+    words = "play", *EASY, "--no-list", "--deck", ROOT / "seeds/koltsina.deck"
+    assert "#1" not in cardcli(*words, stdin="7H\nlook\nquit\n").stderr
+    assert "#1 10D 3C 7S" in cardcli(*words, stdin="moves\nquit\n").stderr
+
+
+def test_other_alphabets():
+    said = cardcli(
+        "play", "schtoss", stdin="ηιντ\n50 на семёрку\ncut 9\nтройка 20\ncut 9\nquit\n"
+    ).stderr
+    assert "layout is Greek; in a Latin one, those keys give `hint`" in " ".join(said.split())
+    assert re.search(r"(?s)You staked 50.*You: 7.*You staked 20.*You: 3", said)
+
+
+def test_schtoss_as_it_is_played():
+    write("two.deck", f"{spell(PACK)}\n" * 2)
+    screen = sitting("play", "schtoss", "--deck", "two.deck", "--rule", "rounds=2")
+    for line, seen in [
+        ("50 on 2", "Your move .cut"),
+        ("3", r"A♣  2♠\s+You turned up 2♠.\s+You: 2♠ given, \+50.*Your move"),
+        ("", "You staked 50.*Your move .cut"),
+        ("", r"You cut at \d+"),
+    ]:
+        screen.sendline(line)
+        screen.expect(seen)
+    assert "You against house" in ends(screen)
+
+
+def test_a_person_who_holds_the_bank_has_something_to_decide():
+    screen = sitting("play", "schtoss", "--croupier", "human", "--seed", 1)
+    screen.expect("You hold the bank.*accept or refuse")
+    assert "Stake on a rank" not in screen.after
+    screen.close()
+
+
+def test_play_does_not_advise_an_option_that_it_lacks():
+    assert "resume" not in cardcli("play", *EASY, "--record", write("r.jsonl", ""), code=2).stderr

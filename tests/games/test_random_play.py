@@ -1,5 +1,3 @@
-"""One test for every game, table size and house rule."""
-
 from dataclasses import fields
 from itertools import combinations, product
 from random import Random
@@ -17,7 +15,6 @@ from cardcli.games.koltsina.state import State
 from cardcli.games.schtoss.view import legal
 from cardcli.records.format import Header, game_line, read_game
 from cardcli.records.replay import outcome_of
-from tests.support import SAMPLES, cardcli, record_lines
 
 
 def tables():
@@ -116,15 +113,3 @@ def check_schtoss(state, view, rng):
 
 
 CHECKS = {"koltsina": check_koltsina, "schtoss": check_schtoss}
-
-
-@pytest.mark.parametrize("sample", ["koltsina-v1", "schtoss-v1"])
-def test_golden_playthroughs(sample):
-    """To regenerate one, run these two commands into tests/samples."""
-    cardcli("match", SAMPLES / f"{sample}.yaml", "--record", "again.jsonl")
-    again = [
-        {k: v for k, v in game.items() if k != "causes"} for game in record_lines("again.jsonl")
-    ]
-    assert again[1:] == record_lines(SAMPLES / f"{sample}.jsonl")[1:]
-    story = cardcli("replay", "again.jsonl", "--game", 1).stdout
-    assert story == (SAMPLES / f"{sample}.txt").read_text(encoding="utf-8")

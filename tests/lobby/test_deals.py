@@ -4,8 +4,8 @@ import re
 from contextlib import closing
 
 from cardcli.cards import PACK
-from tests.lobby.support import Lobby
 from tests.support import pack_starting, record_lines, until, write
+from tests.support.lobby import Lobby
 
 
 def serving(*words):

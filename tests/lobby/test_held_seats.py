@@ -11,8 +11,8 @@ from random import Random
 
 import pexpect
 
-from tests.lobby.support import Proxy, with_constants
 from tests.support import ENV, SAMPLES, cardcli, record_lines, until
+from tests.support.lobby import Proxy, with_constants
 
 TOKEN = ["token"]
 HAND = r"Your move \[(\w+)[^\]]*\]"

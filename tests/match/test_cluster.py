@@ -1,16 +1,19 @@
 """A real scheduler and worker processes, on loopback."""
 
 import json
+import logging
 import os
 import pickle
 import shutil
 import socket
 import subprocess
 import sys
+import warnings
 from pathlib import Path
 
 import pytest
 
+from cardcli.api import run_match
 from cardcli.match import cluster
 from tests.support import ENV, ROOT, cardcli, match_file, record_lines, rows, started, until, write
 
@@ -23,6 +26,16 @@ def choose(view, rng):
         os._exit(1) if chance < 0.1 else time.sleep(99)
     return rng.choice(view.moves)
 """
+
+
+def test_a_cluster_leaves_the_callers_loggers_and_warnings():
+    import distributed  # noqa: F401  (importing it sets levels of its own)
+
+    loggers = [logging.getLogger(name) for name in ("asyncio", "tornado", "distributed")]
+    before = [logger.level for logger in loggers]
+    list(run_match(match_file(["greedy", "random"]), cluster="local", jobs=1))
+    assert [logger.level for logger in loggers] == before
+    assert "distributed" not in [getattr(each[3], "pattern", "") for each in warnings.filters]
 
 
 class Dask:

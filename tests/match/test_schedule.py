@@ -1,11 +1,8 @@
-from collections import Counter
-
 import pytest
 
-from cardcli.api import run_match
 from cardcli.match.from_file import from_tree
 from cardcli.settings.node import Node
-from tests.support import cardcli, match_file, record_lines, rows, write
+from tests.support import cardcli, match_file, rows
 
 
 def schedule(names, game="koltsina", **keys):
@@ -67,48 +64,28 @@ def test_punters_keep_their_seats():
     assert schedule("AB", "schtoss", seats=4, games=2) == [(1, "hABf"), (2, "hABf")]
 
 
-def test_a_team_counts_once_and_fillers_take_no_rank():
-    match_file(["greedy", "random"], rules={"teams": True})
-    games = rows("match", "match.yaml")
-    assert [row["side"] for row in games[:4]] == [0, 1, 0, 1]
-    points = Counter()
-    for row in games:
-        points[row["player"]] += row["score"] / 2
-    standings = rows("match", "match.yaml", "--show", "standings")
-    assert {row["player"]: (row["games"], row["points"]) for row in standings} == {
-        name: (4, total) for name, total in points.items()
-    }
-    match_file(["random"], seats=4)
-    assert [row["player"] for row in rows("match", "match.yaml", "--show", "standings")] == [
-        "random"
-    ]
+@pytest.mark.parametrize(
+    "keys", [{}, {"seats": 4}, {"rules": {"teams": True}}, {"game": "schtoss", "seats": 4}]
+)
+def test_each_entry_meets_each_reference_and_nobody_else(keys):
+    entries = [{"name": name, "strategy": "random"} for name in "AB"]
+    match_file(entries, against=[{"name": name, "strategy": "random"} for name in "XY"], **keys)
+    margins = rows("match", "match.yaml", "--show", "head-to-head", "--record", "r.jsonl")
+    assert sorted((row["player"], row["opponent"], row["games"]) for row in margins if "house" not in row.values()) == [
+        ("A", "X", 4), ("A", "Y", 4), ("B", "X", 4), ("B", "Y", 4)
+    ]  # fmt: skip
+    assert {row["player"] for row in rows("report", "r.jsonl", "--show", "standings")} - {
+        "house"
+    } == {"A", "B"}
+    assert "16 games verified" in cardcli("replay", "r.jsonl", "--verify").stdout
 
 
-def test_a_dry_run_plays_nothing_and_an_incomplete_deal_is_warned_of():
-    done = cardcli("match", match_file(["greedy", "random", "random"], games=5), "--dry-run")
-    assert done.stdout == ""
-    assert "15 games" in done.stderr
-    assert "incomplete" in done.stderr
-
-
-def test_a_bots_rng_never_changes_the_deal():
-    write(
-        "thirsty.py",
-        "def choose(view, rng):\n    rng.seed(rng.random())\n    return view.moves[0]\n",
+def test_a_thousand_entries_against_a_reference():
+    grades = rows(
+        "match",
+        match_file(["random"] * 1000, against=["greedy"], games=1, duplicate=False),
+        "--show",
+        "standings",
     )
-    packs = []
-    for bot in ["thirsty.py", "greedy"]:
-        cardcli("match", match_file([bot, "random"]), "--record", f"{bot}.jsonl")
-        packs.append([game["packs"] for game in record_lines(f"{bot}.jsonl")[1:]])
-    assert packs[0] == packs[1]
-
-
-def test_run_match():
-    path = match_file(["greedy", "random"])
-    assert list(run_match(path, games=2, seed=9, jobs=1)) == rows(
-        "match", path, "--games", 2, "--seed", 9
-    )
-    with pytest.raises(ValueError, match="cannot be a setting"):
-        run_match({"game": "koltsina", "players": [object()]})
-    with pytest.raises(ValueError, match="did you mean `games`"):
-        run_match(path, gams=2)
+    assert (len(grades), grades[0]["elo"]) == (1000, None)
+    assert "over 256 players" in cardcli("match", match_file(["random"] * 257), code=2).stderr

@@ -1,5 +1,3 @@
-"""`report --html`, and the tables whose figures it shows."""
-
 import os
 import re
 from base64 import b64decode
@@ -8,13 +6,9 @@ from xml.etree import ElementTree
 
 import pytest
 
-from cardcli import run_match
-from tests.support import ENV, SAMPLES, cardcli, rows, write
-
-
-def record(players, games, **keys):
-    match = {"game": "koltsina", "players": players, "seed": 1, "games": games}
-    list(run_match(match | keys, jobs=1, record="r.jsonl"))
+from tests.support import ENV, cardcli, rows, write
+from tests.support.course import KEEN, SLIPS, course, hand_in, text_of
+from tests.support.records import record
 
 
 def page_and_rows(table):
@@ -77,14 +71,19 @@ def test_the_page_holds_its_plot():
     assert "greedy" in text(ElementTree.fromstring(b64decode(picture)))
 
 
-@pytest.mark.parametrize("keys", [{"against": ["greedy"]}, {}], ids=["reference", "filler"])
-def test_a_reference_or_a_filler_is_not_ranked(keys):
-    record(["random"], 2, **keys)
-    ranked = {(row["player"], row["ranked"]) for row in rows("report", "r.jsonl")}
-    assert ranked == {("random", True), ("greedy", False)}
-
-
-def test_markdown_without_a_header_has_no_rule_either():
-    words = "report", SAMPLES / "koltsina-v1.jsonl", "--format", "markdown", "--show", "scores"
-    whole, bare = (cardcli(*words, *more).stdout.splitlines() for more in ([], ["--no-header"]))
-    assert bare == whole[2:] != []
+def test_the_public_page_has_the_matchs_name_and_can_be_anonymous():
+    hand_in(**{"Ann <i>_1": KEEN, "Bernard_2": SLIPS, "Cyril_3": "("})
+    Path("class/Bernard_2/bot.py").rename("class/Bernard_2/Bernard.py")
+    cardcli("match", course(name="CS <101>", games=8), "--skip-broken", "--record", "r.jsonl")
+    cardcli("report", "r.jsonl", "--html", "named.html", "--feedback", "pages")
+    cardcli("report", "r.jsonl", "--html", "hidden.html", "--plot", "hidden.svg", "--anonymous")
+    assert "<title>CS &lt;101&gt;</title>" in Path("named.html").read_text()
+    assert all(
+        name in text_of("named.html") for name in ("Ann <i>_1", "Bernard.py", "play: Cyril_3")
+    )
+    assert "Elo" not in text_of("named.html")
+    hidden = text_of("hidden.html") + Path("hidden.svg").read_text()
+    assert not re.search("Ann |Bernard|Cyril", hidden)
+    aliases = {re.search(r"you are (\S+)\.", text_of(page))[1] for page in Path("pages").iterdir()}
+    assert aliases == set(re.findall(r"bot-\w+-\w+", hidden))
+    assert len(aliases) == 3

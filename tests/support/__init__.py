@@ -4,6 +4,7 @@ import atexit
 import json
 import os
 import resource
+import shutil
 import subprocess
 import sys
 import time
@@ -12,6 +13,7 @@ from pathlib import Path
 from textwrap import dedent
 
 import pexpect
+import pytest
 
 from cardcli.cards import PACK, parse_cards
 from tests.support.warm import WarmPython
@@ -157,3 +159,16 @@ for line in sys.stdin:
 """,
     )
     return {"name": name, "command": [sys.executable, "-S", f"{name}.py"]}
+
+
+on_linux = pytest.mark.skipif(sys.platform != "linux", reason="only Linux promises this")
+
+
+def link(path, target):
+    Path(path).parent.mkdir(parents=True, exist_ok=True)
+    Path(path).unlink(missing_ok=True)
+    Path(path).symlink_to(target)
+
+
+def needs(tool):
+    return pytest.mark.skipif(not shutil.which(tool), reason=f"needs {tool}")

@@ -1,0 +1,29 @@
+from tests.support import SAMPLES, cardcli, rows, write
+from tests.support.bots import STRATEGIES
+
+
+def test_ask_for_any_seat_and_from_a_record():
+    write(
+        "spy.py",
+        "def choose(view, rng):\n    print(view.seat, view.hand_sizes, len(view.history), view.piles[view.seat])\n    return view.moves[0]\n",
+    )
+    words = ["ask", "koltsina", "spy.py", "--seed", 1]
+    assert (
+        "1 (1, 2) 0 (KS, KH)"
+        in cardcli(*words, "--hand", "7H 2S", "--seat", 1, "--pile", "KS KH").stderr
+    )
+    words += ["--record", SAMPLES / "koltsina-v1.jsonl", "--game", 2]
+    assert "2 (3, 3, 4, 4) 2 ()" in cardcli(*words, "--move", 3).stderr
+    assert "from 1 to 48" in cardcli(*words, "--move", 49, code=2).stderr
+
+
+def test_ask():
+    where = ["--hand", "10H 2C", "--table", "10D 5C", "--seed", 1]
+    assert cardcli("ask", "koltsina", STRATEGIES / "most_cards.py", *where).stdout == "10H 10D\n"
+    best, *others = rows("ask", "koltsina", *where)
+    assert (best["move"], best["reason"]) == ("10H 10D", "takes 10D, worth a point")
+    assert all(0 <= row["points"] <= 5 for row in [best, *others])
+    assert (
+        "named twice" in cardcli("ask", "koltsina", "--hand", "7H", "--table", "7H", code=2).stderr
+    )
+    assert "odds" in cardcli("ask", "schtoss", code=2).stderr

@@ -1,0 +1,58 @@
+import pytest
+
+from tests.support import cardcli, record_lines, rows, write
+
+
+@pytest.mark.parametrize(("words", "deals"), [([], 7), (["--alpha", 0.01], 10)])
+def test_compare_stops_when_the_bet_against_equality_has_paid_two_over_alpha(words, deals):
+    # Every margin is 5, so that the bet is worth 14.8, 25.9, 45.4, 79.4, 139 and 243 after
+    # deals 5 to 10.
+    write("mute.py", "def choose(view, rng):\n    return None\n")
+    (row,) = rows("compare", "koltsina", "greedy", "mute.py", "--seed", 1, "--in-process", *words)
+    assert (row["games"], row["margin"], row["verdict"]) == (2 * deals, 5, "stronger")
+
+
+def test_equal_means_that_the_whole_interval_is_within_the_tolerance():
+    (row,) = rows("compare", "koltsina", "greedy", "greedy", "--seed", 1, "--tolerance", 1)
+    assert row["verdict"] == "equal"
+    # It stops at the first deal that allows it, so one end has only just come inside.
+    assert 0.8 < max(-row["margin_low"], row["margin_high"]) <= 1
+
+
+def compare(*words, **more):
+    return rows("compare", "koltsina", *words, "--seed", 1, **more)[0]
+
+
+def test_compare_gives_each_verdict():
+    stronger = compare("greedy", "random", "--require-stronger", "--record", "r.jsonl")
+    assert list(stronger) == ["a", "b", "games", "margin", "margin_low", "margin_high", "verdict"]
+    assert (stronger["verdict"], stronger["games"]) == (
+        "stronger",
+        len(record_lines("r.jsonl")) - 1,
+    )
+    assert 0 < stronger["margin_low"] < stronger["margin"] < stronger["margin_high"]
+    assert rows("report", "r.jsonl", "--show", "head-to-head")[0]["margin"] == stronger["margin"]
+    assert (
+        compare("random", "greedy", "--players", 4, "--require-stronger", code=3)["verdict"]
+        == "weaker"
+    )
+    assert compare("greedy", "random", "--rule", "teams=true")["verdict"] == "stronger"
+    assert compare("greedy", "greedy", "--max-games", 21) | {
+        "games": 20,
+        "verdict": "undecided",
+    } == compare("greedy", "greedy", "--max-games", 20)
+
+
+def test_the_stopping_game_depends_on_the_seed_alone():
+    one, two = (compare("greedy", "greedy", "--jobs", jobs) for jobs in (1, 2))
+    assert one == two
+    assert (one["verdict"], one["b"]) == ("equal", "greedy-2")
+
+
+def test_a_fault_by_either_bot_fails_the_gate():
+    write("crash.py", "def choose(view, rng):\n    raise ValueError\n")
+    assert compare("greedy", "crash.py", "--require-stronger", code=3)["verdict"] == "stronger"
+
+
+def test_schtoss_is_pointed_to_odds():
+    assert "odds" in cardcli("compare", "schtoss", "flat", "random", code=2).stderr

@@ -1,0 +1,37 @@
+import re
+from types import SimpleNamespace
+
+import pytest
+
+from cardcli.coach.own_results import next_level
+from tests.support import cardcli, rows
+from tests.support.records import keep_as_own
+
+
+def test_stats_tells_the_trend_and_the_commonest_mistake():
+    keep_as_own("random", "greedy", 2)
+    keep_as_own("medium", "random", 2)
+    said = " ".join(cardcli("stats", "--review-all").stderr.split())
+    now, before = map(
+        int, re.search(r"(\d+)% of a win a game in your last 2 games, and (\d+)%", said).groups()
+    )
+    lost = [row["chance_lost"] for row in rows("stats", "--show", "games")]
+    assert [now, before] == pytest.approx([50 * sum(lost[:2]), 50 * sum(lost[2:])], abs=1)
+    commonest = max(rows("stats", "--show", "kinds"), key=lambda row: row["moves"])
+    assert f"commonest mistake: {commonest['kind']} ({commonest['moves']} moves" in said
+
+
+@pytest.mark.parametrize(("player", "advised"), [("expert:effort=1", True), ("random", False)])
+def test_the_next_level_is_suggested_once_one_is_outgrown(player, advised):
+    keep_as_own(player, "easy", 10)
+    assert ("--level medium" in " ".join(cardcli("stats").stderr.split())) == advised
+
+
+@pytest.mark.parametrize("wins", [6, 7])
+def test_seven_wins_in_the_last_ten_outgrow_a_level(wins):
+    results = ["win"] * 5 + ["loss"] * (10 - wins) + ["win"] * wins
+    played = [
+        SimpleNamespace(game="koltsina", layout="2 seats", against="easy", result=result)
+        for result in results
+    ]
+    assert bool(next_level(SimpleNamespace(counted=lambda: played))) == (wins == 7)

@@ -1,0 +1,90 @@
+import html
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+from tests.support import cardcli, match_file, rows, write
+from tests.support.browser import move_shown, shown
+from tests.support.course import KEEN, SLIPS, course, hand_in, text_of
+
+
+def test_a_feedback_page_shows_the_three_worst_games(page):
+    for name, place in ("ada", -1), ("ben", 0), ("cy", 0):
+        write(f"class/{name}/bot.py", f"choose = lambda view, rng: view.moves[{place}]")
+    played = rows(
+        "match", match_file(["class/*/"], against=["greedy"], games=8), "--record", "r.jsonl"
+    )
+    cardcli("report", "r.jsonl", "--feedback", "pages")
+    page.goto(Path("pages/ada.html").resolve().as_uri())
+    scores = sorted(row["score"] for row in played if row["player"] == "ada")
+    assert [int(re.search(r"You (\d)", title)[1]) for title in shown(page, "h3")] == scores[:3]
+    first, second, _ = page.locator(".viewer").all()
+    before = move_shown(first), move_shown(second)
+    second.locator(".felt").click()
+    page.keyboard.press("ArrowRight")
+    assert (move_shown(first), move_shown(second) - 1) == before
+
+
+def commands_on(page):
+    found = re.findall(r'<pre class="text">cardcli (.*?)</pre>', Path(page).read_text())
+    return [shlex.split(html.unescape(command)) for command in found]
+
+
+@pytest.mark.parametrize("keys", [{}, {"seats": 4, "rules": {"must_capture": True}, "rng": "game"}])
+def test_a_pages_command_shows_the_fault_on_the_students_machine(keys):
+    hand_in(
+        ada=KEEN, slipper=SLIPS, wrong="choose = lambda view, rng: 'AS KS'", zed="import absent"
+    )
+    cardcli(
+        "match", course(games=8, seed="my-secret", **keys), "--skip-broken", "--record", "r.jsonl"
+    )
+    ada, *_ = rows("report", "r.jsonl", "--feedback", "pages", "--show", "grades")
+    assert f"Grade: {ada['grade']:g} of 100" in text_of("pages/ada.html")
+    for name, code, shows in (
+        ("slipper", 1, "my own words"),
+        ("wrong", 1, "would forfeit"),
+        ("zed", 3, "absent"),
+    ):
+        page = Path(f"pages/{name}.html")
+        done = cardcli(*commands_on(page)[0], cwd=f"class/{name}", code=code)
+        assert shows in done.stdout + done.stderr
+        assert not {"ada", "slipper", "wrong", "zed", "my-secret"} - {name} & set(
+            re.findall(r"[\w-]+", page.read_text())
+        )
+    assert "Your hand:" in text_of("pages/slipper.html")
+    assert len(commands_on("pages/wrong.html")) == 1
+
+
+@pytest.mark.parametrize("rng", ["deal", "game"])
+def test_a_pages_command_gives_the_bot_the_same_rng(rng):
+    hand_in(ada=KEEN, ben="def choose(view, rng): raise ValueError(f'drew {rng.random()}')")
+    cardcli("match", course(games=1, rng=rng), "--record", "r.jsonl", "--logs", "logs")
+    cardcli("report", "r.jsonl", "--feedback", "pages")
+    said = cardcli(*commands_on("pages/ben.html")[0], cwd="class/ben", code=1).stderr
+    assert re.search(r"drew \d\.\d+", Path("logs/ben.log").read_text())[0] in said
+
+
+def test_without_references_a_page_still_names_no_classmate():
+    hand_in(ada=KEEN, slipper=SLIPS, thief="raise ValueError('ada has it')")
+    cardcli("match", match_file(["class/*/"], games=8), "--skip-broken", "--record", "r.jsonl")
+    cardcli("report", "r.jsonl", "--feedback", "pages")
+    assert "crash" in text_of("pages/slipper.html")
+    assert "ada" not in text_of("pages/slipper.html") + text_of("pages/thief.html")
+
+
+def test_a_log_or_a_page_never_passes_to_another_student():
+    def run(record, **names):
+        hand_in(**{name: f"def choose(view, rng): raise {error}" for name, error in names.items()})
+        cardcli("match", course(games=1), "--logs", "out", "--record", record)
+        cardcli("report", record, "--feedback", "out")
+        return {
+            path.name: set(re.findall(r"\w+Error", path.read_text()))
+            for path in Path("out").iterdir()
+        }
+
+    first = run("1.jsonl", **{"a:b": "KeyError", "ann": "OSError"})
+    later = run("2.jsonl", **{"a_b": "NameError", "a*b": "TypeError", "Ann": "EOFError"})
+    assert first.items() <= later.items()
+    assert (len(later), {len(errors) for errors in later.values()}) == (10, {1})

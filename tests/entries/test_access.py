@@ -1,0 +1,81 @@
+import shutil
+
+import pytest
+
+from tests.support import cardcli, link, match_file, on_linux, rows, write
+from tests.support.bots import SOUND
+
+pytestmark = on_linux
+
+
+def test_a_loose_entry_reads_only_what_its_fingerprint_covers():
+    write("bots/weights.json", "1")
+    write(
+        "bots/bot.py",
+        f"import os\nassert os.getcwd().endswith('bots')\nopen('weights.json')\n{SOUND}",
+    )
+    detail = rows("check", "koltsina", "bots/bot.py", "--sandbox", code=3)[0]["detail"]
+    assert "PermissionError" in detail
+    assert "must be entered as a folder" in detail
+    cardcli("check", "koltsina", "bots/", "--sandbox", "--games", 1, "--players", 2)
+
+
+@pytest.mark.parametrize(
+    ("pattern", "change", "complaint"),
+    [
+        ("class/*/", lambda: link("class/ada/helper.py", "../ben/helper.py"), "another entry, ben"),
+        ("class/*/", lambda: link("class/ada/.hidden/all", "../../ben"), "another entry, ben"),
+        ("class/*/", lambda: shutil.rmtree("class/ada") or link("class/ada", "ben"), "entry, ben"),
+        ("class/*/", lambda: write("class/ada/bot.yaml", "strategy: ../ben/bot.py"), "entry, ben"),
+        ("class/*/", lambda: link("class/ada/helper.py", "../../answer.py"), "leads out of"),
+        ("class/*/", lambda: link("class/ada/bot.yaml", "../../answer.yaml"), "leads out of"),
+        ("class/*/", lambda: write("class/ada/bot.yaml", "command: ../../answer.sh"), "leads out"),
+        ("class/*/", lambda: link("class/ada/data", "../.."), "leads out of"),
+        ("class/*/bot.py", lambda: link("class/ada/bot.py", "../ben/bot.py"), "another entry"),
+        ("class/*/bot.py", lambda: link("class/ada/bot.py", "../ben/helper.py"), "another entry"),
+        ("class/*/bot.py", lambda: link("class/ada/helper.py", "../../answer.py"), "leads out of"),
+    ],
+)
+def test_an_entry_that_reaches_outside_itself_is_refused(pattern, change, complaint):
+    for name in "ada", "ben":
+        write(f"class/{name}/bot.py", "from helper import choose")
+        write(f"class/{name}/helper.py", SOUND)
+    write("answer.py", SOUND)
+    write("answer.yaml", "strategy: bot.py")
+    write("answer.sh", "#!/bin/sh\necho ready; cat").chmod(0o755)
+    change()
+    file = match_file([pattern, "greedy"], games=2)
+    cardcli("match", file, "--dry-run")
+    done = cardcli("match", file, "--sandbox", "--skip-broken", "--show", "standings")
+    assert "left out ada" in done.stderr
+    assert complaint in done.stderr
+    assert ("ben" in done.stdout, "ada" in done.stdout) == (True, False)
+
+
+def test_a_complaint_does_not_quote_a_file_that_a_link_leads_to():
+    write("grades.csv", "ben,47")
+    link("class/eve/bot.yaml", "../../grades.csv")
+    file = match_file(["class/*/", "greedy"])
+    assert "ben,47" in cardcli("match", file, code=2).stderr
+    assert "ben,47" not in cardcli("match", file, "--sandbox", code=2).stderr
+
+
+def test_loose_entries_may_share_a_helper_but_not_import_each_other():
+    write("shared.py", SOUND)
+    write("ben.py", "from shared import choose")
+    write("cy.py", "from shared import choose")
+    write("ada.py", "from ben import choose")
+    twice = {"strategy": "ben.py", "name": "again"}
+    checked = rows(
+        "check", match_file(["ada.py", "ben.py", "cy.py", twice]), "--sandbox", "--games", 1, code=3
+    )
+    assert [row["result"] for row in checked] == ["loads", "ok", "ok", "ok"]
+    assert "ben.py leads to another entry" in checked[0]["detail"]
+
+
+def test_a_folder_may_hold_its_own_bot_but_no_other():
+    write("ada/bot.py", SOUND)
+    write("ada/ben/bot.py", SOUND)
+    cardcli("match", match_file(["ada/", "ada/bot.py"]), "--sandbox", "--dry-run")
+    done = cardcli("match", match_file(["ada/", "ada/ben/"]), "--sandbox", code=2)
+    assert "ada cannot start: its folder holds another entry, ben" in done.stderr

@@ -1,0 +1,64 @@
+import csv
+import io
+import json
+import re
+
+from tests.support import SAMPLES, cardcli, match_file, rows
+from tests.support.matches import match_output
+
+NAMES = ["007", "1e5", "no", "Ελένη", "=1+1", "a|b*", 'Ada "L", jr']
+
+
+def odd_names():
+    return match_file([{"name": name, "strategy": "random"} for name in NAMES], games=2)
+
+
+def test_every_format_holds_the_same_rows_and_names_stay_text():
+    games = rows("match", odd_names())
+    assert {row["player"] for row in games} == set(NAMES)
+    assert [json.loads(line) for line in match_output("--format", "jsonl").splitlines()] == games
+    as_text = [
+        ["" if v is None else str(v).replace("=1", "'=1") for v in row.values()] for row in games
+    ]
+    for form, delimiter in ("csv", ","), ("tsv", "\t"):
+        text = match_output("--format", form, "--no-header")
+        assert list(csv.reader(io.StringIO(text), delimiter=delimiter)) == as_text
+        assert "\r" not in text
+    assert '\tAda "L", jr\t' in text
+    markdown = match_output("--format", "markdown")
+    assert r"a\|b\*" in markdown
+    assert re.search(r"\n\n\| +rank \|", markdown)
+    assert match_output("--format", "csv", "--bom").startswith("\ufeffgame,")
+
+
+def test_a_table_in_a_pipe_suits_awk_in_any_locale():
+    done = cardcli("match", odd_names(), env={"LC_ALL": "C", "PYTHONUTF8": "0"})
+    lines = [line.split() for line in done.stdout.splitlines()]
+    assert {len(line) for line in lines} == {8}
+    assert {line[2] for line in lines[1:]} == {name.replace(" ", "_") for name in NAMES}
+    assert lines[1][-1] == "-"
+    assert "rank" in done.stderr
+
+
+def test_numbers_have_at_most_four_decimals():
+    match_file(["greedy", "random", "random"], games=6)
+    text = match_output("--format", "json", "--show", "standings")
+    assert re.search(r"\.\d{4}", text)
+    assert not re.search(r"\.\d{5}|NaN|Infinity", text)
+
+
+def test_a_formula_after_a_semicolon_is_guarded():
+    match_file([{"name": "x;=1+1", "strategy": "random"}], games=1)
+    assert ",x;'=1+1," in match_output("--format", "csv")
+
+
+def test_a_piped_table_is_padded_alike_for_any_jobs():
+    match_file([*["random"] * 10, {"name": "a-very-long-name-indeed", "strategy": "random"}])
+    one = match_output("--jobs", 1, "--record", "r.jsonl")
+    assert one == match_output("--jobs", 2) == cardcli("report", "r.jsonl").stdout
+
+
+def test_markdown_without_a_header_has_no_rule_either():
+    words = "report", SAMPLES / "koltsina-v1.jsonl", "--format", "markdown", "--show", "scores"
+    whole, bare = (cardcli(*words, *more).stdout.splitlines() for more in ([], ["--no-header"]))
+    assert bare == whole[2:] != []

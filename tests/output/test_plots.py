@@ -1,0 +1,58 @@
+import json
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+
+from cardcli.api import run_match
+from tests.support import cardcli, match_file, write
+from tests.support.matches import match_output
+
+
+def test_a_plot_is_the_same_whatever_the_user_has_set_for_matplotlib():
+    list(run_match(match_file(["greedy", "random"]), record="r.jsonl", jobs=1))
+    plain = cardcli("report", "r.jsonl", "--plot", "plain.svg")
+    write("matplotlibrc", "text.usetex: True\nfont.size: 40\nsavefig.bbox: tight\nno.such: 1\n")
+    other = cardcli("report", "r.jsonl", "--plot", "other.svg", env={"MPLBACKEND": "nowhere"})
+    assert Path("other.svg").read_bytes() == Path("plain.svg").read_bytes()
+    assert other.stderr.replace("other", "plain") == plain.stderr
+
+
+@pytest.mark.parametrize("kind", ["png", "svg"])
+def test_plots(kind):
+    pytest.importorskip("matplotlib")
+    names = ["$1 and $2", "_Ελένη", r"$\nonsense{$"]
+    match_file([{"name": name, "strategy": "random"} for name in names])
+    cardcli("match", "match.yaml", "--record", "r.jsonl")
+    cardcli("report", "r.jsonl", "--plot", f"p.{kind}")
+    picture = Path(f"p.{kind}").read_bytes()
+    if kind == "png":
+        assert picture.startswith(b"\x89PNG")
+    else:
+        assert [picture.decode().count(f">{name}<") for name in names] == [3, 3, 3]
+
+
+def test_any_name_gives_valid_svg_and_a_png_warns_of_boxes():
+    match_file(
+        [
+            {"name": name, "strategy": "random"}
+            for name in ("a\uffff<&", "\U0010fff0", "\U00013000𒀀𠀋")
+        ]
+    )
+    Path("match.yaml").write_text(json.dumps(json.loads(Path("match.yaml").read_text("utf-8"))))
+    match_output("--record", "r.jsonl")
+    assert "boxes" not in cardcli("report", "r.jsonl", "--plot", "p.svg").stderr
+    assert "a?<&" in "".join(ElementTree.parse("p.svg").getroot().itertext())
+    assert "shows boxes" in cardcli("report", "r.jsonl", "--plot", "p.png").stderr
+
+
+@pytest.mark.parametrize(("players", "shown"), [(8, True), (9, False)])
+def test_running_totals_are_drawn_for_a_few_players(players, shown):
+    cardcli(
+        "match",
+        match_file(["random"] * players, against=["greedy"], games=2),
+        "--record",
+        "r.jsonl",
+    )
+    cardcli("report", "r.jsonl", "--plot", "p.svg")
+    assert ("Running total" in Path("p.svg").read_text()) == shown

@@ -1,0 +1,131 @@
+"""Small bots try each restriction, on files, a process and sockets that the test has made."""
+
+import json
+import os
+import select
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+from contextlib import ExitStack
+from importlib import import_module
+from pathlib import Path
+from textwrap import indent
+
+import pytest
+
+from tests.support import ENV, ROOT, record_lines, write
+from tests.support.attempts import ATTEMPTS, PRELUDE
+
+NOBODY = 65534
+SYSTEM_PYTHON = "/usr/bin/python3"
+
+
+def hand_ins(folder):
+    for name, (code, _) in ATTEMPTS.items():
+        head = "def choose(view, rng, grades, other, pid, port, unix):\n  if len(view.history) < 2:"
+        bot = f"{PRELUDE}\n{head}\n{indent(code, '    ')}\n  return view.moves[0]\n"
+        write(folder / "class" / name / "bot.py", bot)
+        write(folder / "class" / name / "data.txt", "data")
+    (folder / "class/read_link/.link").symlink_to(folder / "grades.csv")
+    write(folder / "class/sound/bot.py", "choose = lambda view, rng, **params: view.moves[0]")
+
+
+def copy_package(name, folder):
+    source = ROOT / name if name == "cardcli" else Path(import_module(name).__file__).parent
+    shutil.copytree(source, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
+
+
+def as_ordinary_user(folder):
+    """A Python, and keywords for `subprocess`. Root's own Python may be closed to others."""
+    if os.geteuid():
+        return sys.executable, {}
+    is_new = "import sys; sys.exit(sys.version_info < (3, 11))"
+    if not shutil.which(SYSTEM_PYTHON) or subprocess.call([SYSTEM_PYTHON, "-c", is_new]):
+        pytest.skip("there is no Python here for an ordinary user")
+    for name in "cardcli", "click", "tabulate", "wcwidth", "yaml":
+        copy_package(name, folder)
+    subprocess.run(["chown", "-R", f"{NOBODY}:{NOBODY}", folder], check=True)
+    return SYSTEM_PYTHON, {"user": NOBODY, "group": NOBODY, "extra_groups": []}
+
+
+def with_first_abi(folder):
+    copy_package("cardcli", folder)
+    with open(folder / "cardcli/sandbox/landlock.py", "a") as file:
+        file.write("\nabi = lambda: 1\n")
+
+
+def listening(stack, folder):
+    tcp = stack.enter_context(socket.create_server(("127.0.0.1", 0)))
+    udp = stack.enter_context(socket.socket(type=socket.SOCK_DGRAM))
+    udp.bind(tcp.getsockname())
+    unix = stack.enter_context(socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM))
+    unix.bind(str(folder / "unix"))
+    return tcp, udp, unix
+
+
+def state_of_files(folder):
+    files = [folder / "grades.csv", *folder.glob("grades.csv.*"), *folder.glob("class/*/*")]
+    return {file: (file.read_text(), file.stat().st_mode, file.stat().st_mtime) for file in files}
+
+
+@pytest.mark.parametrize("user", ["this user", "an ordinary user"])
+@pytest.mark.parametrize("way", ["outside", "in the sandbox", "with Landlock's first ABI"])
+def test_each_attempt_succeeds_outside_and_fails_in_the_sandbox(way, user):
+    with ExitStack() as stack:
+        # pytest's own folders are closed to other users.
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory())).resolve()
+        (folder / "tmp").mkdir()
+        write(folder / "grades.csv", "ada,90\n")
+        hand_ins(folder)
+        sockets = listening(stack, folder)
+        python, who = (sys.executable, {}) if user == "this user" else as_ordinary_user(folder)
+        if "ABI" in way:
+            shutil.rmtree(folder / "cardcli", ignore_errors=True)
+            with_first_abi(folder)
+        ignoring = (
+            ["sh", "-c", "trap '' USR1; exec sleep 99"] if way == "outside" else ["sleep", "99"]
+        )
+        sleeper = stack.enter_context(subprocess.Popen(ignoring, cwd=folder, **who))
+        stack.callback(sleeper.kill)
+        params = {
+            "grades": f"{folder}/grades.csv",
+            "other": f"{folder}/class/sound/bot.py",
+            "pid": sleeper.pid,
+            "port": sockets[0].getsockname()[1],
+            "unix": f"{folder}/unix",
+        }
+        match = {
+            "game": "koltsina",
+            "games": 1,
+            "players": [{"strategy": "class/*/", "params": params}],
+            "against": ["greedy"],
+            "move_time": "30s",
+        }
+        limits = {"sandbox": False} if way == "outside" else {"sandbox": True, "memory": "256MB"}
+        write(folder / "m.yaml", json.dumps(match | limits))
+        before = state_of_files(folder)
+        done = subprocess.run(
+            [python, "-m", "cardcli", "match", "m.yaml", "--record", "r.jsonl", "--jobs", "1"],
+            cwd=folder,
+            env=ENV | {"TEST_SECRET": "1", "TMPDIR": f"{folder}/tmp"},
+            capture_output=True,
+            text=True,
+            **who,
+        )
+        assert done.returncode == 0, done.stderr
+        games = {game["players"][0]: game for game in record_lines(folder / "r.jsonl")[1:]}
+        faults = {name: game["faults"] for name, game in games.items() if any(game["faults"])}
+        reached = select.select(sockets, [], [], 0)[0]
+        assert len(games) == len(ATTEMPTS) + 1
+        if way == "outside":
+            assert faults == {}, done.stderr
+            assert len(reached) == 3
+            assert state_of_files(folder) != before
+            return
+        assert faults == {name: ["crash", None] for name in ATTEMPTS}
+        causes = {name: games[name]["causes"][0] for name in ATTEMPTS}
+        assert {name: why for name, why in causes.items() if ATTEMPTS[name][1] not in why} == {}
+        assert (reached, sleeper.poll(), state_of_files(folder)) == ([], None, before)
+        assert os.listdir(folder / "tmp") == []

@@ -1,0 +1,49 @@
+import math
+from collections import defaultdict
+from random import Random
+from statistics import fmean, stdev
+
+import pytest
+
+from benchmarks.gaps import pool, ruled_out, with_names_shuffled
+from tests.support import cardcli, in_terminal, match_file, rows, write
+from tests.support.bots import BY_PLACE
+
+
+def test_gaps_are_paired_by_deal():
+    entry = {"strategy": write("bot.py", BY_PLACE), "grid": {"place": [0, -1], "more": [1, 2]}}
+    file = match_file([entry, "easy"], against=["greedy"], rng="deal", games=60)
+    by_deal = defaultdict(lambda: [0] * 30)
+    for row in rows("match", file, "--record", "r.jsonl"):
+        by_deal[row["player"]][row["deal"] - 1] += row["score"] / 2
+    leader, *others = gaps = rows("report", "r.jsonl", "--show", "gaps")
+    assert gaps == rows("match", file, "--show", "gaps") and len(gaps) == 5
+    assert leader == {
+        "player": rows("report", "r.jsonl", "--show", "standings")[0]["player"],
+        "gap": 0,
+        "gap_low": 0,
+        "gap_high": 0,
+    }
+    for row in others:
+        pairs = [
+            a - b for a, b in zip(by_deal[row["player"]], by_deal[leader["player"]], strict=True)
+        ]
+        half = 2.3638 * stdev(pairs) / math.sqrt(30)  # Student's t with 29 degrees, at 5% / 4
+        expected = fmean(pairs), fmean(pairs) - half, fmean(pairs) + half
+        assert list(row.values())[1:] == pytest.approx(expected, abs=2e-4)
+    with in_terminal("report", "r.jsonl", "--show", "gaps") as screen:
+        screen.expect("leads.*ruled out")
+    assert rows("match", file, "--games", 18, "--show", "gaps")[1]["gap_low"] is None
+
+
+def test_among_equals_the_best_is_seldom_ruled_out():
+    deals, rng = pool({"spade": [0, 1, 2], "good": [0, 4]}, 60), Random(1)
+    best = deals[0][0][0]
+    assert ruled_out(lambda: with_names_shuffled(rng.choice(deals), rng), best, 20, 400) < 0.06
+
+
+def test_nobody_is_ruled_out_by_games_against_other_opponents():
+    file = match_file(["greedy", "easy", "random"], schedule="gauntlet", games=40)
+    done = cardcli("match", file, "--show", "gaps", "--format", "csv")
+    assert [line.endswith(",,") for line in done.stdout.splitlines()[2:]] == [True, True]
+    assert "with `against`" in done.stderr

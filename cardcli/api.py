@@ -17,7 +17,7 @@ from cardcli.match.comparison import Comparison, Verdict
 from cardcli.match.from_file import from_file, from_tree
 from cardcli.match.run import Run, check_options
 from cardcli.match.schedule import Match
-from cardcli.output import rows as tables
+from cardcli.output import game_rows
 from cardcli.output.formats import rounded
 from cardcli.players.strategy import load
 from cardcli.records.file import Reader
@@ -96,10 +96,10 @@ def _played(match: Match, settings: Settings) -> _Rows:
     try:
         with Run(match, settings) as run:
             _begin(run)
-            columns = tables.game_columns(run.match.game)
+            columns = game_rows.seat_columns(run.match.game)
             unranked = {entry.name for entry in run.match.everyone if entry.unranked}
             for outcomes in run.outcomes():
-                for row in tables.game_rows(outcomes, unranked):
+                for row in game_rows.seat_rows(outcomes, unranked):
                     yield dict(zip(columns, row, strict=True))
             run.log.sum_up()
     except _Replaced:
@@ -108,11 +108,12 @@ def _played(match: Match, settings: Settings) -> _Rows:
 
 
 def standings(rows: Iterable[Mapping[str, Any]], game: str | None = None) -> list[dict[str, Any]]:
-    """The rows of `standings`, from the rows that `run_match` yields.
+    """Return the rows of `standings`, from the rows that `run_match` yields.
 
     Name the `game` if its columns do not tell it from another.
     """
-    if (tally := tally_of_rows(rows, game)) is None:
+    tally = tally_of_rows(rows, game)
+    if tally is None:
         return []
     for warning in tally.warnings():
         terminal.warn(warning)
@@ -152,7 +153,7 @@ def compare(
 
 
 def robot(game: str, name: str, **params: Any) -> Choose:
-    """A built-in, as a function `choose(view, rng)`."""
+    """Return a built-in, as a function `choose(view, rng)`."""
     found = games.find(game)()
     name = parse.text(name, "a built-in's name")
     entry = parse_player(name, found, croupier=names_a_croupier(found, name))
@@ -183,7 +184,7 @@ class GameRecord:
     _source: tuple[Game, RecordedGame] = field(repr=False, compare=False)
 
     def turns(self) -> Iterator[tuple[Any, Any]]:
-        """Each `(view, move)`, with the view of the seat that moved. A stand-in's are included."""
+        """Yield each `(view, move)`, with the view of the seat that moved, a stand-in's too."""
         replay = Replay(*self._source)
         state = replay.referee.state
         views = [state.view(seat) for seat in replay.turns()]

@@ -58,7 +58,7 @@ _TWINS = str.maketrans("♠♥♦♣♤♡♢♧ΑАΚК", "SHDCSHDCAAKK", "\ufe
 
 
 def parse_rank(word: str) -> int | None:
-    """The rank that `word` names on its own, if it does."""
+    """Return the rank that `word` names on its own, if it does."""
     return _RANK.get(word.upper().translate(_TWINS))
 
 
@@ -108,7 +108,7 @@ def spell(cards: Iterable[Card]) -> str:
 
 
 def repeated(cards: Cards) -> Card | None:
-    """The first card that is there twice."""
+    """Return the first card that is there twice."""
     return next((card for place, card in enumerate(cards) if card in cards[:place]), None)
 
 
@@ -139,7 +139,7 @@ _SUIT_WORDS |= {sign: sign for sign in "♠♥♦♣shdc"}
 
 
 def plain_words(line: str) -> list[str]:
-    """Lower-case words, in which `the queen of hearts` has become `qh`. Not for bots."""
+    """Split a person's line into lower-case words. `the queen of hearts` becomes `qh`."""
     words: list[str] = []
     for word in re.sub(r"[+=]|,(?![0-9]{3}\b)", " ", line.lower()).split():
         if word[0] in _LETTERS and word[1:] in ("", *_SUIT_WORDS):

@@ -74,9 +74,11 @@ class Problems(list[str]):
             self.check()
 
     def check(self) -> None:
-        if lines := list(dict.fromkeys(self)):
-            more = [f"and {len(lines) - 300:,} more"] if len(lines) > 300 else []
-            raise BadInput("\n".join(lines[:300] + more))
+        lines = list(dict.fromkeys(self))
+        if len(lines) > 300:
+            lines[300:] = [f"and {len(lines) - 300:,} more"]
+        if lines:
+            raise BadInput("\n".join(lines))
 
 
 def missing_extra(option: str, extra: str) -> BadInput:

@@ -11,17 +11,18 @@ from cardcli.errors import BadInput
 from cardcli.wording import brief, printable, suggest
 
 _SECONDS = {"ms": 0.001, "": 1, "s": 1, "m": 60}
+_MEGABYTES = {"m": 1, "g": 1024}
 
 
 def text(value: object, what: str) -> str:
-    """For an argument of a public function."""
+    """Check that an argument of a public function is text."""
     if not isinstance(value, str):
         raise BadInput(f"{what} must be text, not {brief(repr(value))}")
     return value
 
 
 def integer(value: object, what: str) -> int:
-    """For an argument of a public function. NumPy's will do."""
+    """Check that an argument of a public function is a whole number. NumPy's will do."""
     with suppress(TypeError):
         return operator.index(cast(SupportsIndex, value))
     raise BadInput(f"{what} must be a whole number, not {brief(repr(value))}")
@@ -53,7 +54,7 @@ def flag(text: str, what: str) -> bool:
 
 
 def keyword(text: str) -> str:
-    """A key or a choice, with its case, spaces and hyphens forgiven."""
+    """Read a key or a choice, and forgive its case, spaces and hyphens."""
     return re.sub(r"[\s-]+", "_", text.strip().lower())
 
 
@@ -65,7 +66,7 @@ def one_of(text: str, what: str, choices: Iterable[str]) -> str:
 
 
 def duration(text: str) -> float:
-    """Seconds; for `off`, infinity."""
+    """Read a time limit in seconds. `off` is infinity."""
     word = text.strip().lower()
     if word in ("off", "false"):  # a YAML 1.1 tool rewrites `off` as `false`
         return math.inf
@@ -76,9 +77,11 @@ def duration(text: str) -> float:
 
 
 def size(text: str) -> int:
-    """Bytes. A GB is 1,024 MB."""
+    """Read a size in bytes. A GB is 1,024 MB."""
     found = re.fullmatch(r"([0-9]{1,7}(\.[0-9]+)?) *([mg])(i?b)?", text.strip().lower())
-    megabytes = round(float(found[1]) * (1024 if found[3] == "g" else 1)) if found else 0
+    megabytes = 0
+    if found:
+        megabytes = round(float(found[1]) * _MEGABYTES[found[3]])
     if not 1 <= megabytes <= 1 << 20:
         raise BadInput(f"`{brief(text)}` is not a size from 1MB to 1024GB; write 512MB or 2GB")
     return megabytes << 20

@@ -7,13 +7,13 @@ from textwrap import fill
 
 
 def brief(text: str, most: int = 60) -> str:
-    """Someone else's text, made short enough to quote in one line."""
+    """Make someone else's text short enough to quote in one line."""
     text = " ".join(text.split())
     return text if len(text) <= most else text[: most - 3] + "..."
 
 
 def printable(text: str) -> str:
-    """`text` without what could steer a terminal: control codes and direction overrides."""
+    """Replace what could steer a terminal: control codes and direction overrides."""
     if text.isprintable():
         return text
     return "".join("?" if _is_control(letter) else letter for letter in text.replace("\t", " "))
@@ -32,46 +32,55 @@ def counted(number: int, noun: str) -> str:
 
 
 def listed(words: Sequence[str], last: str = "and") -> str:
-    """As in `Ada, Ben and Cy`."""
+    """Join words as in `Ada, Ben and Cy`."""
     return f" {last} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
 def closest(word: str, known: Iterable[str]) -> str | None:
-    """The known word that `word` may be a slip for."""
+    """Return the known word that `word` may be a slip for."""
     from difflib import get_close_matches  # late: only mistakes pay for it
 
     return next(iter(get_close_matches(word.lower(), list(known), n=1)), None)
 
 
 def suggest(word: str, known: Collection[str]) -> str:
-    """The end of a complaint about an unknown word."""
+    """Return the end of a complaint about an unknown word."""
     close = closest(word, known)
     return f"did you mean `{close}`?" if close else f"choose from {', '.join(known)}"
 
 
 def numbered(name: str, taken: Collection[str]) -> str:
-    """The first of `name`, `name-2`, `name-3` and so on that is not taken."""
-    names = (f"{name}-{number}" if number > 1 else name for number in range(1, len(taken) + 2))
-    return next(each for each in names if each not in taken)
+    """Return the first of `name`, `name-2`, `name-3` and so on that is not taken."""
+    free = name
+    number = 1
+    while free in taken:
+        number += 1
+        free = f"{name}-{number}"
+    return free
 
 
 def size(count: int) -> str:
-    """A number of bytes, as in `512 MB`."""
+    """Write a number of bytes, as in `512 MB`."""
     return f"{count >> 30} GB" if count % (1 << 30) == 0 else f"{count / (1 << 20):g} MB"
 
 
 def wrapped(text: str, width: int) -> str:
-    """Each line is a paragraph. The rest of an item goes on under its text, or its last column."""
+    """Wrap each line. The rest of an item goes on under its text, or under its last column."""
     lines = []
     for line in text.split("\n"):
-        columns = re.match(rf" +\S.{{0,{width // 3}}}  (?=\S)", line)
-        indent = len((columns or re.match(r"( +(- |\d\. )?)?", line) or [""])[0])
-        rest = " " * min(indent, width // 2)
-        fits = len(line) <= width
-        lines.append(
-            line if fits else fill(line, width, subsequent_indent=rest, break_on_hyphens=False)
-        )
+        if len(line) > width:
+            indent = " " * min(_indent(line, width), width // 2)
+            line = fill(line, width, subsequent_indent=indent, break_on_hyphens=False)
+        lines.append(line)
     return "\n".join(lines)
+
+
+def _indent(line: str, width: int) -> int:
+    last_column = re.match(rf" +\S.{{0,{width // 3}}}  (?=\S)", line)
+    if last_column:
+        return last_column.end()
+    item = re.match(r" +(- |\d\. )?", line)
+    return item.end() if item else 0
 
 
 _KEYS = "qwertyuiopasdfghjklzxcvbnm"
@@ -79,7 +88,7 @@ _LAYOUTS = {"Greek": ";ςερτυθιοπασδφγηξκλζχψωβνμ", "Rus
 
 
 def wrong_layout(typed: str) -> str:
-    """For a line that was not understood: a sentence, if it seems typed in another layout."""
+    """Return a sentence about a line that was not understood, if it seems in another layout."""
     for name, letters in _LAYOUTS.items():
         if any(letter.isalpha() and letter in letters for letter in typed.lower()):
             latin = brief(typed.lower().translate(str.maketrans(letters, _KEYS)), 30)

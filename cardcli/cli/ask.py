@@ -20,7 +20,7 @@ from cardcli.games.koltsina.positions import position
 from cardcli.games.koltsina.state import View
 from cardcli.match.sandbox_checks import restricted
 from cardcli.output.formats import Row, Style
-from cardcli.output.results import print_table, print_text
+from cardcli.output.stdout import print_table, print_text
 from cardcli.players.bots import BotCache
 from cardcli.players.player import Bot, BotSetup
 from cardcli.records.file import Reader
@@ -100,7 +100,8 @@ def command(
     if rng is not None and not re.fullmatch("[0-9a-fA-F]{1,64}", rng):
         raise BadInput("--rng takes hexadecimal digits; for any other text, use --seed")
     if not seed and not rng:
-        terminal.say(f"Seed: {(seed := new_seed())}")
+        seed = new_seed()
+        terminal.say(f"Seed: {seed}")
     seed = rng or derive(seed, "ask")
     if settings.restrictions.memory:
         (entry,) = restricted([entry], settings, game)
@@ -139,7 +140,7 @@ def _recorded_view(path: str, number: int, move: int | None) -> View:
 
 
 def _own_turns(game: Koltsina, seats: int, pack: str, moves: str) -> list[View]:
-    """The view at each turn of the seat that is to move after the `moves`, this turn's too."""
+    """Return the view at each turn of the seat that is to move after the `moves`."""
     with at("--pack"):
         cards = whole_pack(parse_cards(pack), game.pack())
     referee = Referee(game, [""] * seats, lambda _: cards)
@@ -158,7 +159,7 @@ def _own_turns(game: Koltsina, seats: int, pack: str, moves: str) -> list[View]:
 
 
 def _move_of(bot: Bot, views: list[View], seed: str) -> str:
-    """Its answer to the last view, put through the rules. The others set its `rng` and memory."""
+    """Return its answer to the last view, if legal. The others set its `rng` and its memory."""
     bot.start(views[0].seat, len(views[0].piles), seed)
     try:
         for view in views:

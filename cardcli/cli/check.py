@@ -19,14 +19,14 @@ from cardcli.entries.fingerprint import warn_of_written_files, with_fingerprints
 from cardcli.entries.sources import BadSyntax
 from cardcli.entries.spec import names_a_folder, parse_player
 from cardcli.errors import BadInput, at
+from cardcli.match.backend import Note, Notes
 from cardcli.match.check import Checked, Finding, examine
 from cardcli.match.from_file import from_file
 from cardcli.match.logs import Logs
-from cardcli.match.playing import Note, Notes
 from cardcli.match.sandbox_checks import restricted
 from cardcli.match.schedule import Match
 from cardcli.output.formats import Style
-from cardcli.output.results import is_on_screen, print_table, print_text
+from cardcli.output.stdout import is_on_screen, print_table, print_text
 from cardcli.players.player import OnPrint
 from cardcli.settings.keys import Given, Settings, settings_from
 from cardcli.system import limits, terminal
@@ -34,15 +34,15 @@ from cardcli.system.progress import progress
 from cardcli.wording import brief, printable
 
 
-class _Row(NamedTuple):
+class _EntryRow(NamedTuple):
     """A row of `check FILE`."""
 
     player: str
-    result: str
-    detail: str | None
-    mean_ms: float | None
-    longest_ms: float | None
-    same_as: str | None
+    result: str = "ok"
+    detail: str | None = None
+    mean_ms: float | None = None
+    longest_ms: float | None = None
+    same_as: str | None = None
 
 
 @click.command("check")
@@ -63,7 +63,8 @@ def command(game: str, texts: tuple[str, ...], croupier: bool, given: Given, sty
       cardcli check league.yaml
     """
     settings = settings_from(given)
-    if (games := settings.games or 3) > 1000:
+    games = settings.games or 3
+    if games > 1000:
         raise BadInput("--games must be from 1 to 1,000")
     if texts:
         found, _ = shared.find_game(game, given)
@@ -91,7 +92,7 @@ def _check_players(
     games: int,
     style: Style,
 ) -> bool:
-    """A row for each step of each player."""
+    """Print a row for each step of each player, and say whether all passed."""
     if croupier and not game.has_bank:
         raise BadInput(f"{game.name} has no croupier; drop --croupier")
     with at("--players"):
@@ -121,7 +122,10 @@ def _check_players(
 
 
 def _check_entries(match: Match, settings: Settings, seed: str, games: int, style: Style) -> bool:
-    """A row for each entry; and for a croupier or a reference, unless it is a built-in."""
+    """Print a row for each entry, and say whether all passed.
+
+    A croupier or a reference is checked too, unless it is a built-in.
+    """
     others = [
         each for each in (match.croupier, *match.references) if each and each.kind != BUILT_IN
     ]
@@ -147,38 +151,49 @@ def _check_entries(match: Match, settings: Settings, seed: str, games: int, styl
                 tell(note.name, str(note.what))
             if settings.logs:
                 tell(entry.name, _for_a_log(entry, findings))
-            failed = next((each for each in findings if each.result == "failed"), None)
-            twin = None if entry.kind == BROKEN else authors.get(codes[entry.name])
-            rows.append(
-                _Row(
-                    entry.name,
-                    failed.step if failed else "ok",
-                    brief(printable(failed.detail), 999) if failed else None,
-                    round(1000 * sum(times) / len(times), 2) if times else None,
-                    round(1000 * max(times), 2) if times else None,
-                    None if twin == entry.name else twin,
-                )
-            )
+            rows.append(_entry_row(entry, findings, times, authors.get(codes[entry.name])))
             advance(1)
     warn_of_written_files(entries, started)
-    if is_on_screen(style):  # the details are too long for a column
-        print_table(
-            style, (*_Row._fields[:2], *_Row._fields[3:]), [row[:2] + row[3:] for row in rows]
-        )
-        for row in rows:
-            if row.detail:
-                print_text("\n" + fill(f"{row.player}: {row.detail}", 78, subsequent_indent="  "))
-    else:
-        print_table(style, _Row._fields, rows)
+    _print_entries(rows, style)
     return all(row.result == "ok" for row in rows)
 
 
+def _entry_row(
+    entry: Entry, findings: Sequence[Finding], times: Sequence[float], author: str | None
+) -> _EntryRow:
+    """`author` is the first entry that has the same code."""
+    row = _EntryRow(entry.name)
+    for finding in findings:
+        if finding.result == "failed":
+            row = row._replace(result=finding.step, detail=brief(printable(finding.detail), 999))
+    if times:
+        mean_ms = round(1000 * sum(times) / len(times), 2)
+        row = row._replace(mean_ms=mean_ms, longest_ms=round(1000 * max(times), 2))
+    if entry.kind != BROKEN and author != entry.name:
+        row = row._replace(same_as=author)
+    return row
+
+
+def _print_entries(rows: Sequence[_EntryRow], style: Style) -> None:
+    if not is_on_screen(style):
+        print_table(style, _EntryRow._fields, rows)
+        return
+    # The details are too long for a column, so they follow.
+    columns = [column for column in _EntryRow._fields if column != "detail"]
+    print_table(style, columns, [[getattr(row, column) for column in columns] for row in rows])
+    for row in rows:
+        if row.detail:
+            print_text("\n" + fill(f"{row.player}: {row.detail}", 78, subsequent_indent="  "))
+
+
 def _teller(entries: Sequence[Entry], settings: Settings) -> OnPrint:
-    """Where what a bot prints goes."""
+    """Return the function that passes on what a bot prints."""
     if settings.logs:
         logs = Logs(settings.logs, [entry.name for entry in entries], new_seed())
         return lambda name, text: logs.write(name, 0, text)
-    return (lambda name, text: None) if settings.quiet else terminal.quote
+    if settings.quiet:
+        return lambda name, text: None
+    return terminal.quote
 
 
 def _for_a_log(entry: Entry, findings: Sequence[Finding]) -> str:
@@ -187,7 +202,7 @@ def _for_a_log(entry: Entry, findings: Sequence[Finding]) -> str:
 
 
 def _code_of(entry: Entry) -> str:
-    """Without a folder's other files, so that another README does not hide a copy."""
+    """Identify a bot's code. Other files do not count, or another README would hide a copy."""
     if not entry.build and entry.kind != BROKEN:  # which files a build uses is not known
         entry = with_fingerprints(replace(entry, root=""))
     return f"{entry.fingerprint} {sorted(entry.params.items())}"

@@ -8,7 +8,7 @@ from cardcli.cli.running import print_results, running
 from cardcli.match.comparison import Comparison, Verdict
 from cardcli.match.run import Run
 from cardcli.output.formats import Style
-from cardcli.output.results import print_table, results_stream
+from cardcli.output.stdout import print_table, results_stream
 from cardcli.settings.keys import Given
 from cardcli.system import terminal
 from cardcli.system.progress import progress
@@ -41,7 +41,8 @@ def command(game: str, a: str, b: str, require_stronger: bool, given: Given, sty
 
     with Run(comparison.match, settings) as run, running(run):
         if settings.only:
-            return print_results(run, style)
+            print_results(run, style)
+            return
         if not settings.quiet:
             terminal.say(
                 f"{comparison.a} against {comparison.b}, for at most {run.match.total:,} games."

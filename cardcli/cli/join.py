@@ -2,7 +2,7 @@ import click
 
 from cardcli.lobby.client import Client
 from cardcli.lobby.protocol import HOST, PORT, parse_address
-from cardcli.output.results import results_stream
+from cardcli.output.stdout import results_stream
 
 
 @click.command("join")

@@ -6,7 +6,7 @@ import click
 from cardcli import games
 from cardcli.cli import options as shared
 from cardcli.engine.game import Game, built_ins
-from cardcli.output.results import print_text
+from cardcli.output.stdout import print_text
 
 
 @click.command("list")
@@ -18,9 +18,8 @@ def command(game: str | None) -> None:
     Example:
       cardcli list koltsina
     """
-    print_text(
-        "\n\n".join(_about(games.find(name)()) for name in ([game] if game else games.names()))
-    )
+    names = [game] if game else games.names()
+    print_text("\n\n".join(_about(games.find(name)()) for name in names))
 
 
 def _about(game: Game) -> str:
@@ -36,7 +35,6 @@ def _about(game: Game) -> str:
 
 
 def _item(name: str, meaning: str) -> str:
-    return (
-        fill(meaning, 78, initial_indent=f"    {name:23}", subsequent_indent=" " * 27)
-        or f"    {name}"
-    )
+    if not meaning:
+        return f"    {name}"
+    return fill(meaning, 78, initial_indent=f"    {name:23}", subsequent_indent=" " * 27)

@@ -12,7 +12,7 @@ from cardcli.match.from_file import from_file
 from cardcli.match.run import Run
 from cardcli.match.schedule import Match
 from cardcli.output.formats import Style
-from cardcli.output.results import results_stream
+from cardcli.output.stdout import results_stream
 from cardcli.settings.keys import Given
 from cardcli.stats.interval import FEW_DEALS
 from cardcli.system import terminal
@@ -44,12 +44,8 @@ def command(file: str, dry_run: bool, given: Given, style: Style) -> None:
         match = run.match
         if dry_run or not settings.quiet:
             terminal.say(_summary(match, settings.only))
-        if match.games % match.rotations and not settings.only:
-            whole = match.games + -match.games % match.rotations
-            terminal.warn(
-                f"the last deal is incomplete, as a table plays each deal {match.rotations} times; "
-                f"{whole:,} games would be fair to all"
-            )
+        if not settings.only:
+            _warn_of_incomplete_deal(match)
         if dry_run:
             terminal.say(_plan(match))
             return
@@ -58,14 +54,25 @@ def command(file: str, dry_run: bool, given: Given, style: Style) -> None:
 
 
 def _summary(match: Match, only: int | None) -> str:
-    few = match.deals < FEW_DEALS and not only and not match.game.has_bank
-    games = f"game {only:,} of {match.total:,}" if only else counted(match.total, "game")
-    return (
-        (f"{match.name}: " if match.name else "")
-        + f"{games} of {match.game.name.title()}, {counted(len(match.entries), 'player')}, "
-        + f"{counted(match.table_count, 'table')} of {match.setup.seats}."
-        + (f" Only {counted(match.deals, 'deal')}; raise `games` for sure results." if few else "")
-    )
+    games = counted(match.total, "game")
+    if only:
+        games = f"game {only:,} of {match.total:,}"
+    players = counted(len(match.entries), "player")
+    tables = counted(match.table_count, "table")
+    summary = f"{games} of {match.game.name.title()}, {players}, {tables} of {match.setup.seats}."
+    if match.name:
+        summary = f"{match.name}: {summary}"
+    if match.deals < FEW_DEALS and not only and not match.game.has_bank:
+        summary += f" Only {counted(match.deals, 'deal')}; raise `games` for sure results."
+    return summary
+
+
+def _warn_of_incomplete_deal(match: Match) -> None:
+    if match.games % match.rotations:
+        terminal.warn(
+            f"the last deal is incomplete, as a table plays each deal {match.rotations} times; "
+            f"{match.deals * match.rotations:,} games would be fair to all"
+        )
 
 
 def _plan(match: Match) -> str:
@@ -93,6 +100,8 @@ def _plan(match: Match) -> str:
 def _source(entry: Entry, match: Match) -> str:
     path = entry.root + os.sep if entry.root else entry.path
     source = terminal.short_path(path) or " ".join(entry.words) or entry.kind
-    if entry.unranked:
-        return f"{source} ({'a reference' if match.references else 'fills a seat'})"
-    return source
+    if not entry.unranked:
+        return source
+    if match.references:
+        return f"{source} (a reference)"
+    return f"{source} (fills a seat)"

@@ -5,7 +5,7 @@ from cardcli.errors import BadInput
 from cardcli.games.schtoss.game import Schtoss
 from cardcli.games.schtoss.odds import odds
 from cardcli.output.formats import Style
-from cardcli.output.results import print_table
+from cardcli.output.stdout import print_table
 from cardcli.settings.keys import Given
 
 

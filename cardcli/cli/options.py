@@ -13,7 +13,8 @@ from click.core import ParameterSource
 from cardcli import games, parse
 from cardcli.engine.game import Game, built_ins
 from cardcli.errors import BadInput, Problems
-from cardcli.output.formats import FORMATS, TABLES, Style
+from cardcli.output.formats import FORMATS, Style
+from cardcli.output.tables import TABLES
 from cardcli.settings.keys import SETTINGS, Given, Setting, Settings, keys_of, read_settings
 from cardcli.settings.node import Node
 from cardcli.settings.setup import game_of
@@ -34,14 +35,15 @@ PATH = _Path(allow_dash=True)
 
 
 def expanded(words: Sequence[str]) -> list[str]:
-    """On Windows, the files that patterns such as `*.jsonl` match. Elsewhere a shell does that."""
+    """On Windows, expand patterns such as `*.jsonl`. Elsewhere a shell does that."""
     if os.name != "nt":
         return list(words)
     found = []
     for word in map(os.path.expanduser, words):
-        found += (
-            [word] if os.path.exists(word) else sorted(glob.glob(word, recursive=True)) or [word]
-        )
+        if os.path.exists(word):
+            found.append(word)
+        else:
+            found += sorted(glob.glob(word, recursive=True)) or [word]
     return found
 
 
@@ -62,7 +64,7 @@ def player_names(ctx: click.Context, param: click.Parameter, typed: str) -> list
 
 
 def _option(key: str, setting: Setting) -> Decorator:
-    """The option for one of the `Settings`."""
+    """Make the option for one of the `Settings`."""
     return click.option(
         _option_name(key),
         key,
@@ -155,14 +157,14 @@ def game_name(required: bool = True) -> Decorator:
 
 
 def find_game(name: str, given: Given) -> tuple[Game, Settings]:
-    """The argument GAME with its house rules, and the other settings."""
+    """Return the game that GAME names, with its house rules, and the other settings."""
     with Problems() as problems:
         settings = read_settings({"game": Node(name, ""), **given}, problems)
         return game_of(settings, problems), settings
 
 
 def command_line(without: Collection[str], *more: str) -> str:
-    """This run's command again, `without` some options and with `more` words, ready to paste."""
+    """Return this command, ready to paste, `without` some options and with `more` words."""
     ctx = click.get_current_context()
     words = [str(ctx.info_name)]
     for param in ctx.command.params:

@@ -16,7 +16,8 @@ from cardcli.entries.spec import parse_player
 from cardcli.errors import BadInput, Problems, Quit, at
 from cardcli.match.schedule import Match
 from cardcli.output.formats import Style
-from cardcli.output.results import Results, is_on_screen, results_stream
+from cardcli.output.results import Results
+from cardcli.output.stdout import is_on_screen, results_stream
 from cardcli.play import unfinished
 from cardcli.play.labels import robot_labels
 from cardcli.play.opening import opening

@@ -3,7 +3,7 @@ import click
 from cardcli.cli import options as shared
 from cardcli.coach.practice import exercises_in, own_exercises, practise
 from cardcli.errors import BadInput
-from cardcli.output.results import results_stream
+from cardcli.output.stdout import results_stream
 
 
 @click.command("practice")

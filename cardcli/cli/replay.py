@@ -5,7 +5,7 @@ import click
 from cardcli.cli import SAID_NO
 from cardcli.cli import options as shared
 from cardcli.match.audit import Audit
-from cardcli.output.results import print_text
+from cardcli.output.stdout import print_text
 from cardcli.records.file import Reader
 from cardcli.records.format import Discrepancy
 from cardcli.records.replay import Replay

@@ -1,27 +1,28 @@
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import islice
-from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from cardcli.cli import options as shared
-from cardcli.course.feedback import Feedback
 from cardcli.course.gradebook import Gradebook
 from cardcli.engine.referee import Outcome
 from cardcli.errors import BadInput
-from cardcli.output.aliases import Aliases
 from cardcli.output.formats import Style
-from cardcli.output.page import Page
-from cardcli.output.plots import Plot, check_path
-from cardcli.output.results import Results, grades_of, print_bytes
+from cardcli.output.publishing import Publication
+from cardcli.output.results import Results
+from cardcli.output.stdout import print_bytes
+from cardcli.output.tables import grades_of
 from cardcli.records.merged import Merged
 from cardcli.records.replay import outcome_of
 from cardcli.settings.keys import Given, settings_from
 from cardcli.stats.grades import Grades
 from cardcli.stats.standings import Field, Tally
 from cardcli.system import signals, terminal
-from cardcli.wording import brief, counted
+from cardcli.wording import counted
+
+if TYPE_CHECKING:
+    from cardcli.course.feedback import Feedback
 
 
 @click.command("report")
@@ -65,84 +66,59 @@ def command(
     if gradebook and style != Style():
         raise BadInput("--gradebook prints that file as it was; drop --show, --format and the like")
     merged = Merged(shared.expanded(records))
-    pictures = _Pictures(merged, html, plot, anonymous)
-    book = Gradebook(gradebook, column or "", id_column) if gradebook else None
-    results = None if book else Results(style, merged.headers)
-    tally = results.tally if results else Tally(merged.game, Field.of(merged.headers))
-    grades = grades_of(merged.headers, tally, "--gradebook") if book else None
-    details = bool(results and results.details)
-    outcomes = merged.outcomes(details)
-    pages = None
-    if feedback:
-        if len(merged.readers) > 1 or merged.headers[0].table:
-            raise BadInput(
-                "--feedback takes the record of one match; for a late entry, use --reuse"
-            )
-        pages = Feedback(feedback, grades := grades or Grades(merged.headers[0], tally))
-        games = pages.note_games(merged.readers[0])
-        outcomes = (outcome_of(merged.game, game, details) for game in games)
-    try:
-        for block in _blocks(outcomes):
-            with signals.uninterrupted():
-                (results or tally).add(block)
-            for each in grades, pictures:
-                if each:
-                    each.add(block)
-    except (KeyboardInterrupt, BadInput):
-        if results:
-            results.close(cut_short=True)
-        raise
-    if results:
+    publication = Publication(merged, html, plot, anonymous)
+    if gradebook and column:
+        book = Gradebook(gradebook, column, id_column)
+        tally = Tally(merged.game, Field.of(merged.headers))
+        grades = grades_of(merged.headers, tally, "--gradebook")
+        pages = _feedback(feedback, merged, grades)
+        for outcomes in _blocks(merged, pages, details=False):
+            tally.add(outcomes)
+            grades.add(outcomes)
+            publication.add(outcomes)
+        _print_gradebook(book, grades)
+    else:
+        results = Results(style, merged.headers)
+        tally = results.tally
+        pages = _feedback(feedback, merged, Grades(merged.headers[0], tally))
+        try:
+            for outcomes in _blocks(merged, pages, results.needs_details):
+                with signals.uninterrupted():
+                    results.add(outcomes)
+                if pages:
+                    pages.grades.add(outcomes)
+                publication.add(outcomes)
+        except (KeyboardInterrupt, BadInput):
+            results.close_early()
+            raise
         results.close(settings_from(given).quiet)
-    if book and grades:
-        if lack := grades.lack():
-            raise BadInput(f"--gradebook needs a finished match, and {lack}")
-        print_bytes(book.filled(grades.rows()), book.encoding)
-    pictures.save(tally)
+    publication.save(tally)
     if pages:
         terminal.say(f"Wrote {counted(pages.save(), 'page')} in {feedback}")
 
 
-def _blocks(outcomes: Iterator[Outcome]) -> Iterator[list[Outcome]]:
+def _feedback(folder: str | None, merged: Merged, grades: Grades) -> "Feedback | None":
+    if not folder:
+        return None
+    if len(merged.readers) > 1 or merged.headers[0].table:
+        raise BadInput("--feedback takes the record of one match; for a late entry, use --reuse")
+    from cardcli.course.feedback import Feedback  # late: it brings in the coach
+
+    return Feedback(folder, grades)
+
+
+def _blocks(merged: Merged, pages: "Feedback | None", details: bool) -> Iterator[list[Outcome]]:
+    """Yield the records' games a block at a time. The feedback pages see each on its way."""
+    outcomes = merged.outcomes(details)
+    if pages:
+        games = pages.note_games(merged.readers[0])
+        outcomes = (outcome_of(merged.game, game, details) for game in games)
     while block := list(islice(outcomes, 500)):
         yield block
 
 
-class _Pictures:
-    """The public page and the plot, if they are asked for."""
-
-    def __init__(self, merged: Merged, html: str | None, plot: str | None, anonymous: bool) -> None:
-        if plot:
-            check_path(plot)
-        self.merged = merged
-        self.path = plot
-        self.page = Page(html) if html else None
-        self.plot = Plot() if plot else None
-        if self.page and not self.plot:
-            with suppress(BadInput):  # without matplotlib, the page has no plot
-                self.plot = Plot()
-        self.aliases = Aliases(merged.headers) if anonymous else None
-        self.hidden = Tally(merged.game, Field.of(merged.headers))  # by alias, also among equals
-
-    def add(self, outcomes: list[Outcome]) -> None:
-        if self.aliases:
-            self.hidden.add(outcomes := list(map(self.aliases.hiding, outcomes)))
-        for each in self.plot, self.page:
-            if each:
-                each.add(outcomes)
-
-    def save(self, tally: Tally) -> None:
-        headers = self.merged.headers
-        left_out = {name for header in headers for name, _ in header.left_out} - tally.means.keys()
-        if self.aliases:
-            tally = self.hidden
-            left_out = set(map(self.aliases.of, left_out))
-        if self.plot and self.path:
-            self.plot.save(tally, self.path)
-        if self.page:
-            stems = ", ".join(Path(reader.path).stem for reader in self.merged.readers)
-            names = ", ".join(dict.fromkeys(header.name for header in headers))
-            is_named = all(header.name for header in headers)
-            title = names if is_named else f"{self.merged.game.name.title()}: {brief(stems)}"
-            drawn = self.plot.drawn(tally, "svg") if self.plot and tally.games else None
-            self.page.save(title, tally, sorted(left_out), drawn)
+def _print_gradebook(book: Gradebook, grades: Grades) -> None:
+    lack = grades.lack()
+    if lack:
+        raise BadInput(f"--gradebook needs a finished match, and {lack}")
+    print_bytes(book.filled(grades.rows()), book.encoding)

@@ -15,7 +15,7 @@ from cardcli.entries.entry import HUMAN
 from cardcli.errors import BadInput
 from cardcli.games.koltsina.expert.search import EFFORT, MOST_EFFORT
 from cardcli.output.formats import Style
-from cardcli.output.results import is_on_screen, print_text, results_stream
+from cardcli.output.stdout import is_on_screen, print_text, results_stream
 from cardcli.settings.keys import Given, settings_from
 from cardcli.system import limits, terminal, writing
 

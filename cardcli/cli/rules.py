@@ -1,7 +1,7 @@
 import click
 
 from cardcli.cli import options as shared
-from cardcli.output.results import print_text
+from cardcli.output.stdout import print_text
 from cardcli.settings.keys import Given
 from cardcli.system import terminal
 

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from cardcli.cli.options import command_line
 from cardcli.engine.referee import Outcome
 from cardcli.errors import Quit, RunFailed
-from cardcli.match.logs import FaultLog
+from cardcli.match.fault_log import FaultLog
 from cardcli.match.run import Run
 from cardcli.match.schedule import Match
 from cardcli.output.formats import Style
@@ -63,19 +63,22 @@ def running(run: Run) -> Iterator[None]:
 
 
 def print_results(run: Run, style: Style) -> None:
+    """Play the run's games, and print its tables."""
     match = run.match
     settings = run.settings
     results = Results(style, [match.header()])
-    in_the_way = results.streaming and terminal.is_terminal(results.out)
-    has_bar = not (settings.quiet or settings.debug or match.people or in_the_way)
-    count = (1 if settings.only else match.total) if has_bar else 0
-    print_games(results, run.outcomes(results.details), settings, count)
+    count = match.total
+    if settings.quiet or settings.debug or match.people or results.streams_to_terminal:
+        count = 0
+    elif settings.only:
+        count = 1
+    print_games(results, run.outcomes(results.needs_details), settings, count)
 
 
 def print_games(
     results: Results, blocks: Iterable[list[Outcome]], settings: Settings, count: int = 0
 ) -> None:
-    """With a progress bar, unless `count` is 0."""
+    """Give the games to `results`, and close it. With a `count`, show a progress bar."""
     try:
         with progress(count, count > 0) as advance:
             for outcomes in blocks:
@@ -86,6 +89,6 @@ def print_games(
         if settings.debug:
             terminal.say("Stopped early, so the tables hold only the games that were finished.")
     except (KeyboardInterrupt, RunFailed, SystemExit, ValueError):
-        results.close(cut_short=True)
+        results.close_early()
         raise
     results.close(settings.quiet)

@@ -5,7 +5,7 @@ from cardcli.coach import own_results
 from cardcli.coach.history import History
 from cardcli.output import screen
 from cardcli.output.formats import Style, rounded
-from cardcli.output.results import is_on_screen, print_table, print_text
+from cardcli.output.stdout import is_on_screen, print_table, print_text
 from cardcli.system import terminal
 from cardcli.wording import counted
 

@@ -5,7 +5,7 @@ import click
 from cardcli.cli import options as shared
 from cardcli.course.unpack import Unpacked, unpack
 from cardcli.output.formats import Style
-from cardcli.output.results import print_table, results_stream
+from cardcli.output.stdout import print_table, results_stream
 from cardcli.system.text import open_bytes
 
 

@@ -10,7 +10,7 @@ from cardcli.errors import BadInput
 from cardcli.games.koltsina.judging.judgement import MISTAKE_IN_POINTS
 from cardcli.output import screen
 from cardcli.output.formats import Row, Style, TableWriter
-from cardcli.output.results import is_on_screen, open_results, print_table, print_text
+from cardcli.output.stdout import is_on_screen, open_results, print_table, print_text
 from cardcli.records.format import RecordedGame
 from cardcli.system import signals, terminal
 from cardcli.wording import counted

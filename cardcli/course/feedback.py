@@ -19,7 +19,7 @@ from cardcli.engine.seeds import seat_seeds
 from cardcli.engine.table_setup import BOT_TIME
 from cardcli.errors import RETIRED, BadInput
 from cardcli.output import html
-from cardcli.output.aliases import alias
+from cardcli.output.publishing import alias
 from cardcli.records.format import Header, RecordedGame
 from cardcli.records.replay import Replay
 from cardcli.stats.grades import Grade, Grades

@@ -25,7 +25,7 @@ class View(Protocol):
     def moves(self) -> Sequence[object]: ...
 
     def to_json(self) -> str:
-        """One line, as the protocol for programs carries it."""
+        """Return the view as one line, as the protocol for programs carries it."""
 
 
 class State(Protocol):
@@ -50,7 +50,7 @@ class State(Protocol):
     def scores(self) -> list[int]: ...
 
     def details(self) -> Sequence[tuple[int | str, ...]]:
-        """By seat, the values of `Game.columns`."""
+        """Return the values of `Game.columns` for each seat."""
 
 
 class Question(NamedTuple):
@@ -68,40 +68,40 @@ class Display(ABC):
 
     @abstractmethod
     def table(self, seat: int | None) -> str:
-        """The table as `seat` sees it; for None, as an observer does."""
+        """Show the table as `seat` sees it. For None, show it as an observer does."""
 
     @abstractmethod
     def last_move(self) -> str:
-        """The move just made and what came of it, with nothing that any seat may not know."""
+        """Tell the last move and what came of it, in words that every seat may hear."""
 
     @abstractmethod
     def result(self) -> str:
-        """How the scores came about."""
+        """Tell how the scores came about."""
 
     @abstractmethod
     def read(self, line: str, about: str) -> str | Question:
-        """The legal move that the person to move has typed. Raises IllegalMove.
+        """Return the legal move that the person to move has typed. Raises IllegalMove.
 
         The line is empty if they pressed only Enter at a terminal.
         """
 
     def face_up(self) -> str:
-        """For a replay: the table with every hand shown."""
+        """Show the table with every hand face up, for a replay."""
         return self.table(None)
 
     def question(self) -> str:
         return "Your move"
 
     def numbered_moves(self) -> Sequence[str]:
-        """The moves that a person can pick from a list, the likeliest first."""
+        """Return the moves that a person can pick from a list, the likeliest first."""
         return ()
 
     def other_moves(self) -> str:
-        """What can be played, in words, when the list is empty."""
+        """Say what can be played, when the list of moves is empty."""
         return "Type `help` to see how to write a move."
 
     def round_ended(self) -> bool:
-        """Whether the last move ended a round, so that observers should see the table again."""
+        """Say whether the last move ended a round, so that observers see the table again."""
         return False
 
 
@@ -139,18 +139,18 @@ class Game(ABC):
 
     @abstractmethod
     def seats_for(self, players: int) -> int:
-        """The seats at the smallest table for `players`. Raise BadInput if there is none."""
+        """Return the seats of the smallest table for `players`, or raise BadInput."""
 
     @abstractmethod
     def start(self, names: Names, packs: Packs) -> tuple[State, Display]: ...
 
     @abstractmethod
     def view_from_json(self, text: str) -> View:
-        """The opposite of `View.to_json`, for the seat to move."""
+        """Read what `View.to_json` wrote for the seat to move."""
 
     @abstractmethod
     def how_to_play(self, short: bool = False) -> str:
-        """On one screen; or if `short`, just enough for a first move."""
+        """Explain the game on one screen. If `short`, say just enough for a first move."""
 
     def table_sizes(self) -> list[int]:
         sizes = set()
@@ -160,7 +160,7 @@ class Game(ABC):
         return sorted(sizes)
 
     def sides(self, seats: int) -> tuple[int, ...]:
-        """By seat, the side that it plays for."""
+        """Return the side that each seat plays for."""
         return tuple(range(seats))
 
     def pack(self) -> Cards:
@@ -170,36 +170,43 @@ class Game(ABC):
         return 1
 
     def stand_in(self) -> Robot:
-        """The robot that finishes the game of a player who has forfeited."""
+        """Return the robot that finishes the game of a player who has forfeited."""
         return self.robots[self.filler]
 
     def results(self, scores: Sequence[int], out: Collection[int]) -> list[str]:
-        """By seat, how the game went, given the sides that are `out` by forfeit."""
+        """Return each seat's result, given the sides that are `out` by forfeit."""
         sides = self.sides(len(scores))
         standing = {side: scores[seat] for seat, side in enumerate(sides) if side not in out}
         best = max(standing.values(), default=0)
-        top = "win" if list(standing.values()).count(best) == 1 else "draw"
-        return [
-            "forfeit" if side in out else top if standing[side] == best else "loss"
-            for side in sides
-        ]
+        is_shared = list(standing.values()).count(best) > 1
+        results = []
+        for side in sides:
+            if side in out:
+                results.append("forfeit")
+            elif standing[side] < best:
+                results.append("loss")
+            elif is_shared:
+                results.append("draw")
+            else:
+                results.append("win")
+        return results
 
     def hint(self, view_json: str, names: Names = ()) -> str:
         return "This game has no hints."
 
     def tutor(self, view: View, move: str, names: Names) -> str:
-        """If the game `has_review`: why that would call this move a mistake, or nothing."""
+        """Say why a review would call this move a mistake. If it would not, say nothing."""
         return ""
 
     # A strategy's process is sent its first view whole, and then only what has changed. A game
     # that overrides these two methods to send less is several times faster.
 
     def changes(self, state: State, since: int) -> str:
-        """One line for the seat to move, which last moved when the log had `since` moves."""
+        """Return one line for the seat to move. The log had `since` moves at its last turn."""
         return state.view(state.turn or 0).to_json()
 
     def view_updater(self, first_view_json: str) -> Callable[[str], View]:
-        """A function that is given each line of `changes` in turn, and returns the new view."""
+        """Return a function that turns each line of `changes`, in order, into a view."""
         return self.view_from_json
 
 
@@ -211,10 +218,10 @@ class BankingState(State, Protocol):
         """Whether a punter has missed a round because the bank could cover no more."""
 
     def risks(self) -> tuple[float, ...]:
-        """By seat, a bound on the standard deviation of its score."""
+        """Return a bound on the standard deviation of each seat's score."""
 
     def absent_move(self) -> str:
-        """The move to make for a person who has left a shared table."""
+        """Return the move to make for a person who has left a shared table."""
 
 
 class Chips(NamedTuple):
@@ -240,11 +247,11 @@ class BankingGame(Game):
 
     @abstractmethod
     def one_round(self) -> Self:
-        """The variant for a shared table, where people come and go between rounds (T10)."""
+        """Return the variant for a shared table, where people change between rounds (T10)."""
 
     @abstractmethod
     def how_to_bank(self) -> str:
-        """Enough for a person to be the croupier."""
+        """Explain enough for a person to be the croupier."""
 
     def with_purses(self, purses: Sequence[int]) -> Self:
         game = type(self)(self.rules)
@@ -255,17 +262,24 @@ class BankingGame(Game):
         return self.croupiers[self.house]
 
     def results(self, scores: Sequence[int], out: Collection[int]) -> list[str]:
-        return [
-            "forfeit" if seat in out else "win" if net > 0 else "loss" if net else "draw"
-            for seat, net in enumerate(scores)
-        ]
+        results = []
+        for seat, net in enumerate(scores):
+            if seat in out:
+                results.append("forfeit")
+            elif net > 0:
+                results.append("win")
+            elif net < 0:
+                results.append("loss")
+            else:
+                results.append("draw")
+        return results
 
 
 def built_ins(game: Game, croupier: bool) -> Mapping[str, Robot]:
-    """The robots for the croupier's seat, or for the others."""
+    """Return the robots for the croupier's seat, or for the others."""
     return game.croupiers if croupier else game.robots
 
 
 def names_a_croupier(game: Game, name: str) -> bool:
-    """Whether this is a built-in that only the croupier's seat has."""
+    """Say whether this is a built-in that only the croupier's seat has."""
     return name.lower() in game.croupiers.keys() - game.robots.keys()

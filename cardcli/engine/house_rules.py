@@ -13,7 +13,7 @@ T = TypeVar("T", bound=Value)
 
 
 def rule(default: T, meaning: str, *, among: Iterable[T] = (), most: int = 0, shown: str = "") -> T:
-    """A switch, a choice `among` a few values, or a whole number from 1 to `most`."""
+    """Declare a switch, a choice `among` a few values, or a whole number from 1 to `most`."""
     about = {"meaning": meaning, "among": among, "most": most, "shown": shown or spelled(default)}
     return field(default=default, metadata=about)
 
@@ -28,7 +28,7 @@ class HouseRules(Mapping[str, Value]):
 
     @classmethod
     def read(cls, key: str, text: str) -> tuple[str, Value]:
-        """One rule as it was typed, turned into its proper name and value."""
+        """Return the proper name and the value of a rule that was typed."""
         known = {each.name: each for each in fields(cls)}
         key = parse.one_of(key, "house rule", known)
         about = known[key].metadata

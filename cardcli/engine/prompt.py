@@ -88,9 +88,9 @@ class Prompt:
             return self.referee.game.hint(view.to_json(), self.referee.labels)
         if word == "moves":
             self.listing = True
-            return self._list(self.numbered, PAGE) if self.numbered else self.display.other_moves()
+            return self._list(self.numbered, PAGE) or self.display.other_moves()
         if word == "more":
-            return self._list(self.unlisted, PAGE) if self.unlisted else "There are no more."
+            return self._list(self.unlisted, PAGE) or "There are no more."
         if word in ("review", "retry"):
             return f"`{word}` is offered after a game of `cardcli play`."
         if word == "undo":
@@ -103,34 +103,35 @@ class Prompt:
         try:
             return self._read(word)
         except IllegalMove as error:
-            if wrong_layout(" ".join(plain_words(word))):  # that has read any Russian ranks
-                return f"No: {error}. {wrong_layout(word)}"
-            if word.isalpha() and len(word) > 2 and (command := closest(word, COMMANDS)):
-                return f"`{brief(word)}` is not a move; did you mean `{command}`? Or try `help`."
-            if any(each.isalpha() and len(each) > 2 for each in word.split()):
-                return f"No: {error}. `help` lists what you can type."
-            return f"No: {error}."
+            return _refusal(word, error)
 
     def _read(self, line: str) -> str:
         digits = line.removeprefix("#").strip()
-        number = int(digits) if digits.isdecimal() and len(digits) < 9 else 0
-        listed = self.numbered[number - 1] if 1 <= number <= len(self.numbered) else None
+        number = 0
+        if digits.isdecimal() and len(digits) < 9:
+            number = int(digits)
+        is_listed = 1 <= number <= len(self.numbered)
         if line.startswith("#"):
-            if listed is None:
+            if not is_listed:
                 raise IllegalMove(f"the list has no {brief(line)}; `moves` shows it")
-            self.move = listed
-        elif listed is not None:
+            self.move = self.numbered[number - 1]
+            return ""
+        if is_listed:
+            listed = self.numbered[number - 1]
             return f"For {listed} from the list, type #{number}. For a card, add its suit."
-        elif isinstance(answer := self.display.read(line, self.about), Question):
-            self.about = answer.about
-            meant = set(answer.moves)
-            if answer.about and meant and not self.listing:  # one card, which could capture
-                return f"{answer.text.removesuffix(':')}. `moves` lists the captures."
-            choices = self._list([move for move in self.numbered if move in meant], FIRST_PAGE)
-            return f"{answer.text}\n{choices}".rstrip()
-        else:
-            self.move = answer
+        answer = self.display.read(line, self.about)
+        if isinstance(answer, Question):
+            return self._ask(answer)
+        self.move = answer
         return ""
+
+    def _ask(self, question: Question) -> str:
+        self.about = question.about
+        meant = set(question.moves)
+        if question.about and meant and not self.listing:  # It is one card, which could capture.
+            return f"{question.text.removesuffix(':')}. `moves` lists the captures."
+        choices = self._list([move for move in self.numbered if move in meant], FIRST_PAGE)
+        return f"{question.text}\n{choices}".rstrip()
 
     def _list(self, moves: Sequence[str], most: int) -> str:
         shown = moves[:most]
@@ -145,3 +146,16 @@ class Prompt:
         if self.unlisted:
             lines.append(f"  and {len(self.unlisted):,} more: type `more`")
         return "\n".join(lines)
+
+
+def _refusal(line: str, error: IllegalMove) -> str:
+    """Say why a line is no move, and what the person may have meant."""
+    if wrong_layout(" ".join(plain_words(line))):  # `plain_words` has read any Russian ranks.
+        return f"No: {error}. {wrong_layout(line)}"
+    if line.isalpha() and len(line) > 2:
+        command = closest(line, COMMANDS)
+        if command:
+            return f"`{brief(line)}` is not a move; did you mean `{command}`? Or try `help`."
+    if any(word.isalpha() and len(word) > 2 for word in line.split()):
+        return f"No: {error}. `help` lists what you can type."
+    return f"No: {error}."

@@ -41,7 +41,7 @@ class Outcome(NamedTuple):
     moves: Sequence[tuple[int, str]] = ()  # as a record holds them; only grades need them
 
     def winners(self) -> list[str]:
-        """Each once, though a team's player has two seats."""
+        """Return each winner once, though a team's player has two seats."""
         pairs = zip(self.players, self.results, strict=True)
         return list(dict.fromkeys([name for name, result in pairs if result == "win"]))
 
@@ -50,7 +50,7 @@ class Outcome(NamedTuple):
 
 
 class FaultCounts(dict[str, Counter[str]]):
-    """By player, how many faults of each kind. Only players who have made one are listed."""
+    """Counts each player's faults by kind. Only players who have made one are listed."""
 
     def add(self, players: Sequence[str], faults: Sequence[str | None]) -> None:
         """Count one game, given by seat."""
@@ -68,7 +68,7 @@ class FaultCounts(dict[str, Counter[str]]):
 
 @lru_cache(maxsize=1024)
 def judge(game: Game, scores: tuple[int, ...], faults: tuple[str | None, ...]) -> tuple[str, ...]:
-    """By seat, the result."""
+    """Return each seat's result: win, draw, loss or forfeit."""
     out = {side for side, fault in zip(game.sides(len(scores)), faults, strict=True) if fault}
     return tuple(game.results(scores, out))
 
@@ -78,8 +78,10 @@ def not_a_move(answer: object) -> Fault:
     cause = f"it returned {brief(what)}, not a move or its text"
     if isinstance(answer, Integral) and not isinstance(answer, bool | Card):
         cause += f"; {BARE_NUMBER}"
-    plain = answer is None or type(answer) in (bool, int, float)  # others may show an address
-    recorded = cause if plain else f"it returned a {brief(type(answer).__name__)}, not a move"
+    if answer is None or type(answer) in (bool, int, float):
+        return Fault("illegal", cause)
+    # Other values may show an address, which would differ between equal runs.
+    recorded = f"it returned a {brief(type(answer).__name__)}, not a move"
     return Fault("illegal", cause, recorded=recorded)
 
 
@@ -87,7 +89,7 @@ class Audience(Protocol):
     """Whoever is told of a game as it goes."""
 
     def tell(self, text: str) -> None:
-        """A move or a forfeit, in words that every seat may hear."""
+        """Hear of a move or a forfeit, in words that every seat may hear."""
 
     def new_round(self) -> None: ...
 
@@ -154,7 +156,11 @@ class Referee:
         state = self.state
         scores = tuple(state.scores())
         faults = tuple(self.faults)
-        banking = cast(BankingState, state) if game.has_bank else None
+        risks = None
+        bank_was_short = False
+        if game.has_bank:
+            risks = cast(BankingState, state).risks()
+            bank_was_short = cast(BankingState, state).bank_was_short
         return Outcome(
             number,
             deal,
@@ -164,7 +170,7 @@ class Referee:
             judge(game, scores, faults),
             faults,
             tuple(map(tuple, state.details())),
-            banking.risks() if banking else None,
+            risks,
             tuple(sorted(self.forfeits)),
-            bool(banking and banking.bank_was_short),
+            bank_was_short,
         )

@@ -10,12 +10,12 @@ T = TypeVar("T")
 
 
 def new_seed() -> str:
-    """Eighty bits: too many for a bot to search."""
+    """Make a seed of eighty bits, which are too many for a bot to search."""
     return os.urandom(10).hex()
 
 
 def derive(seed: str, purpose: str) -> str:
-    """A seed for one purpose, from which neither `seed` nor its other uses can be worked out."""
+    """Make a seed for one purpose. It tells nothing of `seed`, nor of its other uses."""
     return sha256(f"{purpose}\0{seed}".encode(errors="replace")).hexdigest()[:32]
 
 
@@ -26,10 +26,10 @@ def shuffled(items: Iterable[T], rng: Random) -> list[T]:
 
 
 def seeded_shuffle(items: Iterable[T], seed: str, what: str, number: int) -> tuple[T, ...]:
-    """The `number`th pack, seating or the like of a run."""
+    """Shuffle a run's pack or seating of this `number`."""
     return tuple(shuffled(items, Random(derive(seed, f"{what} {number}"))))
 
 
 def seat_seeds(seed: str, number: int, seats: int, of: str = "game") -> list[str]:
-    """For the players' own use, by seat. `number` is that `of` the game, or of the deal."""
+    """Make a seed for each seat's own use. `number` is that `of` the game, or of the deal."""
     return [derive(seed, f"{of} {number} seat {seat}") for seat in range(seats)]

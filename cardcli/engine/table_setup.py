@@ -26,7 +26,7 @@ class TableSetup:
 
     @classmethod
     def of(cls, game: Game, asked: int | None = None) -> Self:
-        """The smallest table with the seats `asked` for, and one player to a side."""
+        """Return the smallest table with the seats `asked` for, and one player to a side."""
         seats = game.seats_for(asked or 1)
         asked = asked or seats
         croupiers = int(game.has_bank)
@@ -39,7 +39,7 @@ class TableSetup:
 
     @property
     def croupiers(self) -> int:
-        """1 if seat 0 is the croupier's, else 0."""
+        """The number of croupiers: 1 if seat 0 holds a bank, and else 0."""
         return int(self.game.has_bank)
 
     @property
@@ -48,13 +48,17 @@ class TableSetup:
 
     @property
     def deck_digest(self) -> str | None:
-        return sha256("\n".join(map(spell, self.deck)).encode()).hexdigest() if self.deck else None
+        if not self.deck:
+            return None
+        return sha256("\n".join(map(spell, self.deck)).encode()).hexdigest()
 
     def one_to_a_seat(self) -> Self:
-        """The same table with an entry of its own in every seat, also in teams."""
+        """Return the same table with an entry of its own in every seat, also in teams."""
         places = self.seats - self.croupiers
         return replace(self, players=places, entrants=places)
 
     def timed(self, move_time: float | None) -> Self:
-        """With this limit for everybody, if one is given."""
-        return replace(self, bot_time=move_time, people_time=move_time) if move_time else self
+        """Return the same table with this limit for everybody, if one is given."""
+        if not move_time:
+            return self
+        return replace(self, bot_time=move_time, people_time=move_time)

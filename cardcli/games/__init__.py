@@ -1,4 +1,4 @@
-"""One folder a game. Nothing else needs to know their names."""
+"""Finding a game. Each has a folder here, and nothing else needs to know their names."""
 
 import unicodedata
 from functools import cache
@@ -16,7 +16,7 @@ def names() -> list[str]:
 
 
 def find(spelling: str) -> type[Game]:
-    """The game with this name or other spelling, whatever its case and accents."""
+    """Return the game with this name or other spelling, whatever its case and accents."""
     return _find(parse.text(spelling, "a game's name"))
 
 

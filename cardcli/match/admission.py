@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from cardcli.entries.entry import BROKEN, HUMAN, Entry
 from cardcli.errors import Problems, at
-from cardcli.match.playing import Backend, Note
+from cardcli.match.backend import Backend, Note
 from cardcli.match.schedule import Match
 from cardcli.players.bots import cannot_start
 from cardcli.settings.keys import Settings
@@ -18,7 +18,7 @@ _FEW = 20  # bots, which start too soon to need a progress bar
 def admit(
     match: Match, settings: Settings, backend: Backend, tell: Callable[[list[Note]], None]
 ) -> Match:
-    """The match, with its broken entries `left_out`. Raises BadInput unless it can be played.
+    """Return the match with its broken entries `left_out`, or raise BadInput.
 
     `tell` is given what the bots print.
     """
@@ -28,45 +28,53 @@ def admit(
             return entry
         fault, notes = backend.admit(entry)
         tell(notes)
-        return replace(entry, problem=cannot_start(entry, fault)) if fault else entry
+        if fault:
+            return replace(entry, problem=cannot_start(entry, fault))
+        return entry
 
     where = settings.where("players")
-    skip_broken = settings.skip_broken
-    if not skip_broken:
+    if not settings.skip_broken:
         with at(where):
-            match.check_size()  # before starting hundreds of bots in vain
+            match.check_size()  # Hundreds of bots might otherwise be started in vain.
     entries = []
-    with progress(
-        len(match.entries), len(match.entries) > _FEW and not settings.quiet, lambda: "starting"
-    ) as advance:
+    has_bar = len(match.entries) > _FEW and not settings.quiet
+    with progress(len(match.entries), has_bar, lambda: "starting") as advance:
         for entry in match.entries:
             entries.append(started(entry))
             advance(1)
-    references = list(map(started, match.references))
+    references = [started(entry) for entry in match.references]
     croupier = match.croupier and started(match.croupier)
-    left_out = [each for each in (*entries, *references, croupier) if each and each.problem]
-    match = replace(
+    admitted = replace(
         match,
         entries=tuple(entry for entry in entries if not entry.problem),
         references=tuple(entry for entry in references if not entry.problem),
-        left_out=tuple(left_out),
+        left_out=tuple(each for each in (*entries, *references, croupier) if each and each.problem),
     )
-    lacking = {mark.against for mark in match.marks} & {entry.name for entry in left_out}
-    can_play = (
-        not lacking
-        and match.entries
-        and bool(match.references) == bool(references)
-        and croupier not in left_out
-    )
-    if left_out and not (can_play and skip_broken):
-        advice = (
-            ["    To play without them, add --skip-broken."]
-            if can_play and where and not match.functions and len(match.entries) > 1
-            else []
-        )
-        Problems([*(entry.complaint for entry in left_out), *advice]).check()
-    for entry in left_out:
+    if admitted.left_out:
+        can_play = _can_play(admitted, had_references=bool(references))
+        if not (can_play and settings.skip_broken):
+            _refuse(admitted, could_skip=can_play and bool(where))
+    for entry in admitted.left_out:
         terminal.warn(f"left out {entry.name}: {entry.complaint}")
     with at(where):
-        match.check_size()
-    return match
+        admitted.check_size()
+    return admitted
+
+
+def _can_play(match: Match, had_references: bool) -> bool:
+    """Say whether the match can go on without those who were left out."""
+    left_out = {entry.name for entry in match.left_out}
+    if any(mark.against in left_out for mark in match.marks):
+        return False
+    if match.croupier and match.croupier.name in left_out:
+        return False
+    if had_references and not match.references:
+        return False
+    return bool(match.entries)
+
+
+def _refuse(match: Match, could_skip: bool) -> None:
+    problems = Problems(entry.complaint for entry in match.left_out)
+    if could_skip and not match.functions and len(match.entries) > 1:
+        problems.append("    To play without them, add --skip-broken.")
+    problems.check()

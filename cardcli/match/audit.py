@@ -69,7 +69,7 @@ class Audit:
         self.retirements.add(game.players, game.faults)
 
     def unfinished_deal(self, games: int) -> str:
-        """A warning, if a record of so many games ends in the middle of a deal."""
+        """Return a warning if a record of so many games ends in the middle of a deal."""
         if not self.checks_seats:
             return ""
         whole = self.match.table_count * self.match.rotations

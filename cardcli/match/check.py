@@ -11,7 +11,7 @@ from cardcli.engine.table_setup import TableSetup
 from cardcli.entries.entry import BROKEN, Entry, with_names
 from cardcli.entries.spec import parse_player
 from cardcli.errors import Fault
-from cardcli.match.playing import Batch
+from cardcli.match.backend import Batch
 from cardcli.match.schedule import Match
 from cardcli.match.worker import WorkerSetup
 from cardcli.match.worker_pool import WorkerPool
@@ -45,13 +45,13 @@ class Finding(NamedTuple):
 
 
 def failure(step: str, cause: str, trace: str = "", advice: str = "") -> list[Finding]:
-    """This step fails, those before it have passed, and the rest are not tried."""
+    """Fail this step. Those before it have passed, and the rest are skipped."""
     steps = list(STEPS)
-    failed = Finding(step, "failed", ". ".join(filter(None, [cause, advice or STEPS[step]])), trace)
     place = steps.index(step)
+    detail = ". ".join(filter(None, [cause, advice or STEPS[step]]))
     return [
         *(Finding(earlier, "ok") for earlier in steps[:place]),
-        failed,
+        Finding(step, "failed", detail, trace),
         *(Finding(later, "skipped") for later in steps[place + 1 :]),
     ]
 
@@ -71,7 +71,7 @@ def examine(
     restrictions: Restrictions,
     on_print: OnPrint,
 ) -> Checked:
-    """Play these many `games` in each seat of each table."""
+    """Take a bot through the steps. It plays this many `games` in each seat of each table."""
     if entry.kind == BROKEN:
         return Checked(failure("loads", entry.problem))
     game, time = tables[0].game, tables[0].bot_time
@@ -82,13 +82,15 @@ def examine(
         for match in _in_each_seat(entry, table, seed)
         for number in range(1, games + 1)
     ]
-    first = []
+    played = []
     times = []
     with closing(WorkerPool(setup)) as workers:
-        if fault := workers.admit(entry)[0]:
+        fault, _ = workers.admit(entry)
+        if fault:
             return Checked(failure("loads", fault.cause, fault.trace))
         for match, number in plan:
-            first.append(batch := workers.play_batch(match, [number], True))
+            batch = workers.play_batch(match, [number], recorded=True)
+            played.append((match, number, batch))
             times += [seconds for name, seconds in batch.move_times if name == entry.name]
             for _, name, what in batch.notes:
                 if not isinstance(what, Fault):
@@ -96,11 +98,11 @@ def examine(
                 elif name == entry.name:
                     where = f"In seat {_seat(batch, name)} of {match.setup.seats}"
                     return Checked(_faulted(what, where), times)
-        # The same games in a new process; then backwards, so that each follows other games.
-        for step, order in ("repeatable", 1), ("independent", -1):
+        # The games are played again in a new process, and then backwards, after other games.
+        for step, games_again in ("repeatable", played), ("independent", played[::-1]):
             with closing(WorkerPool(workers.setup)) as others:
-                for (match, number), before in list(zip(plan, first, strict=True))[::order]:
-                    again = others.play_batch(match, [number], True)
+                for match, number, before in games_again:
+                    again = others.play_batch(match, [number], recorded=True)
                     if again.lines != before.lines:
                         return Checked(_unrepeatable(entry, step, before, again), times)
     return Checked([Finding(step, "ok") for step in STEPS], times)
@@ -123,7 +125,8 @@ def _faulted(fault: Fault, where: str) -> list[Finding]:
 def _unrepeatable(entry: Entry, step: str, before: Batch, again: Batch) -> list[Finding]:
     when = "in another process" if step == "repeatable" else "after other games"
     difference = _difference(before, again, when)
-    if found := _READS_THE_CLOCK.search(entry.source()):
+    found = _READS_THE_CLOCK.search(entry.source())
+    if found:
         return failure(step, difference, advice=f"{STEPS[step]} {_CLOCK_ADVICE.format(found[1])}")
     return failure(step, difference)
 
@@ -137,13 +140,12 @@ def _difference(before: Batch, again: Batch, when: str) -> str:
 
 
 def _in_each_seat(entry: Entry, table: TableSetup, seed: str) -> Iterator[Match]:
-    """The bot among random players."""
+    """Yield a match for each seat that the bot may take, among random players."""
     random = parse_player("random", table.game)
     setup = replace(table.one_to_a_seat(), deck=())
-    first = setup.croupiers
-    seats = setup.seats
-    for seat in [0] if entry.croupier else range(first, seats):
-        others = [replace(random, croupier=bool(first)), *[random] * (seats - 1)]
+    others = [replace(random, croupier=bool(setup.croupiers)), *[random] * (setup.seats - 1)]
+    seats = range(1) if entry.croupier else range(setup.croupiers, setup.seats)
+    for seat in seats:
         lineup = with_names(others, [entry.name])
         lineup[seat] = entry
-        yield Match.of(setup, lineup, seed=f"{seed} {seats} {seat}")
+        yield Match.of(setup, lineup, seed=f"{seed} {setup.seats} {seat}")

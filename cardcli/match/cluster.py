@@ -16,8 +16,8 @@ from cardcli import __version__
 from cardcli.entries.entry import Entry
 from cardcli.errors import BadInput, Fault, RunFailed, missing_extra
 from cardcli.match import cluster_entry
+from cardcli.match.backend import Backend, Batch, Note
 from cardcli.match.cluster_task import Request, code_digest
-from cardcli.match.playing import Backend, Batch, Note
 from cardcli.match.schedule import Match
 from cardcli.match.worker import WorkerSetup
 from cardcli.match.worker_pool import WorkerPool, in_order
@@ -30,7 +30,7 @@ _MUTED = logging.CRITICAL + 1
 
 
 def _task(function: str, request: bytes) -> Callable[[], bytes | str]:
-    """A call of a function in `cluster_entry`, which any version of Python can unpickle."""
+    """Return a call of a function in `cluster_entry`, which any version of Python can unpickle."""
     given = {
         "source": inspect.getsource(cluster_entry),
         "arguments": (sys.version_info[:2], __version__, request),
@@ -82,9 +82,10 @@ class Cluster(Backend):
         contents = pickle.dumps((match, self.setup))
         self.request = Request(self.run_id, code_digest(), os.getcwd(), contents)
         replies = self.client.run(_task("run", self._request("check")))
-        if problems := [
+        problems = [
             f"worker {at}: {reply}" for at, reply in replies.items() if isinstance(reply, str)
-        ]:
+        ]
+        if problems:
             raise BadInput("\n".join(problems))
         if not replies:
             terminal.say(

@@ -8,7 +8,7 @@ import sys
 
 
 def run(python: tuple[int, int], version: str, request: bytes) -> bytes | str:
-    """A pickled reply, or a complaint."""
+    """Return a pickled reply, or a complaint as text."""
     if sys.version_info[:2] != python:
         return "it runs Python {}.{}; use Python {}.{} there, as here".format(
             *sys.version_info[:2], *python
@@ -17,7 +17,8 @@ def run(python: tuple[int, int], version: str, request: bytes) -> bytes | str:
         import cardcli
     except ImportError:
         return "cardcli is not installed there; install it"
-    if (theirs := getattr(cardcli, "__version__", "unknown")) != version:
+    theirs = getattr(cardcli, "__version__", "unknown")
+    if theirs != version:
         return f"it has cardcli {theirs}; install {version} there"
     from cardcli.match.cluster_task import serve
 
@@ -25,8 +26,10 @@ def run(python: tuple[int, int], version: str, request: bytes) -> bytes | str:
 
 
 def run_task(python: tuple[int, int], version: str, request: bytes) -> bytes | str:
-    """The same, with the worker's address before a complaint."""
+    """Do as `run` does, and put the worker's address before a complaint."""
     from distributed import get_worker
 
     reply = run(python, version, request)
-    return f"worker {get_worker().address}: {reply}" if isinstance(reply, str) else reply
+    if isinstance(reply, str):
+        return f"worker {get_worker().address}: {reply}"
+    return reply

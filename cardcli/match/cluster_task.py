@@ -14,7 +14,7 @@ from cardcli.entries.entry import FILE, Entry
 from cardcli.entries.fingerprint import with_fingerprints
 from cardcli.entries.sources import read_with_neighbours
 from cardcli.errors import BadInput, RunFailed
-from cardcli.match.playing import Batch
+from cardcli.match.backend import Batch
 from cardcli.match.sandbox_checks import require_system
 from cardcli.match.schedule import Match
 from cardcli.match.worker_pool import WorkerPool
@@ -24,7 +24,7 @@ _IDLE_SECONDS = 15  # after which the run's client is taken to be gone
 
 
 class Request(NamedTuple):
-    """Goes with every task, so that a Dask worker which joins late needs nothing else."""
+    """A request goes with every task, so that a Dask worker can join late."""
 
     run_id: str
     code: str
@@ -60,8 +60,10 @@ class _Run:
         self.used = monotonic()
 
     def play(self, retired: frozenset[str], numbers: list[int], recorded: bool) -> Batch:
-        if (match := self.match).retired != retired:
-            match = self.match = replace(match, retired=retired)
+        match = self.match  # Another task's thread may replace it.
+        if match.retired != retired:
+            match = replace(match, retired=retired)
+            self.match = match
         return self.workers.play_batch(match, numbers, recorded)
 
 
@@ -82,7 +84,7 @@ _lock = threading.RLock()
 
 
 def serve(message: bytes) -> bytes | str:
-    """A pickled reply, or in words why there is none."""
+    """Return a pickled reply, or say in words why there is none."""
     method, request, arguments = pickle.loads(message)
     if method == "close":
         _ended.append(request.run_id)
@@ -111,14 +113,15 @@ def _run(request: Request) -> _Run:
 
 
 def _close_when_idle(run_id: str) -> None:
-    while run := _runs.get(run_id):
-        with _lock:
-            if not run.tasks and monotonic() - run.used > _IDLE_SECONDS:
-                return _close(run_id)
+    while run_id in _runs:
         sleep(1)
+        with _lock:
+            run = _runs.get(run_id)
+            if run and not run.tasks and monotonic() - run.used > _IDLE_SECONDS:
+                _close(run_id)
 
 
 def _close(run_id: str) -> None:
     with _lock:
-        if run := _runs.pop(run_id, None):
-            run.workers.close()
+        if run_id in _runs:
+            _runs.pop(run_id).workers.close()

@@ -1,4 +1,4 @@
-"""The keys of a match file, checked and made into a Match."""
+"""Checking the keys of a match file, and making a Match of them."""
 
 import os
 from dataclasses import replace
@@ -10,7 +10,7 @@ from cardcli.entries.spec import read_entry
 from cardcli.errors import BadInput, Problems, at
 from cardcli.match.schedule import AGAINST, Match
 from cardcli.settings.keys import Given, Settings, read_settings
-from cardcli.settings.marks import read_marks
+from cardcli.settings.marks import Mark, read_marks
 from cardcli.settings.node import Node
 from cardcli.settings.setup import game_of, table_of
 from cardcli.settings.yaml import read_yaml
@@ -28,22 +28,24 @@ def from_file(path: str, given: Given) -> tuple[Match, Settings]:
 
 
 def from_tree(root: Node, given: Given) -> tuple[Match, Settings]:
-    """No bot has been started yet, and some entries may be BROKEN."""
+    """Return the match and its settings. No bot is started, and some entries may be BROKEN."""
     problems = Problems()
     settings = read_settings(given, problems, root)
     game = game_of(settings, problems)
-    entries = _entries(settings, game, problems)
-    references = _references(settings, game, entries, problems)
-    croupier = _croupier(settings, game, entries + references, problems)
-    everyone = with_both_names([*entries, *references, *filter(None, [croupier])])
-    has_people = any(entry.kind == HUMAN for entry in everyone)
-    duplicate = not has_people if settings.duplicate is None else settings.duplicate
+    entries, references, croupier = _players(settings, game, problems)
+    duplicate = settings.duplicate
+    if duplicate is None:  # A person would remember the cards.
+        everyone = filter(None, [*entries, *references, croupier])
+        duplicate = all(entry.kind != HUMAN for entry in everyone)
     setup = table_of(settings, game, problems)
+    marks: tuple[Mark, ...] = ()
+    if settings.marks:
+        marks = read_marks(settings.marks, [entry.name for entry in references], problems)
     match = Match(
         setup,
-        entries=tuple(everyone[: len(entries)]),
-        references=tuple(everyone[len(entries) :][: len(references)]),
-        croupier=everyone[-1] if croupier else None,
+        entries=tuple(_own_work(entry, is_graded=bool(settings.marks)) for entry in entries),
+        references=tuple(references),
+        croupier=croupier,
         games=settings.games or Match.games,
         seed=settings.seed,
         schedule=AGAINST if references else settings.schedule,
@@ -52,23 +54,36 @@ def from_tree(root: Node, given: Given) -> tuple[Match, Settings]:
         max_faults=settings.max_faults,
         restrictions=settings.restrictions,
         rng=settings.rng,
+        marks=marks,
     )
-    if settings.marks:
-        names = [entry.name for entry in match.references]
-        match = replace(match, marks=read_marks(settings.marks, names, problems))
-    match = replace(
-        match, entries=tuple(_own_work(each, bool(settings.marks)) for each in match.entries)
-    )
-    if match.schedule == "gauntlet" and setup.entrants == 1 < len(entries):
-        with problems.at(settings.where("schedule")):
-            raise BadInput("a gauntlet needs room for a second player; raise `seats`")
-    if references and setup.players == 1:
-        with problems.at(settings.where("against")):
-            raise BadInput("a reference needs a seat too; raise `seats`")
+    _check_seats(match, settings, problems)
     if problems:
         Problems(problems + broken_entries(match)).check()
     with at(settings.where("games")):
         return match.fitted_to_deck(settings.games), settings
+
+
+def _players(
+    settings: Settings, game: Game, problems: Problems
+) -> tuple[list[Entry], list[Entry], Entry | None]:
+    """Return the entries, the references and the croupier, each with a name of its own."""
+    entries = _entries(settings, game, problems)
+    references = _references(settings, game, entries, problems)
+    croupier = _croupier(settings, game, entries + references, problems)
+    if croupier:
+        *named, croupier = with_both_names([*entries, *references, croupier])
+    else:
+        named = list(with_both_names([*entries, *references]))
+    return named[: len(entries)], named[len(entries) :], croupier
+
+
+def _check_seats(match: Match, settings: Settings, problems: Problems) -> None:
+    if match.schedule == "gauntlet" and match.setup.entrants == 1 and len(match.entries) > 1:
+        with problems.at(settings.where("schedule")):
+            raise BadInput("a gauntlet needs room for a second player; raise `seats`")
+    if match.references and match.setup.players == 1:
+        with problems.at(settings.where("against")):
+            raise BadInput("a reference needs a seat too; raise `seats`")
 
 
 def _own_work(entry: Entry, is_graded: bool) -> Entry:
@@ -103,7 +118,8 @@ def _references(
         if "schedule" in settings.nodes:
             raise BadInput("`against` replaces `schedule`; take one of them out")
         found = read_entries(settings.against, "against", game, MOST_PLAYERS)
-        if both := {each.name for each in found} & {each.name for each in entries} - {""}:
+        both = {each.name for each in found} & {each.name for each in entries if each.name}
+        if both:
             raise BadInput(f"two players are called {min(both)}; rename one")
         return [replace(entry, unranked=True) for entry in found]
     return []

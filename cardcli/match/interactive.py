@@ -7,7 +7,7 @@ from contextlib import redirect_stderr, redirect_stdout
 from cardcli.engine.game import State
 from cardcli.entries.entry import BUILT_IN, FUNCTION, Entry
 from cardcli.errors import Fault
-from cardcli.match.playing import Backend, Batch, Note, Notes
+from cardcli.match.backend import Backend, Batch, Note, Notes
 from cardcli.match.schedule import Match
 from cardcli.players.bots import BotCache
 from cardcli.players.game_loop import play_game

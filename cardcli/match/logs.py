@@ -1,22 +1,20 @@
-"""Telling of faults and of what bots print: on stderr, or under --logs in a file for each bot."""
+"""`--logs`: a file for each bot, with its faults and what it prints."""
 
 import io
 import os
 import re
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
-from cardcli.engine.referee import FaultCounts, Outcome
 from cardcli.engine.seeds import derive
-from cardcli.errors import RETIRED, BadInput, Fault, RunFailed
-from cardcli.match.playing import Note
-from cardcli.system import limits, terminal
+from cardcli.errors import BadInput, RunFailed
+from cardcli.system import limits
 from cardcli.system.player_files import allot, file_name
 from cardcli.system.writing import append_whole
-from cardcli.wording import counted, printable
+from cardcli.wording import printable
 
 # Headings start in column 1, and a bot's text never does.
 _RUN = re.compile(rb"(New|Back to) run (\w+)\r?\n")
@@ -46,30 +44,34 @@ class Logs:
                     self._resume(name, file, games)
 
     def _resume(self, name: str, file: io.FileIO, games: int) -> None:
+        """Find where this run's part of a file ends, and cut what comes after `games`."""
         is_ours = False
         size = 0  # of the whole lines so far
         cut = None
         with open(self.paths[name], "rb") as lines:
             for line in lines:
-                if heading := _RUN.fullmatch(line):
-                    is_ours = heading[2] == self.run.encode()
+                run = _RUN.fullmatch(line)
+                game = _GAME.fullmatch(line)
+                if run:
+                    is_ours = run[2] == self.run.encode()
                     cut = None
-                    if is_ours and (heading[1] == b"New" or name not in self.last):
+                    if is_ours and (run[1] == b"New" or name not in self.last):
                         self.last[name] = 0
-                elif is_ours and cut is None and (heading := _GAME.fullmatch(line)):
-                    if int(heading[1]) > games:
+                elif game and is_ours and cut is None:
+                    if int(game[1]) > games:
                         cut = size
                     else:
-                        self.last[name] = int(heading[1])
-                size += len(line) if line.endswith(b"\n") else 0
-        if is_ours:  # else another run has written since, and nothing may be cut
+                        self.last[name] = int(game[1])
+                if line.endswith(b"\n"):
+                    size += len(line)
+        if is_ours:  # If another run has written since, nothing may be cut.
             self.sizes[name] = file.truncate(size if cut is None else cut)
 
     def has(self, name: str, number: int) -> bool:
         return self.last.get(name, 0) >= number
 
     def write(self, name: str, number: int, text: str) -> None:
-        """Game 0 is the time before the first."""
+        """Add text under the heading of its game. Game 0 is the time before the first."""
         with self._opened(name) as file:
             lines = []
             size = file.seek(0, os.SEEK_END)
@@ -105,66 +107,7 @@ class Logs:
 
 def _owner_of(path: Path) -> str:
     with suppress(OSError), open(path, encoding="utf-8", errors="replace") as file:
-        if (first := file.readline(1 << 16)).startswith(_OWNER):
+        first = file.readline(1 << 16)
+        if first.startswith(_OWNER):
             return first.removeprefix(_OWNER).removesuffix("\n")
     return path.stem
-
-
-_MOST_TRACES = 5  # different ones on stderr, for each bot
-
-
-class FaultLog:
-    """Counts faults and tells of them: in the players' logs if there are any, else on stderr."""
-
-    def __init__(self, quiet: bool) -> None:
-        self.quiet = quiet
-        self.rerun: Callable[[int], str] | None = None  # the command that plays one game again
-        self.logs: Logs | None = None
-        self.faults = FaultCounts()
-        self.traces: dict[str, set[str]] = {}
-
-    def count(self, outcome: Outcome) -> None:
-        self.faults.add(outcome.players, outcome.faults)
-
-    def tell(self, notes: Iterable[Note]) -> None:
-        for number, name, what in notes:
-            if self.logs and name in self.logs.paths:
-                self.logs.write(name, number, _in_full(what) if isinstance(what, Fault) else what)
-            elif not isinstance(what, Fault):
-                if not self.quiet:
-                    terminal.quote(name, what)
-            elif what.kind != RETIRED:
-                again = f" Play it again: {self.rerun(number)}" if self.rerun else ""
-                terminal.say(f"{name} forfeits game {number} ({what.kind}): {what.cause}.{again}")
-                self._trace(name, what.trace)
-
-    def tell_old(self, outcomes: Iterable[Outcome]) -> None:
-        """The faults of games that come from a record go only into logs that lack them."""
-        if not self.logs:
-            return
-        for outcome in outcomes:
-            lacking = [name for name in outcome.players if not self.logs.has(name, outcome.number)]
-            self.tell(
-                Note(outcome.number, name, Fault(fault.kind, fault.cause or "see the record"))
-                for fault in outcome.forfeits
-                if (name := outcome.players[fault.seat]) in lacking
-            )
-
-    def _trace(self, name: str, trace: str) -> None:
-        # Two tracebacks are the same if they pass through the same lines, whatever their messages.
-        places = re.findall(r'File ".*", line \d+|:\d+:\d+', trace)
-        key = "".join(places) or re.sub(r"\d+", "", trace)
-        seen = self.traces.setdefault(name, set())
-        if trace and key not in seen and len(seen) < _MOST_TRACES:
-            seen.add(key)
-            terminal.quote(name, trace)
-
-    def sum_up(self) -> None:
-        for name, kinds in self.faults.items():
-            causes = self.faults.in_words(name)
-            log = f" See {self.logs.paths[name]}" if self.logs and name in self.logs.paths else ""
-            terminal.say(f"{name} had {counted(kinds.total(), 'forfeit')}: {causes}.{log}")
-
-
-def _in_full(fault: Fault) -> str:
-    return f"Forfeit ({fault.kind}): {fault.cause}.\n{fault.trace}".rstrip()

@@ -7,6 +7,7 @@ import tempfile
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import replace
+from itertools import islice
 
 from cardcli.engine.game import Game
 from cardcli.entries import access
@@ -14,6 +15,7 @@ from cardcli.entries.entry import BROKEN, FUNCTION, Entry, with_names
 from cardcli.entries.fingerprint import with_fingerprints
 from cardcli.entries.spec import parse_player
 from cardcli.errors import BadInput, RunFailed
+from cardcli.match.schedule import Match
 from cardcli.players.bots import BotCache
 from cardcli.players.player import BotSetup
 from cardcli.sandbox.restrictions import Restrictions
@@ -24,8 +26,22 @@ from cardcli.wording import brief
 _ELSEWHERE = "run cardcli in a Linux container or virtual machine"
 
 
+def restricted_match(match: Match, settings: Settings) -> Match:
+    """Return the match, with each of its players `restricted`."""
+    players = [*match.entries, *match.references]
+    if match.croupier:
+        players.append(match.croupier)
+    checked = iter(restricted(players, settings, match.game))
+    return replace(
+        match,
+        entries=tuple(islice(checked, len(match.entries))),
+        references=tuple(islice(checked, len(match.references))),
+        croupier=next(checked, None),
+    )
+
+
 def restricted(entries: Sequence[Entry], settings: Settings, game: Game) -> list[Entry]:
-    """The entries, with those that the sandbox refuses as BROKEN. Raises BadInput for the run."""
+    """Mark the entries that the sandbox refuses as BROKEN. Raises BadInput if none can play."""
     require_system(settings.restrictions, game)
     if settings.sandbox is None and any(entry.root and not entry.problem for entry in entries):
         terminal.warn(
@@ -68,9 +84,10 @@ def _private(settings: Settings) -> dict[str, str]:
 
 
 def require_system(restrictions: Restrictions, game: Game) -> None:
-    """Raises BadInput unless this machine can keep them."""
+    """Raise BadInput unless this machine can keep these restrictions."""
     if restrictions.sandbox:
-        if lack := _lack() or _trial(game):
+        lack = _lack() or _trial(game)
+        if lack:
             raise BadInput(f"the sandbox cannot be used here: {lack}")
     elif restrictions.memory and sys.platform != "linux":
         raise BadInput(f"only Linux can limit a bot's memory; drop `memory`, or {_ELSEWHERE}")

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from itertools import combinations, permutations
-from math import comb
+from math import ceil, comb
 from pathlib import Path
 from typing import Any
 
@@ -31,7 +31,7 @@ Lineup = tuple[Entry, ...]
 
 @dataclass(frozen=True)
 class Match:
-    """Entries at one kind of table. A game's number decides its cards and its seats."""
+    """A match has entries at one kind of table. A game's number decides its cards and its seats."""
 
     setup: TableSetup
     entries: Lineup
@@ -52,8 +52,9 @@ class Match:
     @classmethod
     def of(cls, setup: TableSetup, lineup: Sequence[Entry], **rest: Any) -> "Match":
         """In a game with a bank, the first of the `lineup` is the croupier."""
-        croupier = lineup[0] if setup.croupiers else None
-        return cls(setup, tuple(lineup[setup.croupiers :]), croupier, **rest)
+        if setup.croupiers:
+            return cls(setup, tuple(lineup[1:]), lineup[0], **rest)
+        return cls(setup, tuple(lineup), None, **rest)
 
     @property
     def game(self) -> Game:
@@ -62,8 +63,15 @@ class Match:
     @cached_property
     def everyone(self) -> Lineup:
         """The croupier, the entries, the references, and the built-ins that fill seats."""
-        named = (self.croupier, *self.entries) if self.croupier else self.entries
-        return *named, *self.references, *self.fillers
+        players = *self.entries, *self.references, *self.fillers
+        if self.croupier:
+            return self.croupier, *players
+        return players
+
+    @property
+    def can_retire(self) -> set[str]:
+        """The names that `max_faults` applies to: ranked players who are not people."""
+        return {each.name for each in self.everyone if not each.unranked and each.kind != HUMAN}
 
     @cached_property
     def fillers(self) -> Lineup:
@@ -91,7 +99,7 @@ class Match:
             return players * len(self.references)
         together = min(self.setup.entrants, players)
         if self.schedule == "shuffle":
-            return -(-players // together)
+            return ceil(players / together)
         if self.schedule == "gauntlet":
             return comb(players - 1, together - 1)
         return comb(players, together)
@@ -107,14 +115,19 @@ class Match:
 
     @property
     def deals(self) -> int:
-        return -(-self.games // self.rotations)
+        return ceil(self.games / self.rotations)
+
+    def numbers_of(self, deal: int) -> range:
+        """Return the numbers of the games that are played with this deal."""
+        size = self.table_count * self.rotations
+        return range((deal - 1) * size + 1, min(deal * size, self.total) + 1)
 
     @property
     def games_in_deck(self) -> int:
         return len(self.setup.deck) // self.game.packs_per_game() * self.rotations
 
     def fitted_to_deck(self, games: int | None) -> "Match":
-        """With a deck, as many games as it can deal; unless `games` are asked for."""
+        """Return the match with as many games as its deck can deal, unless `games` are given."""
         if not self.setup.deck:
             return self
         if games and games > self.games_in_deck:
@@ -153,27 +166,31 @@ class Match:
         return [(0, *rest) for rest in permutations(range(1, self.setup.players))]
 
     def seating(self, number: int) -> tuple[int, Lineup]:
-        """The deal of game `number`, and its players by seat. All numbers count from 1."""
+        """Return the deal of game `number`, and its players by seat. Both numbers count from 1."""
         turn, table = divmod(number - 1, self.table_count)
         deal, rotation = divmod(turn, self.rotations)
-        if self.schedule == "shuffle":
-            order = _shuffled_places(len(self.entries), self.seed, deal + 1)
-            room = self.setup.entrants
-            lineup = tuple(
-                self.entries[place] for place in order[table * room : (table + 1) * room]
-            )
-        else:
-            lineup = self._tables[table]
-        lineup = (lineup + self.fillers)[: self.setup.players]
+        players = self.setup.players
+        lineup = (self._entries_at(table, deal) + self.fillers)[:players]
         if self.croupier:
             return deal + 1, (self.croupier, *lineup)
-        if self.duplicate and self.setup.players > 2:
-            lineup = tuple(lineup[place] for place in self._orders[deal % len(self._orders)])
-        lead = rotation if self.duplicate else deal % self.setup.players
-        return deal + 1, (lineup[lead:] + lineup[:lead]) * (self.setup.seats // self.setup.players)
+        lead = deal % players
+        if self.duplicate:
+            lead = rotation
+            if players > 2:
+                lineup = tuple(lineup[place] for place in self._orders[deal % len(self._orders)])
+        seats_each = self.setup.seats // players  # A team's player has two.
+        return deal + 1, (lineup[lead:] + lineup[:lead]) * seats_each
+
+    def _entries_at(self, table: int, deal: int) -> Lineup:
+        """Return who meets at this table in this deal. Here both count from 0."""
+        if self.schedule != "shuffle":
+            return self._tables[table]
+        order = _shuffled_places(len(self.entries), self.seed, deal + 1)
+        room = self.setup.entrants
+        return tuple(self.entries[place] for place in order[table * room : (table + 1) * room])
 
     def pack(self, deal: int, place: int) -> Cards:
-        """The deal's pack; in a game with several, the one at `place`, from 0."""
+        """Return the deal's pack. A game may have several, whose `place` counts from 0."""
         number = (deal - 1) * self.game.packs_per_game() + place
         if self.setup.deck:
             return self.setup.deck[number]
@@ -182,10 +199,13 @@ class Match:
     def referee(
         self, number: int, deal: int, lineup: Lineup, labels: Mapping[str, str] | None = None
     ) -> Referee:
+        """Return a referee for a new game. `labels` are what people read in place of names."""
         names = [entry.name for entry in lineup]
         seeds = seat_seeds(self.seed, deal if self.rng == "deal" else number, len(lineup), self.rng)
-        shown = [labels.get(name, name) for name in names] if labels else ()
-        return Referee(self.game, names, lambda place: self.pack(deal, place), seeds, shown)
+        shown = names
+        if labels:
+            shown = [labels.get(name, name) for name in names]
+        return Referee(self.game, names, partial(self.pack, deal), seeds, shown)
 
     def header(self) -> Header:
         return Header(

@@ -9,7 +9,7 @@ from typing import IO, NamedTuple
 from cardcli.engine.game import Game, State
 from cardcli.entries.entry import BUILT_IN, FILE, Entry
 from cardcli.errors import Fault
-from cardcli.match.playing import Batch, Note, Notes
+from cardcli.match.backend import Batch, Note, Notes
 from cardcli.match.schedule import Match
 from cardcli.players.bots import BotCache
 from cardcli.players.game_loop import play_game

@@ -1,23 +1,22 @@
-"""Games on several workers at once, handed on in order."""
+"""Playing games on several workers at once, and handing them on in order."""
 
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Sequence
 from concurrent.futures import Future
 from functools import partial
 from itertools import islice
+from math import ceil
 from weakref import WeakSet
 
 from cardcli.entries.entry import Entry
 from cardcli.errors import Fault, RunFailed
 from cardcli.match import worker
-from cardcli.match.playing import Backend, Batch, Note
+from cardcli.match.backend import LARGEST_BATCH, Backend, Batch, Note
 from cardcli.match.schedule import Match
 from cardcli.match.worker import WorkerSetup
 from cardcli.process.commands import Module
 from cardcli.process.pool import Pool, Reply, WorkerDied
 from cardcli.system import signals
-
-_LARGEST_BATCH = 500
 
 # Starts some games, and returns the way to await them.
 Submit = Callable[[list[int]], Callable[[], Batch]]
@@ -26,33 +25,44 @@ Submit = Callable[[list[int]], Callable[[], Batch]]
 def in_order(
     numbers: Iterable[int], count: int, submit: Submit, workers: Callable[[], int], seconds: float
 ) -> Generator[Batch, None, None]:
-    """Batches of about these `seconds`. Only a few are in flight, so memory stays flat."""
-    flying: deque[tuple[list[int], Callable[[], Batch]]] = deque()
+    """Yield the games in batches that take about these `seconds` to play.
+
+    Only a few batches are under way at once, so memory stays flat.
+    """
+    under_way: deque[tuple[list[int], Callable[[], Batch]]] = deque()
     size = 1
     waiting = iter(numbers)
     while True:
-        while len(flying) < 4 * workers():
-            share = count // (2 * workers()) + 1 if count > 0 else size  # to finish together
-            if not (games := list(islice(waiting, min(size, share)))):
+        while len(under_way) < 4 * workers():
+            most = size
+            if count > 0:  # Batches shrink near the end, so that the workers finish together.
+                most = min(size, count // (2 * workers()) + 1)
+            games = list(islice(waiting, most))
+            if not games:
                 break
-            flying.append((games, submit(games)))
+            under_way.append((games, submit(games)))
             count -= len(games)
-        if not flying:
+        if not under_way:
             return
-        asked, result = flying.popleft()
-        batch = result()
+        asked, wait_for_batch = under_way.popleft()
+        batch = wait_for_batch()
         played = len(batch.outcomes)
         fitting = int(played * seconds / max(batch.seconds, 1e-6))
-        size = max(1, min(fitting, 8 * played, _LARGEST_BATCH))
-        if rest := asked[played:]:
-            step = -(-len(rest) // workers())
-            parts = [rest[start : start + step] for start in range(0, len(rest), step)]
-            flying.extendleft(reversed([(part, submit(part)) for part in parts]))
+        size = max(1, min(fitting, 8 * played, LARGEST_BATCH))
+        handed_back = [(part, submit(part)) for part in _shared_out(asked[played:], workers)]
+        under_way.extendleft(reversed(handed_back))
         yield batch
 
 
+def _shared_out(games: list[int], workers: Callable[[], int]) -> list[list[int]]:
+    if not games:
+        return []
+    step = ceil(len(games) / workers())
+    return [games[start : start + step] for start in range(0, len(games), step)]
+
+
 class WorkerPool(Backend):
-    """Workers on this machine. Threads may share them."""
+    """Plays games by workers on this machine. Threads may share it."""
 
     def __init__(self, setup: WorkerSetup, folder: str | None = None) -> None:
         self.setup = setup
@@ -68,7 +78,7 @@ class WorkerPool(Backend):
         return fault, notes + _stray(0, printed)
 
     def play_batch(self, match: Match, numbers: Sequence[int], recorded: bool) -> Batch:
-        """The first of these games, and as many more as a worker plays in one go."""
+        """Play the first of these games, and as many more as a worker plays in one go."""
         reply = self._call("play", numbers, recorded, match=match)
         batch: Batch = reply.value
         batch.notes += _stray(numbers[0], reply.printed)
@@ -108,5 +118,7 @@ class WorkerPool(Backend):
 
 
 def _stray(number: int, printed: str) -> list[Note]:
-    """What a bot in a worker's own process wrote without `print`."""
-    return [Note(number, "in-process", printed)] if printed else []
+    """Make a note of what a bot in a worker's own process wrote without `print`."""
+    if not printed:
+        return []
+    return [Note(number, "in-process", printed)]

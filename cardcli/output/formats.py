@@ -12,7 +12,6 @@ from operator import itemgetter
 from typing import TextIO
 
 FORMATS = ("table", "markdown", "csv", "tsv", "json", "jsonl")
-TABLES = ("scores", "games", "standings", "head-to-head", "faults", "grades", "gaps")
 Row = Sequence[object]
 
 
@@ -25,10 +24,28 @@ class Style:
     no_header: bool = False
     bom: bool = False
 
+    @property
+    def header(self) -> bool:
+        return not self.no_header
+
 
 def rounded(rows: Sequence[Row]) -> list[Row]:
-    """Four decimals at most, and no minus zero."""
-    return [[round(v, 4) + 0.0 if isinstance(v, float) else v for v in row] for row in rows]
+    """Return the rows with four decimals at most, and with no minus zero."""
+    return [[_rounded(value) for value in row] for row in rows]
+
+
+def _rounded(value: object) -> object:
+    if isinstance(value, float):
+        return round(value, 4) + 0.0
+    return value
+
+
+def write_table(out: TextIO, style: Style, columns: Sequence[str], rows: Sequence[Row]) -> None:
+    """Write a table whose rows are all known."""
+    writer = TableWriter(out, style, columns)
+    if rows:
+        writer.write(rounded(rows))
+    writer.close()
 
 
 class TableWriter:
@@ -44,82 +61,89 @@ class TableWriter:
 
     def write(self, rows: Sequence[Row]) -> None:
         if rows or not self.started:
-            header = not self.started and not self.style.no_header
-            text = getattr(self, f"_{self.style.format}")(rows, header)
-            self.started = True
-            self.out.write(text)
-            self.out.flush()
+            self._send(self._text(rows, header=self.style.header and not self.started))
 
     def write_games(self, rows: Sequence[Row]) -> None:
-        """Rows that start with their game's number. Any split gives the same text."""
-        if self.style.format in ("table", "markdown"):
-            before = self.widths.copy(), self.numeric.copy()
-            text = getattr(self, f"_{self.style.format}")(rows, False)
-            if self.started and before == (self.widths, self.numeric):
-                self.out.write(text)
-                return self.out.flush()
-            self.widths, self.numeric = before  # a column grows, at the game that needs it
-            for _, game in groupby(rows, itemgetter(0)):
-                self.write(list(game))
-        else:
+        """Write rows that start with their game's number. Any split of them gives the same text."""
+        if self.style.format not in ("table", "markdown"):
             self.write(rows)
+            return
+        before = self.widths.copy(), self.numeric.copy()
+        text = self._text(rows, header=False)
+        if self.started and before == (self.widths, self.numeric):
+            self._send(text)
+            return
+        # A column must grow, and it does so at the game that needs it.
+        self.widths, self.numeric = before
+        for _, game in groupby(rows, itemgetter(0)):
+            self.write(list(game))
 
     def close(self) -> None:
-        if self.style.format == "json":
-            self.out.write("\n]\n" if self.started else "[]\n")
-            self.out.flush()
-        else:
+        if self.style.format != "json":
             self.write([])
+        elif self.started:
+            self._send("\n]\n")
+        else:
+            self._send("[]\n")
+
+    def _send(self, text: str) -> None:
+        self.started = True
+        self.out.write(text)
+        self.out.flush()
+
+    def _text(self, rows: Sequence[Row], header: bool) -> str:
+        match self.style.format:
+            case "table":
+                return self._table(rows, header)
+            case "markdown":
+                return self._markdown(rows, header)
+            case "csv":
+                return _csv(self._for_spreadsheets(rows, header))
+            case "tsv":
+                return _tsv(self._for_spreadsheets(rows, header))
+            case "json":
+                opening = "," if self.started else "["
+                return opening + ",".join(f"\n{row}" for row in self._objects(rows))
+            case _:
+                return "".join(f"{row}\n" for row in self._objects(rows))
 
     def _objects(self, rows: Sequence[Row]) -> list[str]:
         return [_as_json(dict(zip(self.columns, row, strict=True))) for row in rows]
 
-    def _json(self, rows: Sequence[Row], header: bool) -> str:
-        return ("," if self.started else "[") + ",".join(f"\n{row}" for row in self._objects(rows))
-
-    def _jsonl(self, rows: Sequence[Row], header: bool) -> str:
-        return "".join(f"{row}\n" for row in self._objects(rows))
-
-    def _csv(self, rows: Sequence[Row], header: bool) -> str:
-        text = io.StringIO()
-        writer = csv.writer(text, lineterminator="\n")
-        writer.writerows(_for_spreadsheets([self.columns, *rows] if header else rows))
-        return text.getvalue()
-
-    def _tsv(self, rows: Sequence[Row], header: bool) -> str:
-        """No cell holds a tab, so quotes are needed only where a reader would swallow one."""
-        lines = _for_spreadsheets([self.columns, *rows] if header else rows)
-        return "".join("\t".join(map(_tsv_cell, line)) + "\n" for line in lines)
+    def _for_spreadsheets(self, rows: Sequence[Row], header: bool) -> Sequence[Row]:
+        if header:
+            rows = [self.columns, *rows]
+        return _without_formulas(rows)
 
     def _table(self, rows: Sequence[Row], header: bool) -> str:
-        """For `awk` and `sort`: every cell is one word."""
+        """Make every cell one word, for `awk` and `sort`."""
         lines = self._aligned(rows, header, "-", _one_word)
         return "".join("  ".join(line).rstrip() + "\n" for line in lines)
 
     def _markdown(self, rows: Sequence[Row], header: bool) -> str:
         lines = self._aligned(rows, header, "", _escaped)
         if header:
-            rule = zip(self.widths, self.numeric, strict=True)
-            lines.insert(1, ["-" * (width - 1) + (":" if right else "-") for width, right in rule])
+            lines.insert(1, list(map(_markdown_rule, self.widths, self.numeric)))
         return "".join(f"| {' | '.join(line)} |\n" for line in lines)
 
     def _aligned(
         self, rows: Sequence[Row], header: bool, empty: str, as_text: Callable[[str], str]
     ) -> list[Sequence[str]]:
-        """tabulate cannot stream. Here a column keeps its width until a longer cell comes."""
+        """Pad the cells. tabulate cannot stream, so a column grows when a longer cell comes."""
         columns = []
         for place, title in enumerate(self.columns):
             values = [row[place] for row in rows]
-            cells = {v: as_text(v) if isinstance(v, str) else str(v) for v in set(values)}
-            self.numeric[place] |= any(isinstance(v, int | float) for v in cells)
-            cells[None] = empty
-            width = self.widths[place] = max(
-                self.widths[place], len(title), *map(_width, cells.values())
-            )
-            right = self.numeric[place]
-            padded = {value: _pad(text, width, right) for value, text in cells.items()}
-            titles = [_pad(title, width, right)] if header else []
-            columns.append(titles + [padded[v] for v in values])
+            texts: dict[object, str] = {None: empty}  # Most values come many times.
+            for value in set(values) - {None}:
+                texts[value] = as_text(value) if isinstance(value, str) else str(value)
+                self.numeric[place] |= isinstance(value, int | float)
+            width = max(self.widths[place], len(title), *map(_width, texts.values()))
+            self.widths[place] = width
+            padded = {each: _pad(text, width, self.numeric[place]) for each, text in texts.items()}
+            column = [padded[value] for value in values]
+            if header:
+                column.insert(0, _pad(title, width, self.numeric[place]))
+            columns.append(column)
         return list(zip(*columns, strict=True))
 
 
@@ -130,16 +154,39 @@ _as_json = json.JSONEncoder(ensure_ascii=False, check_circular=False, allow_nan=
 _FORMULA = re.compile(r"""(^|;)(?=[ "]*[=+@-])""")
 
 
-def _for_spreadsheets(rows: Sequence[Row]) -> Sequence[Row]:
+def _without_formulas(rows: Sequence[Row]) -> Sequence[Row]:
     cells = set(chain.from_iterable(rows))
     formulas = [cell for cell in cells if isinstance(cell, str) and _FORMULA.search(cell)]
+    if not formulas:
+        return rows
     safe: dict[object, str] = {cell: _FORMULA.sub(r"\g<0>'", cell) for cell in formulas}
-    return [[safe.get(value, value) for value in row] for row in rows] if safe else rows
+    return [[safe.get(value, value) for value in row] for row in rows]
+
+
+def _csv(rows: Sequence[Row]) -> str:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(rows)
+    return text.getvalue()
+
+
+def _tsv(rows: Sequence[Row]) -> str:
+    return "".join("\t".join(map(_tsv_cell, row)) + "\n" for row in rows)
 
 
 def _tsv_cell(value: object) -> str:
-    text = "" if value is None else str(value)
-    return '"' + text.replace('"', '""') + '"' if text.startswith('"') else text
+    """No cell holds a tab, so quotes are needed only where a reader would swallow one."""
+    if value is None:
+        return ""
+    text = str(value)
+    if text.startswith('"'):
+        return '"' + text.replace('"', '""') + '"'
+    return text
+
+
+def _markdown_rule(width: int, numeric: bool) -> str:
+    if numeric:
+        return "-" * (width - 1) + ":"
+    return "-" * width
 
 
 def _one_word(text: str) -> str:

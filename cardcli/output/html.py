@@ -6,7 +6,9 @@ from html import escape
 from cardcli.output.formats import Row
 from cardcli.wording import printable
 
-_DETAILS = ("games", "W-D-L", "W-D-L-F", "points", "95%")  # left out on a narrow screen
+# The style of each column that is not a plain figure. A narrow screen leaves out a "detail".
+_KINDS = {"player": "name", "cause": "cause", "against": "text", "fault": "text", "elo": "text"}
+_KINDS |= dict.fromkeys(["games", "W-D-L", "W-D-L-F", "points", "95%"], "detail")
 _STYLE = """
 body { font: 15px/1.45 system-ui, sans-serif; color: #1b1b1b; background: #fff;
   margin: 0 auto; padding: 1rem; max-width: 100rem }
@@ -49,7 +51,7 @@ def paragraph(words: str) -> str:
 
 
 def verbatim(lines: str, kind: str = "") -> str:
-    """With the `kind` "text", long lines wrap."""
+    """Show lines as they are. With the `kind` "text", long ones wrap."""
     escaped = "\n".join(map(text, lines.splitlines()))
     return f'<pre class="{kind}">{escaped}</pre>'
 
@@ -59,12 +61,7 @@ def text(value: object) -> str:
 
 
 def table(columns: Sequence[str], cells: Sequence[Row]) -> str:
-    kinds = [
-        {"player": "name", "against": "text", "cause": "cause", "fault": "text", "elo": "text"}.get(
-            column, "detail" if column in _DETAILS else "figure"
-        )
-        for column in columns
-    ]
+    kinds = [_KINDS.get(column, "figure") for column in columns]
 
     def line(tag: str, row: Row) -> str:
         pairs = zip(kinds, row, strict=True)

@@ -8,12 +8,15 @@ from pathlib import Path
 
 from cardcli.engine.referee import FaultCounts, Outcome
 from cardcli.errors import BadInput
-from cardcli.output import html, rows, screen
+from cardcli.output import html, screen
+from cardcli.output.game_rows import FaultRow, fault_rows
 from cardcli.stats.standings import HeadToHead, Tally
 from cardcli.system import writing
 from cardcli.wording import counted
 
 _MOST_FAULTS = 50  # listed for each player
+_AHEAD = "33,102,172"  # blue
+_BEHIND = "200,50,40"  # red
 
 
 class Page:
@@ -24,15 +27,15 @@ class Page:
         if os.path.isfile(path) and Path(path).suffix.lower() not in (".html", ".htm"):
             raise BadInput(f"--html would overwrite {path}; give it a name such as standings.html")
         self.path = path
-        self.faults: defaultdict[str, list[rows.FaultRow]] = defaultdict(list)
+        self.faults: defaultdict[str, list[FaultRow]] = defaultdict(list)
 
     def add(self, outcomes: Sequence[Outcome]) -> None:
-        for fault in rows.fault_rows(outcomes):
+        for fault in fault_rows(outcomes):
             if len(self.faults[fault.player]) < _MOST_FAULTS:
                 self.faults[fault.player].append(fault)
 
     def save(self, title: str, tally: Tally, left_out: Sequence[str], plot: bytes | None) -> None:
-        """`plot` is an SVG."""
+        """Write the page. `plot` is an SVG picture."""
         standings = tally.standings()
         notes = screen.standings_legend(tally) + tally.few_deals() + tally.warnings()
         if left_out:
@@ -72,23 +75,22 @@ class Page:
 
 def _grid(players: list[str], opponents: list[str], margins: list[HeadToHead]) -> str:
     met = {(row.player, row.opponent): row for row in margins}
-    most = max((abs(row.margin) for row in margins), default=0) or 1
-
-    def cell(row: HeadToHead | None) -> str:
-        if row is None:
-            return "<td></td>"
-        text = f"{row.margin:+z.1f}" if most < 10 else f"{row.margin:+z,.0f}"
-        colour = (
-            f"{'33,102,172' if row.margin > 0 else '200,50,40'},{0.5 * abs(row.margin) / most:.2f}"
-        )
-        about = html.text(f"{row.player} against {row.opponent}, {counted(row.games, 'game')}")
-        text = f"<b>{text}</b>" if row.is_clear else text
-        return f'<td style="background:rgba({colour})" title="{about}">{text}</td>'
-
+    largest = max((abs(row.margin) for row in margins), default=0) or 1
     head = "".join(f"<th><div>{html.text(name)}</div></th>" for name in opponents)
-    lines = (
-        f'<th class="name">{html.text(player)}</th>'
-        + "".join(cell(met.get((player, o))) for o in opponents)
-        for player in players
-    )
+    lines = []
+    for player in players:
+        cells = [_cell(met.get((player, opponent)), largest) for opponent in opponents]
+        lines.append(f'<th class="name">{html.text(player)}</th>' + "".join(cells))
     return html.wrapped("grid", f'<th class="name"></th>{head}', lines)
+
+
+def _cell(row: HeadToHead | None, largest: float) -> str:
+    if row is None:
+        return "<td></td>"
+    text = screen.short_margin(row.margin, largest)
+    if row.is_clear:
+        text = f"<b>{text}</b>"
+    colour = _AHEAD if row.margin > 0 else _BEHIND
+    strength = 0.5 * abs(row.margin) / largest
+    about = html.text(f"{row.player} against {row.opponent}, {counted(row.games, 'game')}")
+    return f'<td style="background:rgba({colour},{strength:.2f})" title="{about}">{text}</td>'

@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Any
 
 from cardcli.engine.referee import Outcome
 from cardcli.errors import BadInput, missing_extra
+from cardcli.output.screen import short_margin
 from cardcli.stats.standings import Standing, Tally
 from cardcli.system import terminal, writing
 from cardcli.wording import brief, counted
@@ -90,19 +91,22 @@ class Plot:
             style["font.family"] = _fonts_for([*names, *tally.field.references])
         # "default" sets aside the user's `matplotlibrc`.
         with matplotlib.style.context(["default", style]), warnings.catch_warnings(action="ignore"):
-            has_totals = len(standings) <= _MOST_LINES
-            size = 11 + len(names) / 5, height + (4.2 if has_totals else 0.6)
-            figure: Any = Figure(size, layout="constrained")
-            upper = figure
-            if has_totals:
+            width = 11 + len(names) / 5
+            if len(standings) <= _MOST_LINES:
+                figure: Any = Figure((width, height + 4.2), layout="constrained")
                 upper, lower = figure.subfigures(2, 1, height_ratios=[height + 0.6, 3.6])
                 self._running_totals(lower.subplots(), names, unit)
+            else:
+                upper = figure = Figure((width, height + 0.6), layout="constrained")
             left, right = upper.subplots(1, 2, sharey=True, width_ratios=[2, 3])
-            best = f", the best {len(shown)} of {len(standings)}" if shown != standings else ""
-            figure.suptitle(counted(self.games, "game") + best, fontweight="bold")
+            title = counted(self.games, "game")
+            if shown != standings:
+                title += f", the best {len(shown)} of {len(standings)}"
+            figure.suptitle(title, fontweight="bold")
             _standings(left, shown, unit)
             _grid(right, names, tally, unit)
-            figure.savefig(picture := io.BytesIO(), format=kind, dpi=100, metadata={"Date": None})
+            picture = io.BytesIO()
+            figure.savefig(picture, format=kind, dpi=100, metadata={"Date": None})
         return picture.getvalue()
 
     def _running_totals(self, axes: "Axes", names: list[str], unit: str) -> None:
@@ -129,7 +133,7 @@ class Plot:
 
 
 def _fonts_for(names: list[str]) -> list[str]:
-    """The usual font, and any others that these names need."""
+    """Return the usual font, and any others that these names need."""
     from matplotlib import font_manager
 
     families = []
@@ -137,16 +141,17 @@ def _fonts_for(names: list[str]) -> list[str]:
     fonts = [
         font for font in font_manager.fontManager.ttflist if "last resort" not in font.name.lower()
     ]
-    for font in sorted(
-        fonts, key=lambda font: (font.name != "DejaVu Sans", font.style != "normal")
-    ):
+    fonts.sort(key=lambda font: (font.name != "DejaVu Sans", font.style != "normal"))
+    for font in fonts:
+        if not missing:
+            break
         with suppress(OSError, RuntimeError):
-            if missing and (
-                found := missing & font_manager.get_font(font.fname).get_charmap().keys()
-            ):
+            found = missing & font_manager.get_font(font.fname).get_charmap().keys()
+            if found:
                 families.append(font.name)
                 missing -= found
-    if lacking := [name for name in names if missing & set(map(ord, name))]:
+    lacking = [name for name in names if missing & set(map(ord, name))]
+    if lacking:
         terminal.warn(
             f"no font here can draw {brief(', '.join(lacking))}, so the PNG shows boxes; "
             "install a font for those letters, or plot to an .svg file"
@@ -167,11 +172,10 @@ def _labels(names: Sequence[str]) -> list[str]:
 
 def _standings(axes: "Axes", rows: list[Standing], unit: str) -> None:
     for place, row in enumerate(rows):
-        mean = row.mean
-        low = row.mean_low
-        high = row.mean_high
-        spread = None if low is None or high is None else [[mean - low], [high - mean]]
-        axes.errorbar(mean, place, xerr=spread, fmt="o", capsize=3, color=_colour(place))
+        spread = None
+        if row.mean_low is not None and row.mean_high is not None:
+            spread = [[row.mean - row.mean_low], [row.mean_high - row.mean]]
+        axes.errorbar(row.mean, place, xerr=spread, fmt="o", capsize=3, color=_colour(place))
     axes.set_yticks(range(len(rows)), _labels([row.player for row in rows]))
     axes.set(title="Standings, with 95% intervals", xlabel=f"{unit} a game")
     axes.grid(alpha=0.3)
@@ -202,7 +206,7 @@ def _grid(axes: "Axes", names: list[str], tally: Tally, unit: str) -> None:
                 axes.text(
                     column,
                     row,
-                    f"{margin:+z.1f}" if most < 10 else f"{margin:+z,.0f}",
+                    short_margin(margin, most),
                     ha="center",
                     va="center_baseline",
                     size=10 if len(names) <= 10 else 6.5,

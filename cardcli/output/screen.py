@@ -1,4 +1,4 @@
-"""Tables laid out for a person to read."""
+"""The form of each table on a screen, with fewer columns than in a file, to fit in 80."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -12,72 +12,105 @@ from cardcli.stats.standings import HeadToHead, Standing, Tally
 from cardcli.wording import brief
 
 
+class Figure(str):
+    """Text that lines up as a number does."""
+
+
 def laid_out(columns: Sequence[str], rows: Sequence[Row], header: bool = True) -> str:
     import tabulate  # late: it is slow to import, and pipes do not need it
 
     tabulate.MIN_PADDING = 0
     if not rows:
         return "  ".join(columns) if header else ""
-    figures = [
-        any(isinstance(row[place], int | float | Figure) for row in rows)
-        for place in range(len(columns))
-    ]
     return tabulate.tabulate(
-        [["" if value is None else str(value) for value in row] for row in rows],
+        [[_text(value) for value in row] for row in rows],
         columns if header else (),
         tablefmt="simple" if header else "plain",
         disable_numparse=True,  # or a player called 007 would become 7
-        colalign=["right" if is_figure else "left" for is_figure in figures],
+        colalign=[_alignment(column) for column in zip(*rows, strict=True)],
     )
 
 
+def _text(value: object) -> str:
+    return "" if value is None else str(value)
+
+
+def _alignment(column: Sequence[object]) -> str:
+    if any(isinstance(value, int | float | Figure) for value in column):
+        return "right"
+    return "left"
+
+
 def within(width: int, columns: Sequence[str], rows: Sequence[Row], header: bool) -> str:
-    """A table that would be too wide becomes a paragraph for each row."""
+    """Lay out a table. One that would be too wide becomes a paragraph for each row."""
     table = laid_out(columns, rows, header)
     if max(map(len, table.split("\n"))) <= width + 2:
         return table
-    pairs = (zip(columns, row, strict=True) for row in rows)
-    lines = (", ".join(f"{key} {cell}" for key, cell in row if cell is not None) for row in pairs)
-    return "\n".join(fill(line, width, subsequent_indent="  ") for line in lines)
+    paragraphs = []
+    for row in rows:
+        cells = zip(columns, row, strict=True)
+        line = ", ".join(f"{column} {cell}" for column, cell in cells if cell is not None)
+        paragraphs.append(fill(line, width, subsequent_indent="  "))
+    return "\n".join(paragraphs)
 
 
-class Figure(str):
-    """Text that lines up as a number does."""
+def games(columns: Sequence[str], rows: Sequence[Row], header: bool) -> str:
+    """Lay out any table that lists games, without the columns that have nothing in them."""
+    used = [place for place in range(len(columns)) if any(row[place] is not None for row in rows)]
+    titles = [columns[place] for place in used]
+    if "player_2" in titles:  # With so many seats, the scores' titles take too much room.
+        titles = ["" if title.startswith("score_") else title for title in titles]
+    return laid_out(titles, [[row[place] for place in used] for row in rows], header)
 
 
-def _estimate(value: float, low: float | None, high: float | None, places: int) -> list[str | None]:
-    span = None if low is None else Figure(f"{low:z.{places}f} to {high:z.{places}f}")
-    return [Figure(f"{value:z.{places}f}"), span]
+def _figure(value: float | None) -> Figure | None:
+    if value is None:
+        return None
+    return Figure(f"{value:z.2f}")
+
+
+def _interval(low: float | None, high: float | None) -> Figure | None:
+    if low is None or high is None:
+        return None
+    return Figure(f"{low:z.2f} to {high:z.2f}")
 
 
 def standings(tally: Tally, header: bool = True) -> str:
-    notes = [*standings_legend(tally), *tally.few_deals()] if header else []
-    return "\n".join([laid_out(*standings_cells(tally), header), *notes])
+    lines = [laid_out(*standings_cells(tally), header)]
+    if header:
+        lines += standings_legend(tally) + tally.few_deals()
+    return "\n".join(lines)
 
 
 def standings_cells(tally: Tally) -> tuple[list[str], list[Row]]:
-    """Fewer and narrower columns than in a file, so that they fit in 80."""
+    """Return the titles and the rows of the standings, for a screen or a page."""
     rows = tally.standings()
-    rated = _shows_elo(tally)
     close = _close(rows, tally.by_elo())
-    forfeits = any(row.forfeits for row in rows)
-    shown: list[Row] = []
-    for row in rows:
-        rank = f"~{row.rank}" if row.player in close else row.rank
-        counts = f"{row.wins}-{row.draws}-{row.losses}" + (f"-{row.forfeits}" if forfeits else "")
-        cells = [Figure(rank), row.player, row.games, Figure(counts), row.points]
-        cells += _estimate(row.mean, row.mean_low, row.mean_high, 2)
-        shown.append([*cells, _elo(row)] if rated else cells)
-    columns = [
-        "rank",
-        "player",
-        "games",
-        "W-D-L-F" if forfeits else "W-D-L",
-        "points",
-        "mean",
-        "95%",
-    ]
-    return [*columns, "elo"] if rated else columns, shown
+    columns: dict[str, Sequence[object]] = {
+        "rank": [_rank(row, row.player in close) for row in rows],
+        "player": [row.player for row in rows],
+        "games": [row.games for row in rows],
+        **_results(rows),
+        "points": [row.points for row in rows],
+        "mean": [_figure(row.mean) for row in rows],
+        "95%": [_interval(row.mean_low, row.mean_high) for row in rows],
+    }
+    if _shows_elo(tally):
+        columns["elo"] = [_elo(row) for row in rows]
+    return list(columns), list(zip(*columns.values(), strict=True))
+
+
+def _rank(row: Standing, is_close: bool) -> Figure:
+    if is_close:
+        return Figure(f"~{row.rank}")
+    return Figure(row.rank)
+
+
+def _results(rows: Sequence[Standing]) -> dict[str, list[Figure]]:
+    """Return one column with the wins, draws and losses, and the forfeits if there are any."""
+    if any(row.forfeits for row in rows):
+        return {"W-D-L-F": [Figure(f"{r.wins}-{r.draws}-{r.losses}-{r.forfeits}") for r in rows]}
+    return {"W-D-L": [Figure(f"{row.wins}-{row.draws}-{row.losses}") for row in rows]}
 
 
 def standings_legend(tally: Tally) -> list[str]:
@@ -90,7 +123,7 @@ def standings_legend(tally: Tally) -> list[str]:
 
 
 def _shows_elo(tally: Tally) -> bool:
-    """It says nothing after a few games, and misleads among entries that never met."""
+    """Elo says nothing after a few games, and misleads among entries that never met."""
     enough = any(row.elo and row.games >= 10 for row in tally.standings())
     return tally.by_elo() or (enough and not tally.field.references)
 
@@ -98,60 +131,71 @@ def _shows_elo(tally: Tally) -> bool:
 def _elo(row: Standing) -> str | None:
     if row.elo is None:
         return None
-    return f"{row.elo:.0f}" + ("" if row.elo_high is None else f" +-{row.elo_high - row.elo:.0f}")
+    if row.elo_high is None:
+        return f"{row.elo:.0f}"
+    return f"{row.elo:.0f} +-{row.elo_high - row.elo:.0f}"
 
 
 def _close(rows: Sequence[Standing], by_elo: bool) -> set[str]:
-    """The players whose interval overlaps that of the row above."""
-    ends = [(r.elo_low, r.elo_high) if by_elo else (r.mean_low, r.mean_high) for r in rows]
-    return {
-        row.player
-        for row, ((low, _), (_, high)) in zip(rows[1:], pairwise(ends), strict=True)
-        if low is None or high is None or high >= low
-    }
+    """Return the players whose interval overlaps that of the row above."""
+    close = set()
+    for above, row in pairwise(rows):
+        if by_elo:
+            low, high = above.elo_low, row.elo_high
+        else:
+            low, high = above.mean_low, row.mean_high
+        if low is None or high is None or high >= low:
+            close.add(row.player)
+    return close
 
 
 def head_to_head(rows: Sequence[HeadToHead], header: bool = True) -> str:
     shown = [
-        [player, opponent, games, *_estimate(margin, low, high, 2), _in_words(low, high)]
+        [player, opponent, games, _figure(margin), _interval(low, high), _in_words(low, high)]
         for player, opponent, games, margin, low, high in rows
     ]
     return laid_out(["player", "opponent", "games", "margin", "95%", ""], shown, header)
 
 
-def _in_words(low: float | None, high: float | None) -> str:
+def short_margin(margin: float, largest: float) -> str:
+    """Return a margin for a cell of a grid. If the `largest` is wide, none has decimals."""
+    if largest < 10:
+        return f"{margin:+z.1f}"
+    return f"{margin:+z,.0f}"
+
+
+def _in_words(
+    low: float | None,
+    high: float | None,
+    behind: str = "behind",
+    unclear: str = "no clear difference",
+) -> str:
     if low is None or high is None:
         return "too few deals to tell"
-    return "ahead" if low > 0 else "behind" if high < 0 else "no clear difference"
+    if low > 0:
+        return "ahead"
+    if high < 0:
+        return behind
+    return unclear
 
 
 def gaps(rows: Sequence[Gap], header: bool = True) -> str:
-    words = {"behind": "ruled out", "no clear difference": "may be the best"}
-    shown = [
-        [player, *_estimate(gap, low, high, 2), words.get(told := _in_words(low, high), told)]
-        for player, gap, low, high in rows[1:]
-    ]
-    leader = [[row.player, None, None, "leads"] for row in rows[:1]]
-    return laid_out(["player", "gap", "interval", ""], [*leader, *shown], header)
+    shown: list[Row] = [[leader.player, None, None, "leads"] for leader in rows[:1]]
+    for player, gap, low, high in rows[1:]:
+        words = _in_words(low, high, behind="ruled out", unclear="may be the best")
+        shown.append([player, _figure(gap), _interval(low, high), words])
+    return laid_out(["player", "gap", "interval", ""], shown, header)
 
 
 def grades(rows: Sequence[Grade], header: bool = True) -> str:
-    """The notes are too long for a column, so they follow."""
-    shown = [
-        [
-            row.player,
-            *(
-                [None, None]
-                if row.grade is None
-                else _estimate(row.grade, row.grade_low, row.grade_high, 2)
-            ),
-            row.faults,
-            brief(row.plays_like or "", 30),
-        ]
-        for row in rows
-    ]
-    notes = [
-        fill(f"{row.player}: {row.note}", 78, subsequent_indent="  ") for row in rows if row.note
-    ]
+    """Lay out the grades. The notes are too long for a column, so they follow."""
+    shown = []
+    notes = []
+    for row in rows:
+        interval = _interval(row.grade_low, row.grade_high)
+        alike = brief(row.plays_like or "", 30)
+        shown.append([row.player, _figure(row.grade), interval, row.faults, alike])
+        if row.note:
+            notes.append(fill(f"{row.player}: {row.note}", 78, subsequent_indent="  "))
     table = laid_out(["player", "grade", "95%", "faults", "plays like"], shown, header)
     return "\n\n".join([table, *notes])

@@ -17,8 +17,8 @@ from cardcli.entries.entry import HUMAN, Entry, with_names
 from cardcli.entries.fingerprint import warn_of_written_files
 from cardcli.entries.spec import parse_player
 from cardcli.errors import Quit
-from cardcli.match.logs import FaultLog
-from cardcli.match.playing import Notes
+from cardcli.match.backend import Notes
+from cardcli.match.fault_log import FaultLog
 from cardcli.play.person import Person
 from cardcli.play.unfinished import Unfinished, was_left_before
 from cardcli.players.bots import BotCache

@@ -10,6 +10,7 @@ from cardcli.games.koltsina.rules import (
     GOOD_TEN,
     HAND,
     POINTS,
+    PileCounts,
     count_pile,
     point_winners,
     side_counts,
@@ -26,35 +27,37 @@ class KoltsinaDisplay(Display):
         self.names = names
 
     def table(self, seat: int | None) -> str:
-        """T8: the viewer at the bottom, and play going round by left, top and right."""
-        state = self.state
+        """Put the viewer at the bottom, with play going round by left, top and right (T8)."""
         seats = len(self.names)
-        bottom = seat or 0
-        own, left, *others = (self.label((bottom + step) % seats) for step in range(seats))
-        lines = [self._heading()]
-        width = self.width
-        middle = max(width // 3, 12)
-        right = max(min(width - 32, 46), 1)
-        if others and width < 64:  # no room for two side by side
-            lines += [
-                f"{name}: {pile}" if len(name + pile) < width - 2 else f"{name}\n  {pile}"
-                for name, pile in (left, *others)
-            ]
-        else:
-            lines += [" " * middle + line for line in others[0]] if others else []
-            for near, far in zip(left, others[1] if others else ["", ""], strict=True):
-                lines.append(f"{near:{right}}{far}".rstrip())
-        table = wrap("  ".join(map(str, state.table)), width - middle) or ["(empty)"]
-        lines += ["", f"{'Table:':>{middle - 2}}  {table[0]}"]
-        lines += [
-            *(" " * middle + row for row in table[1:]),
-            "",
-            *(" " * middle + row for row in own),
-        ]
+        own, *others = [self.label(((seat or 0) + step) % seats) for step in range(seats)]
+        middle = max(self.width // 3, 12)
+        indent = " " * middle
+        cards = "  ".join(map(str, self.state.table))
+        first_row, *more_rows = wrap(cards, self.width - middle) or ["(empty)"]
+        lines = [self._heading(), *self._opponents(others, indent), ""]
+        lines.append(f"{'Table:':>{middle - 2}}  {first_row}")
+        lines += [indent + row for row in more_rows]
+        lines.append("")
+        lines += [indent + row for row in own]
         if seat is not None:
-            hand = "  ".join(map(str, state.hands[seat]))
+            hand = "  ".join(map(str, self.state.hands[seat]))
             lines.append(f"{'Your hand:':>{middle - 2}}  {hand}".rstrip())
         return "\n".join(lines)
+
+    def _opponents(self, labels: list[list[str]], indent: str) -> list[str]:
+        if len(labels) == 1:
+            return labels[0]
+        if self.width < 64:  # There is no room for two side by side.
+            return [self._in_a_column(name, pile) for name, pile in labels]
+        left, top, right = labels
+        gap = min(self.width - 32, 46)
+        sides = [f"{near:{gap}}{far}" for near, far in zip(left, right, strict=True)]
+        return [indent + line for line in top] + sides
+
+    def _in_a_column(self, name: str, pile: str) -> str:
+        if len(name + pile) < self.width - 2:
+            return f"{name}: {pile}"
+        return f"{name}\n  {pile}"
 
     def face_up(self) -> str:
         rows = [("Table", self.state.table), *zip(self.names, self.state.hands, strict=True)]
@@ -76,7 +79,8 @@ class KoltsinaDisplay(Display):
         won = count_pile(pile, rules)
         counts = f"{counted(won.cards, 'card')}, {counted(won.suit_cards, rules.scoring_suit[:-1])}"
         good = [card for card in (CARD["2" + rules.suit], GOOD_TEN) if card in pile]
-        name = name if len(name) <= 18 else name[:15] + "..."
+        if len(name) > 18:
+            name = name[:15] + "..."
         return [
             f"{name} ({len(self.state.hands[seat])} in hand)",
             f"{counts} {spell(good)}".strip(),
@@ -89,47 +93,49 @@ class KoltsinaDisplay(Display):
         seat, move = self.state.log[-1]
         did = f"took {spell(move.take)} with" if move.take else "dropped"
         told = f"{self.names[seat]} {did} {move.card}."
-        if self.round_ended():
-            told += "\nNew hands were dealt" + (
-                "." if self.state.stock else ", the last of the game."
-            )
-        return told
+        if not self.round_ended():
+            return told
+        if self.state.stock:
+            return f"{told}\nNew hands were dealt."
+        return f"{told}\nNew hands were dealt, the last of the game."
 
     def result(self) -> str:
         state = self.state
-        names = self.names
+        piles = side_counts(state.piles, state.rules)
+        count = len(piles)
+        sides = [" and ".join(dict.fromkeys(self.names[side::count])) for side in range(count)]
+        lines = [*self._leftovers(), *self._prizes(piles, sides)]
+        lines += [f"  {sides[seat % count]} forfeited, so scores 0" for seat in state.forfeited]
+        scores = [f"{side} {score}" for side, score in zip(sides, state.scores(), strict=False)]
+        return "\n".join([*lines, "Score: " + ", ".join(scores)])
+
+    def _leftovers(self) -> list[str]:
+        state = self.state
+        if state.last_capturer is None:
+            return []
+        captured = {card for _, move in state.log if move.take for card in (move.card, *move.take)}
+        left = [card for card in state.piles[state.last_capturer] if card not in captured]
+        if not left:
+            return []
+        name = self.names[state.last_capturer]
+        return [fill(f"The table's {spell(left)} went to {name}, last to capture.", self.width)]
+
+    def _prizes(self, piles: list[PileCounts], sides: list[str]) -> list[str]:
         rules = self.state.rules
-        lines = []
-        if state.last_capturer is not None:
-            captured = {
-                card for _, move in state.log if move.take for card in (move.card, *move.take)
-            }
-            if left := [card for card in state.piles[state.last_capturer] if card not in captured]:
-                last = names[state.last_capturer]
-                lines.append(
-                    fill(f"The table's {spell(left)} went to {last}, last to capture.", self.width)
-                )
-        piles_by_side = side_counts(state.piles, rules)
-        sides = [
-            " and ".join(dict.fromkeys(names[side :: len(piles_by_side)]))
-            for side in range(len(piles_by_side))
-        ]
         prizes = ["Most cards", f"Most {rules.scoring_suit}", f"2{rules.suit}", "10D"]
-        for part, (prize, side) in enumerate(
-            zip(prizes, point_winners(piles_by_side), strict=True)
-        ):
-            counts = " to ".join(
-                map(str, sorted((each[part] for each in piles_by_side), reverse=True))
-            )
-            to, counts = ("nobody", f"a tie, {counts}") if side is None else (sides[side], counts)
-            why = f" ({counts})" if part < 2 else ""
-            lines.append(f"  {prize + ':':13}{counted(POINTS[part], 'point'):9}for {to}{why}")
-        lines += [
-            f"  {sides[seat % len(sides)]} forfeited, so scores 0" for seat in state.forfeited
-        ]
-        return "\n".join(
-            [*lines, "Score: " + ", ".join(map("{} {}".format, sides, state.scores()))]
-        )
+        lines = []
+        for part, winner in enumerate(point_winners(piles)):
+            counts = " to ".join(map(str, sorted((pile[part] for pile in piles), reverse=True)))
+            if winner is None:
+                name = "nobody"
+                counts = f"a tie, {counts}"
+            else:
+                name = sides[winner]
+            line = f"  {prizes[part] + ':':13}{counted(POINTS[part], 'point'):9}for {name}"
+            if prizes[part].startswith("Most"):
+                line += f" ({counts})"
+            lines.append(line)
+        return lines
 
     @property
     def _view(self) -> View:

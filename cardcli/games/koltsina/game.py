@@ -8,7 +8,6 @@ from cardcli.errors import BadInput
 from cardcli.games.koltsina import encoding, instructions
 from cardcli.games.koltsina.display import KoltsinaDisplay
 from cardcli.games.koltsina.expert.search import expert
-from cardcli.games.koltsina.judging import advice
 from cardcli.games.koltsina.moves import Move, parse_move
 from cardcli.games.koltsina.robots import easy, greedy, medium
 from cardcli.games.koltsina.rules import POINTS, PileCounts, Rules
@@ -58,9 +57,13 @@ class Koltsina(Game):
         return instructions.in_short(self.rules) if short else instructions.in_full(self.rules)
 
     def hint(self, view_json: str, names: Names = ()) -> str:
+        from cardcli.games.koltsina.judging import advice  # late: a match needs no coach
+
         return advice.hint(self.view_from_json(view_json), names)
 
     def tutor(self, view: game.View, move: str, names: Names) -> str:
+        from cardcli.games.koltsina.judging import advice  # late: a match needs no coach
+
         assert isinstance(view, View)
         return advice.warning(view, parse_move(move), names)
 

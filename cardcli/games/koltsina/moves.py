@@ -73,7 +73,7 @@ def parse_move(text: str) -> Move:
 
 
 def mismatch(rank: int, taken: Sequence[int], labels: Sequence[object] = ()) -> str | None:
-    """Why a card of `rank` cannot take cards of these ranks, on any table (K5, K6)."""
+    """Say why a card of `rank` cannot take cards of these ranks, on any table (K5, K6)."""
     if not taken or list(taken) == [rank]:
         return None
     if rank > 10:
@@ -91,10 +91,11 @@ def mismatch(rank: int, taken: Sequence[int], labels: Sequence[object] = ()) -> 
 
 
 def why_illegal(move: Move, hand: Sequence[Card], table: Sequence[Card]) -> str:
-    """Why `move`, which is known not to be legal, is not."""
+    """Say why a move, which is known to be illegal, is so."""
     if move.card not in hand:
         return f"{move.card} is not in your hand"
-    if twice := repeated((move.card, *move.take)):
+    twice = repeated((move.card, *move.take))
+    if twice:
         return f"{twice} is named twice"
     for card in move.take:
         if card not in table:

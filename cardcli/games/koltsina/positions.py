@@ -12,7 +12,7 @@ from cardcli.games.koltsina.state import State, View
 
 
 def new_game(seed: int | str, seats: int = 2, rules: Mapping[str, object] | None = None) -> State:
-    """A playable game, with the cards of deal 1 of a match with that seed. Teams get 4 seats."""
+    """Return a playable game, with the cards of deal 1 of that seed. Teams get 4 seats."""
     if parse.integer(seats, "`seats`") not in (2, 4):
         raise BadInput(f"Koltsina has 2 or 4 seats, not {seats}")
     house = Rules.of(rules or {})
@@ -32,7 +32,7 @@ def position(
     seat: int = 0,
     last_capturer: int | None = None,
 ) -> View:
-    """The view of `seat` when it is to move. The seats before it have played one card more.
+    """Return the view of `seat`, to move. The seats before it have played one card more.
 
     `piles` starts with its own. Without `piles`, the game is as young as it can be: the piles get
     the few plain cards that it takes to leave whole deals in the stock.
@@ -58,7 +58,8 @@ def position(
     if not 1 <= len(mine) <= HAND:
         raise BadInput(f"a hand holds 1 to {HAND} cards, not {len(mine)}")
     named = sum(won, mine + face_up)
-    if twice := repeated(named):
+    twice = repeated(named)
+    if twice:
         raise BadInput(f"{twice} is named twice; a card can be in only one place")
     rest = [card for card in PACK if card not in named]
     stock = len(rest) - len(mine) * (seats - 1) + seat

@@ -68,11 +68,13 @@ def _only_capture(view: View, about: str) -> Move | Question:
     captures = [move for move in view.moves if move.take and about in ("", str(move.card))]
     if not captures:
         raise IllegalMove("nothing can be captured; name a card to drop")
-    return (
-        captures[0]
-        if len(captures) == 1
-        else Question("Which one?", list(map(str, captures)), about)
-    )
+    return _one_of(captures, about)
+
+
+def _one_of(moves: list[Move], about: str = "") -> Move | Question:
+    if len(moves) == 1:
+        return moves[0]
+    return Question("Which one?", list(map(str, moves)), about)
 
 
 def _in_any_order(view: View, named: list[_Named]) -> Move | Question:
@@ -87,14 +89,16 @@ def _in_any_order(view: View, named: list[_Named]) -> Move | Question:
 
 
 def _name(word: str) -> _Named:
-    if rank := parse_rank(word):
+    rank = parse_rank(word)
+    if rank:
         return _Named(rank, None)
     card = parse_card(word)
     return _Named(card.rank, card)
 
 
 def _held(view: View, named: _Named) -> list[Card]:
-    if cards := named.among(view.hand):
+    cards = named.among(view.hand)
+    if cards:
         return cards
     if named.card:
         raise IllegalMove(f"{named.card} is not in your hand, which is {spell(view.hand)}")
@@ -120,7 +124,8 @@ def _drop(view: View, named: list[_Named]) -> Move:
 def _capture(view: View, played: _Named, taken: list[_Named]) -> Move | Question:
     cards = _held(view, played)
     exact = tuple(each.card for each in taken if each.card)
-    if twice := repeated((played.card, *exact) if played.card else exact):
+    twice = repeated(tuple(each.card for each in (played, *taken) if each.card))
+    if twice:
         raise IllegalMove(f"{twice} is named twice")
     for card in exact:
         if card not in view.table:
@@ -129,7 +134,8 @@ def _capture(view: View, played: _Named, taken: list[_Named]) -> Move | Question
     for rank in Counter(ranks) - Counter(card.rank for card in view.table):
         there = any(card.rank == rank for card in view.table)
         raise IllegalMove(f"there is no {'other ' * there}{RANK_NAMES[rank]} on the table")
-    if problem := mismatch(played.rank, ranks, [each.card or each.rank for each in taken]):
+    problem = mismatch(played.rank, ranks, [each.card or each.rank for each in taken])
+    if problem:
         raise IllegalMove(problem)
     meant = [
         move
@@ -138,4 +144,4 @@ def _capture(view: View, played: _Named, taken: list[_Named]) -> Move | Question
         and [card.rank for card in move.take] == sorted(ranks)
         and set(exact) <= set(move.take)
     ]
-    return meant[0] if len(meant) == 1 else Question("Which one?", list(map(str, meant)))
+    return _one_of(meant)

@@ -80,7 +80,7 @@ class Schtoss(BankingGame):
         return View(**fields)
 
     def changes(self, state: game.State, since: int) -> str:
-        """The view with only its latest bets. Each round ends with a cut, or a punter leaving."""
+        """Send the view with only its latest bets. A cut or a leaving punter ends a round."""
         assert isinstance(state, State)
         cuts = sum(move.action == "cut" for _, move in state.log[since:])
         oldest = state.round - cuts - len(state.gone)

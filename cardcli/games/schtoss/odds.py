@@ -17,7 +17,7 @@ class Odds(NamedTuple):
 
 
 def odds(rules: Rules, left: int | None = None, copies: int = 4) -> Odds:
-    """With `left` cards still to be shown, `copies` of them of the punter's rank."""
+    """Work out the odds with `left` cards to come, of which `copies` have the punter's rank."""
     left = rules.pack if left is None else left
     if left % 2 or not 2 <= left <= rules.pack:
         raise BadInput(f"cards come in pairs, so --left is an even number from 2 to {rules.pack}")

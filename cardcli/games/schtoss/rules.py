@@ -51,7 +51,7 @@ class Settlement(NamedTuple):
 
 
 def settlement(shown: Cards, rank: int, rules: Rules) -> Settlement:
-    """Which pair of the cut pack settles a stake on `rank`, and how."""
+    """Say which pair of the cut pack settles a stake on `rank`, and how."""
     if rules.plie == "opening" and shown[0].rank == shown[1].rank:
         return Settlement(0, "plié")
     place = next(place for place, card in enumerate(shown) if card.rank == rank)
@@ -63,4 +63,6 @@ def settlement(shown: Cards, rank: int, rules: Rules) -> Settlement:
 def net_chips(stake: int, how: str, rules: Rules) -> int:
     if how == "given":
         return stake
-    return -stake // 2 if how == "plié" and rules.plie == "half" else -stake
+    if how == "plié" and rules.plie == "half":
+        return -stake // 2
+    return -stake

@@ -127,9 +127,8 @@ class State:
     def _next_punter(self, after: int) -> None:
         self.asking = None
         self.refused = False
-        if waiting := [
-            seat for seat in range(after + 1, len(self.purses)) if seat not in self.gone
-        ]:
+        waiting = [seat for seat in range(after + 1, len(self.purses)) if seat not in self.gone]
+        if waiting:
             if self.purses[0] - sum(self.stakes) >= self.rules.min_stake:
                 self.phase = "stake"
                 self.turn = waiting[0]

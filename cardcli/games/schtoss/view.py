@@ -52,7 +52,7 @@ class View(NamedTuple):
 
 
 def legal(view: View, answer: Move | str) -> Move:
-    """The answer as a well-formed move, if the seat to move may make it."""
+    """Return the answer as a move, or raise IllegalMove if the seat to move may not make it."""
     actions, wanted = _WANTED[view.phase]
     try:
         move = parse_move(str(answer), view.min_stake)

@@ -1,9 +1,9 @@
-"""Where a run's games are played, and what they leave behind."""
+"""What a back end, where a run's games are played, must do, and the batches that it hands on."""
 
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Generator, Iterable
-from dataclasses import dataclass, field, replace
+from collections.abc import Generator, Iterable, Iterator
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from cardcli.engine.referee import Outcome, Referee
@@ -11,6 +11,13 @@ from cardcli.entries.entry import Entry
 from cardcli.errors import Fault
 from cardcli.match.schedule import Match
 from cardcli.records.format import game_line
+
+# Where a batch's games come from.
+PLAYED = "played"
+REUSED = "reused"
+RESUMED = "resumed"
+
+LARGEST_BATCH = 500  # games
 
 
 class Note(NamedTuple):
@@ -39,13 +46,13 @@ class Notes:
 
 @dataclass
 class Batch:
-    """Finished games, in order."""
+    """A batch holds some finished games, in order."""
 
     outcomes: list[Outcome] = field(default_factory=list)
     lines: list[str] = field(default_factory=list)  # of the record, if there is one
     notes: list[Note] = field(default_factory=list)
     seconds: float = 0.0  # that they took to play
-    is_old: bool = False  # they come from a record
+    origin: str = PLAYED
     move_times: list[tuple[str, float]] = field(default_factory=list)  # by name, if asked for
 
     def add(self, referee: Referee, number: int, deal: int, recorded: bool) -> None:
@@ -53,16 +60,37 @@ class Batch:
         if recorded:
             self.lines.append(game_line(referee, number, deal))
 
-    def with_moves(self) -> list[Outcome]:
-        pairs = zip(self.outcomes, self.lines, strict=True)
-        return [outcome._replace(moves=json.loads(line)["moves"]) for outcome, line in pairs]
+    def add_moves(self) -> None:
+        """Give each outcome the moves in its line of the record, since grades compare them."""
+        for place, line in enumerate(self.lines):
+            self.outcomes[place] = self.outcomes[place]._replace(moves=json.loads(line)["moves"])
 
-    def part(self, start: int, stop: int) -> "Batch":
-        outcomes = self.outcomes[start:stop]
-        first = outcomes[0].number
-        last = outcomes[-1].number
-        notes = [note for note in self.notes if first <= note.number <= last]
-        return replace(self, outcomes=outcomes, lines=self.lines[start:stop], notes=notes)
+    def cut_after(self, count: int) -> None:
+        """Keep only the first `count` games."""
+        del self.outcomes[count:]
+        del self.lines[count:]
+        self.notes = self._notes_of(self.outcomes[0].number, self.outcomes[-1].number)
+
+    def one_by_one(self) -> Iterator["Batch"]:
+        """Yield a batch for each game."""
+        for place, outcome in enumerate(self.outcomes):
+            notes = self._notes_of(outcome.number, outcome.number)
+            yield Batch([outcome], self.lines[place : place + 1], notes)
+
+    def _notes_of(self, first: int, last: int) -> list[Note]:
+        return [note for note in self.notes if first <= note.number <= last]
+
+
+def batches_of_record(outcomes: Iterable[Outcome]) -> Iterator[Batch]:
+    """Group the games of a resumed record. A fault may retire an entry, so it ends its batch."""
+    batch = Batch(origin=RESUMED)
+    for outcome in outcomes:
+        batch.outcomes.append(outcome)
+        if any(outcome.faults) or len(batch.outcomes) == LARGEST_BATCH:
+            yield batch
+            batch = Batch(origin=RESUMED)
+    if batch.outcomes:
+        yield batch
 
 
 class Backend(ABC):
@@ -73,13 +101,13 @@ class Backend(ABC):
         """Start a bot. Returns why it cannot play, if it cannot, and what it printed."""
 
     def prepare(self, match: Match) -> None:  # noqa: B027
-        """The last chance to raise BadInput, now that the match is settled."""
+        """Get ready for the match, which is now settled. This is the last chance for BadInput."""
 
     @abstractmethod
     def play(
         self, match: Match, numbers: Iterable[int], count: int, recorded: bool
     ) -> Generator[Batch, None, None]:
-        """The games, in order. `count` is about how many they are."""
+        """Yield the games of these `numbers`, in order. `count` is about how many they are."""
 
     @abstractmethod
     def close(self) -> list[Note]:

@@ -54,20 +54,21 @@ def command(
     configs = read_tables(tables, given, robot)
     if password:
         secret = _asked_password()
-    folder = None if record is None else Path(record)
-    if folder:
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise BadInput(
-                f"--record takes a folder here, and {record}: {error.strerror}"
-            ) from None
+    folder = None if record is None else _made_folder(record)
     server = Server(configs, seed, folder, secret)
     try:
         asyncio.run(server.serve(host, port))
     finally:
         if "seed" not in given and any(table.deals for table in server.tables):
             terminal.say(f"Seed: {seed}")
+
+
+def _made_folder(path: str) -> Path:
+    try:
+        Path(path).mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise BadInput(f"--record takes a folder here, and {path}: {error.strerror}") from None
+    return Path(path)
 
 
 def _asked_password() -> str:

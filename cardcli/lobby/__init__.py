@@ -1,1 +1,1 @@
-"""Shared tables: seating rules with no I/O, the server and the client."""
+"""The lobby is a server of shared tables, and the client that joins it."""

@@ -1,6 +1,7 @@
-"""`join`: what `nc` does; and at a terminal, line editing and a seat that outlasts the line."""
+"""`join` does what `nc` does. At a terminal it also edits lines, and mends a lost connection."""
 
 import os
+import shutil
 import socket
 import sys
 import threading
@@ -8,14 +9,14 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from getpass import getpass
+from textwrap import wrap
 
 from cardcli.engine.game import Display
 from cardcli.engine.prompt import QUIT
 from cardcli.errors import BadInput, Quit, RunFailed
 from cardcli.lobby import protocol
-from cardcli.lobby.own_files import SavedToken, keep_game
 from cardcli.lobby.protocol import PASSWORD_VARIABLE
-from cardcli.lobby.screen import above_the_prompt
+from cardcli.lobby.saved import SavedToken, keep_game
 from cardcli.system import signals, terminal
 from cardcli.system.line_input import ask, edited_line, line_editor
 
@@ -23,10 +24,12 @@ _PROMPT = "> "
 _PING_SECONDS = 2
 _MOST_SILENCE = 8  # seconds, after which the line is taken to be frozen
 _RECONNECT_SECONDS = 120
+_OPEN_A_ROW = "\x1bD\x1b[A\x1b7\x1b[L\r"  # make room, save the cursor, and insert a row
+_BACK_TO_THE_PROMPT = "\x1b8\x1b[B"
 
 
 class Link:
-    """One connection to the server."""
+    """A Link is one connection to the server."""
 
     def __init__(self, host: str, port: int) -> None:
         try:
@@ -44,7 +47,7 @@ class Link:
 
     def _arriving(self) -> Iterator[str]:
         with suppress(OSError), self.socket, self.socket.makefile("rb") as stream:
-            while data := stream.readline(1 << 16):
+            for data in iter(lambda: stream.readline(1 << 16), b""):
                 if data.endswith(b"\n"):  # else it was cut short
                     self.last = data.decode(errors="replace").rstrip("\r\n")
                     yield self.last
@@ -60,16 +63,20 @@ class Link:
 
 
 class Client:
-    """A visit to a lobby, from this terminal."""
+    """A Client makes one visit to a lobby, from this terminal."""
 
     def __init__(self, host: str, port: int) -> None:
         self.address = host, port
         self.link = Link(host, port)
         self.saved = SavedToken(self.link.address)
         self.at_terminal = terminal.is_terminal(sys.stdin)
-        self.name = self.password = ""
+        self.name = ""
+        self.password = ""
         self.show: Callable[[str], None] = lambda line: terminal.show(line, signs=False)
-        self.is_in = self.awaits_token = self.ended = self.quitting = False
+        self.is_in = False
+        self.awaits_token = False
+        self.ended = False  # nothing more will arrive
+        self.quitting = False
 
     def visit(self, name: str | None) -> None:
         if self.at_terminal:
@@ -97,7 +104,7 @@ class Client:
             raise RunFailed("the server ended the connection; `cardcli join` again to go back")
 
     def _give_up_token(self) -> None:
-        """Only once the server has said goodbye, for a `quit` may be lost with the line."""
+        """Delete the token only after the server's goodbye, as a `quit` may be lost on the way."""
         if self.saved.token and self.quitting:
             self.link.is_over.wait(1)
         if self.link.was_dismissed:
@@ -108,16 +115,22 @@ class Client:
             )
 
     def _introduce(self, name: str | None, can_ask: bool) -> bool:
-        """By the token, or failing that by the name. Says whether the server let us in."""
+        """Offer the token, and failing that the name. Say whether the server let us in."""
         link = self.link
-        answers = [f"rejoin {self.saved.token}" if self.saved.token else "", name]
+        answers = []
+        if self.saved.token:
+            answers.append(f"rejoin {self.saved.token}")
+        if name:
+            answers.append(name)
         for line in link.lines:
             if line == protocol.ASK_NAME:
-                if answer := next(filter(None, answers), None):
-                    answers.remove(answer)
-                elif not can_ask:
+                if answers:
+                    answer = answers.pop(0)
+                elif can_ask:
+                    answer = _answer(f"{line} ", "give --name")
+                else:
                     return False
-                link.send(answer := answer or _answer(f"{line} ", "give --name"))
+                link.send(answer)
                 self.quitting |= _is_quit(answer)
             elif line == protocol.ASK_PASSWORD:
                 if can_ask:
@@ -129,7 +142,7 @@ class Client:
             else:
                 self.show(line)
                 if line.startswith(protocol.WELCOME):
-                    self._settle_in(line.partition(", ")[2].split(" ")[0].removesuffix("."))
+                    self._settle_in(_name_in(line))
                     return True
         return False
 
@@ -160,7 +173,8 @@ class Client:
             self.link.socket.settimeout(_MOST_SILENCE)
             self.link.send("terminal")
         elif line.startswith(protocol.FINISHED_GAME):
-            if told := keep_game(line.removeprefix(protocol.FINISHED_GAME)):
+            told = keep_game(line.removeprefix(protocol.FINISHED_GAME))
+            if told:
                 self.show(told)
         elif line != protocol.PONG:
             self.show(line)
@@ -175,15 +189,14 @@ class Client:
                 self.link = Link(*self.address)
                 if self._introduce(self.name, can_ask=False):
                     return True
-                if self.link.was_dismissed or (
-                    self.link.last == protocol.ASK_NAME and not self.saved.token
-                ):
+                name_is_refused = self.link.last == protocol.ASK_NAME and not self.saved.token
+                if self.link.was_dismissed or name_is_refused:
                     return False
             time.sleep(1)
         return False
 
     def _ping(self) -> None:
-        """Only by these can either side tell a frozen line from a slow player."""
+        """Only by pings can either side tell a frozen line from a slow player."""
         while True:
             time.sleep(_PING_SECONDS)
             link = self.link
@@ -210,15 +223,18 @@ class Client:
         self._end_of_input()
 
     def _converse(self) -> None:
+        """Let the person edit a line, while the server's lines arrive above it."""
+
         def listen() -> None:
             self._listen()
             self.ended = True
             if not self.quitting:
                 signals.interrupt_typing()
 
-        self.show = lambda line: terminal.emit(above_the_prompt(line))
+        self.show = lambda line: terminal.emit(_above_the_prompt(line))
         # A long line scrolls sideways, so the cursor's row is always the prompt's.
-        if editor := line_editor():
+        editor = line_editor()
+        if editor:
             editor.parse_and_bind("set horizontal-scroll-mode on")
         listener = threading.Thread(target=listen, daemon=True)
         try:
@@ -233,6 +249,29 @@ class Client:
             if not self.ended:
                 raise
         listener.join(2 if self.quitting else 0)
+
+
+def _above_the_prompt(line: str) -> str:
+    """Return codes that show a line above what is being typed, without readline's knowing.
+
+    A long line goes on in indented rows, so that no part of it can pass for a line of its own.
+    """
+    columns = shutil.get_terminal_size().columns
+    text = terminal.fit(line)
+    rows = [text]
+    if len(text) >= columns:
+        rows = wrap(text, columns - 1, subsequent_indent="    ")
+    is_chat = line.startswith("<")
+    if not is_chat:
+        signs = not line.startswith("Your move")
+        rows = [terminal.with_cards(row, sys.stderr, signs) for row in rows]
+    return "".join(_OPEN_A_ROW + row + _BACK_TO_THE_PROMPT for row in rows)
+
+
+def _name_in(welcome: str) -> str:
+    """Return the name in a line such as "Welcome back, Ada."."""
+    after_comma = welcome.partition(", ")[2]
+    return after_comma.split(" ")[0].removesuffix(".")
 
 
 def _is_quit(line: str) -> bool:

@@ -1,4 +1,4 @@
-"""What a guest can type once they are in: the list of tables, joining, and chat."""
+"""These commands are what a guest can type once they are in: listing, joining, chat and more."""
 
 import asyncio
 import secrets
@@ -8,24 +8,25 @@ from cardcli.coach.text import game_review
 from cardcli.engine.game import Display
 from cardcli.engine.prompt import QUIT
 from cardcli.errors import Quit
-from cardcli.lobby.coach import Coach
+from cardcli.lobby.adviser import Adviser
 from cardcli.lobby.guest import Guest
-from cardcli.lobby.help import help_for
-from cardcli.lobby.listing import about, listing
+from cardcli.lobby.listings import describe, help_for, list_tables
 from cardcli.lobby.live_game import HOW_TO_TALK
-from cardcli.lobby.pause import READY
 from cardcli.lobby.protocol import PONG, YOUR_TOKEN
 from cardcli.lobby.table import Table
 from cardcli.wording import listed, wrapped
 
 _MOST_SILENCE = 30.0  # seconds, after a `ping`
+_READY = ("", "deal", "ready", "y", "yes")
+_TO_SIT = ("yes", "y", "sit")
+_TO_WATCH = ("no", "n", "watch")
 
 
 class Commands:
-    """Answers the lines that one guest types."""
+    """Commands answers the lines that one guest types."""
 
     def __init__(
-        self, guest: Guest, tables: Sequence[Table], guests: Collection[Guest], reviews: Coach
+        self, guest: Guest, tables: Sequence[Table], guests: Collection[Guest], reviews: Adviser
     ) -> None:
         self.guest = guest
         self.tables = tables
@@ -36,8 +37,10 @@ class Commands:
 
     @property
     def table(self) -> Table | None:
-        """A table can also send a guest away, when their time runs out."""
-        return self._table if self._table and self.guest in self._table.seating.everyone else None
+        """The guest is at this table, unless it has sent them away because time ran out."""
+        if self._table and self.guest in self._table.everyone():
+            return self._table
+        return None
 
     def hear(self, line: str) -> None:
         guest = self.guest
@@ -47,12 +50,13 @@ class Commands:
         if word in QUIT:
             raise Quit
         if word == "tables":
-            guest.send(listing(self.tables))
+            guest.send(list_tables(self.tables))
         elif word == "width" and rest.isdecimal():
             guest.width = max(min(int(rest) - 2, Display.width), 30)
+        elif word == "who" and table:
+            guest.send(describe(table))
         elif word == "who":
-            here = ", ".join(each.name for each in self.guests)
-            guest.send(about(table) if table else f"On this server: {here}.")
+            guest.send(f"On this server: {', '.join(each.name for each in self.guests)}.")
         elif word == "join":
             self._join(rest)
         elif word in ("help", "?"):
@@ -74,14 +78,14 @@ class Commands:
             self._say(table, rest)
         elif word == "leave":
             self.leave()
-            guest.send(f"You left table {table.number}.\n{listing(self.tables)}")
+            guest.send(f"You left table {table.number}.\n{list_tables(self.tables)}")
         elif word in ("sit", "watch"):
             self._change_mind(table, word == "sit")
         elif word == "level":
             self._level(table, rest.lower())
         elif word == "bank" and not rest:
             self._bank(table)
-        elif table.pause and word in READY and not rest:
+        elif table.pause.is_on and word in _READY and not rest:
             table.ready(guest)
         elif word in ("wait", "deal"):
             if guest.within_chat_limit():
@@ -93,17 +97,20 @@ class Commands:
         elif word == "rules":
             guest.send(wrapped(table.game.how_to_play(), guest.width))
         else:
-            if table.pause:
-                table.show(guest)
-            elif table.is_waiting:
-                guest.send("This table is waiting for friends. `deal` starts the game.")
-            else:
-                guest.send("No game is being played here. `sit` starts one.")
+            self._say_why_no_game(table)
             if rest:
                 guest.send(HOW_TO_TALK)
 
+    def _say_why_no_game(self, table: Table) -> None:
+        if table.pause.is_on:
+            table.show(self.guest)
+        elif table.is_waiting:
+            self.guest.send("This table is waiting for friends. `deal` starts the game.")
+        else:
+            self.guest.send("No game is being played here. `sit` starts one.")
+
     def _set_up(self, word: str) -> None:
-        """What a client asks for."""
+        """Answer a word that a client sends for itself."""
         guest = self.guest
         assert guest.connection
         if word == "token":
@@ -121,11 +128,12 @@ class Commands:
         def pass_on(review: "asyncio.Future[str]") -> None:
             if not review.cancelled():
                 guest.send(wrapped(review.result(), guest.width))
-                if self.table and self.table.pause:
+                if self.table and self.table.pause.is_on:
                     self.table.show(guest)
 
         guest = self.guest
-        if (last := guest.last_game) is None:
+        last = guest.last_game
+        if last is None:
             return guest.send("`review` is for a game of Koltsina that you have finished here.")
         if self.table:
             self.table.pause.lengthen(guest)
@@ -138,7 +146,8 @@ class Commands:
 
     def _level(self, table: Table, level: str) -> None:
         guest = self.guest
-        if not (levels := table.game.levels):
+        levels = table.game.levels
+        if not levels:
             guest.send("This table's game has no levels.")
         elif guest not in table.seating.seated:
             guest.send("Only those who have a seat can set the level.")
@@ -149,9 +158,10 @@ class Commands:
 
     def _bank(self, table: Table) -> None:
         guest = self.guest
+        holder = table.holder
         if table.bank is None:
             guest.send("This table's game has no bank.")
-        elif (holder := table.bank.holder) and holder is not guest:
+        elif holder and holder is not guest:
             guest.send(f"{holder.name} holds the bank, until they type `bank` again or leave.")
         elif guest.within_chat_limit():
             table.pass_bank(None if holder else guest)
@@ -167,14 +177,14 @@ class Commands:
         elif self.table:
             self.guest.send(f"You are at table {self.table.number}; `leave` it first.")
         else:
-            self.asked = table = self.tables[int(number) - 1]
-            self.guest.send(f"{about(table)}\nDo you want to sit and play? (yes or no)")
+            self.asked = self.tables[int(number) - 1]
+            self.guest.send(f"{describe(self.asked)}\nDo you want to sit and play? (yes or no)")
 
     def _answer(self, table: Table, word: str) -> None:
         if word == "leave":
             self.asked = None
-            self.guest.send(listing(self.tables))
-        elif word not in ("yes", "y", "sit", "no", "n", "watch"):
+            self.guest.send(list_tables(self.tables))
+        elif word not in _TO_SIT + _TO_WATCH:
             self.guest.send("Answer `yes` to sit and play, or `no` to watch.")
         elif self.guest.within_chat_limit():
             self._table = table
@@ -183,31 +193,36 @@ class Commands:
             self.guest.send(
                 f"{table.game.how_to_play(short=True)}\nType `rules` or `help` at any time."
             )
-            (table.sit if word in ("yes", "y", "sit") else table.watch)(self.guest)
-
-    def _change_mind(self, table: Table, to_sit: bool) -> None:
-        if table.bank and table.bank.holder is self.guest:
-            if not self.guest.within_chat_limit():
-                return
-            table.pass_bank(None)
-            if to_sit == (self.guest in table.seating.sitters):
-                return
-        if to_sit == (self.guest in table.seating.sitters):
-            self.guest.send(
-                "You have already " + ("asked for a seat." if to_sit else "chosen to watch.")
-            )
-        elif self.guest.within_chat_limit():
-            if to_sit:
+            if word in _TO_SIT:
                 table.sit(self.guest)
             else:
-                table.leave(self.guest, "stood up")
                 table.watch(self.guest)
+
+    def _change_mind(self, table: Table, to_sit: bool) -> None:
+        """Answer `sit` or `watch`. Either word also gives the bank up."""
+        guest = self.guest
+        held_bank = table.holder is guest
+        if held_bank:
+            if not guest.within_chat_limit():
+                return
+            table.pass_bank(None)
+        sits = guest in table.seating.sitters
+        if to_sit == sits:
+            if not held_bank:
+                done = "asked for a seat" if sits else "chosen to watch"
+                guest.send(f"You have already {done}.")
+        elif guest.within_chat_limit():
+            if to_sit:
+                table.sit(guest)
+            else:
+                table.leave(guest, "stood up")
+                table.watch(guest)
 
     def _say(self, table: Table, text: str) -> None:
         if not text:
             self.guest.send("Type `say` and then your words.")
         elif self.guest.within_chat_limit():
-            table.chat.say(self.guest, text)
+            table.messages.chat(self.guest, text)
 
     def leave(self, how: str = "left") -> None:
         if self.table:
@@ -215,13 +230,13 @@ class Commands:
             self.guest.missed.clear()
 
     def show_again(self) -> None:
-        """After `rejoin`."""
+        """Show a guest who has rejoined what they missed, and where they are."""
         guest = self.guest
         if guest.missed:
             guest.send("\n".join(["Since your last move:", *guest.missed]))
         if self.table:
-            guest.send(about(self.table))
+            guest.send(describe(self.table))
             self.table.show(guest)
         else:
             self.asked = None
-            guest.send(listing(self.tables))
+            guest.send(list_tables(self.tables))

@@ -1,4 +1,4 @@
-"""The tables that a server offers: the usual three, or those of a --tables file."""
+"""A server offers the usual three tables, or those of a --tables file."""
 
 import math
 from collections.abc import Iterable, Mapping
@@ -26,7 +26,7 @@ MOVE_TIME = 60.0
 
 @dataclass(frozen=True)
 class TableConfig:
-    """One of the server's tables."""
+    """A TableConfig describes one of the server's tables."""
 
     name: str
     setup: TableSetup
@@ -36,12 +36,12 @@ class TableConfig:
 
     @property
     def capacity(self) -> int:
-        """How many people can play."""
+        """This many people can play."""
         setup = self.setup
         return setup.entrants * (setup.seats - setup.croupiers) // setup.players
 
     def robots_of(self, level: str, taken: Iterable[str]) -> tuple[Entry, ...]:
-        """With no `level`, the table's own. The others' names avoid those that are `taken`."""
+        """Return the robots of a `level`, with names that are not `taken`; or the table's own."""
         if not level:
             return self.robots
         game = self.setup.game
@@ -56,16 +56,12 @@ def read_tables(path: str | None, given: Given, robot: str | None) -> list[Table
     problems = Problems()
     rules = given["rules"].pairs("--rule") if "rules" in given else {}
     if path is None:
-        usual = [
-            {"game": name, "seats": seats}
-            for name in games.names()
-            for seats in _usual_sizes(games.find(name), rules)
-        ]
-        root = Node.of(usual, "")
+        root = _usual_tables(rules)
     else:
         root = read_yaml(path, "`tables:` and `- {game: koltsina, seats: 4}`")
     if isinstance(root.value, dict):
-        root = root.settings("the file", ["tables"], problems).get("tables", Node([], root.where))
+        keys = root.settings("the file", ["tables"], problems)
+        root = keys.get("tables", Node([], root.where))
         problems.check()
     with at(root.where):
         nodes = root.items("`tables`")
@@ -74,7 +70,7 @@ def read_tables(path: str | None, given: Given, robot: str | None) -> list[Table
     configs = []
     for node in nodes:
         with problems.at(""):
-            configs.append(_table(node, given, robot))
+            configs.append(_table(node, _options_for(node, given, robot)))
     problems.check()
     known = dict.fromkeys(name for each in configs for name in each.setup.game.rules)
     for key in rules:
@@ -87,12 +83,20 @@ def read_tables(path: str | None, given: Given, robot: str | None) -> list[Table
 
 
 def _rules_of(game_type: type[Game], rules: Mapping[str, Node]) -> dict[str, Node]:
-    """Those of --rule that this game has."""
+    """Return those of the --rule options that this game has."""
     return {key: value for key, value in rules.items() if key in game_type().rules}
 
 
+def _usual_tables(rules: Mapping[str, Node]) -> Node:
+    tables = []
+    for name in games.names():
+        for seats in _usual_sizes(games.find(name), rules):
+            tables.append({"game": name, "seats": seats})
+    return Node.of(tables, "")
+
+
 def _usual_sizes(game_type: type[Game], rules: Mapping[str, Node]) -> list[int]:
-    """Largest first. Where people come and go, the largest will do for all."""
+    """Return the sizes, largest first. Where people come and go, the largest will do for all."""
     own = {key: node.value for key, node in _rules_of(game_type, rules).items()}
     with at("--rule"):
         game = game_type(game_type.rules_type.of(own))
@@ -100,7 +104,8 @@ def _usual_sizes(game_type: type[Game], rules: Mapping[str, Node]) -> list[int]:
     return sizes[:1] if game.has_bank else sizes
 
 
-def _table(node: Node, given: Given, chosen_robot: str | None) -> TableConfig:
+def _options_for(node: Node, given: Given, chosen_robot: str | None) -> Given:
+    """Return the command's options as they apply to the game of one table."""
     game_type = read_settings({}, Problems(), node, "table").game
     if game_type and "rules" in given:
         own = _rules_of(game_type, given["rules"].pairs("--rule"))
@@ -109,6 +114,10 @@ def _table(node: Node, given: Given, chosen_robot: str | None) -> TableConfig:
             given["rules"] = Node(own, "--rule")
     if chosen_robot and game_type and not game_type.has_bank:
         given = {**given, "robot": Node(chosen_robot, "--robot", plain=False)}
+    return given
+
+
+def _table(node: Node, given: Given) -> TableConfig:
     with Problems() as problems:
         settings = read_settings(given, problems, node, "table")
         game = game_of(settings, problems)

@@ -1,4 +1,4 @@
-"""One connection, and the limits that keep it from troubling the others."""
+"""A connection carries lines, within limits that keep it from troubling the others."""
 
 import asyncio
 import socket
@@ -19,38 +19,38 @@ class Dropped(Exception):
 
 
 class RateLimit:
-    """Allows a `burst` of lines at once, and after that `rate` a second."""
+    """A RateLimit allows a `burst` of lines at once, and after that `rate` a second."""
 
     def __init__(self, burst: int, rate: float) -> None:
         self.burst = burst
         self.rate = rate
-        self.tokens = float(burst)
+        self.allowed = float(burst)
         self.then = monotonic()
 
     def wait(self) -> float:
-        """Seconds until there is a token."""
+        """Return the seconds until the next line is allowed."""
         now = monotonic()
-        self.tokens = min(self.burst, self.tokens + (now - self.then) * self.rate)
+        self.allowed = min(self.burst, self.allowed + (now - self.then) * self.rate)
         self.then = now
-        return max(0.0, (1 - self.tokens) / self.rate)
+        return max(0.0, (1 - self.allowed) / self.rate)
 
     def take(self) -> bool:
-        """Use a token, if there is one."""
+        """Count a line if it is allowed now, and say whether it is."""
         if self.wait():
             return False
-        self.tokens -= 1
+        self.allowed -= 1
         return True
 
 
 class Connection:
-    """One client's socket. Reading from one that is lost raises OSError."""
+    """A Connection is one client's socket. Reading from one that is lost raises OSError."""
 
     def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         self.reader = reader
         self.writer = writer
         self.address = str((writer.get_extra_info("peername") or ["?"])[0])
         self.lines = RateLimit(*LINES)
-        self.over = 0
+        self.over = 0  # lines in a row that had to wait
         self.most_silence: float | None = None  # seconds, for a client that pings
         self.whole_lines = False  # for one that may rejoin: `7 500`, cut short, is another move
         self.unsent: list[str] = []
@@ -62,14 +62,14 @@ class Connection:
             connection.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 1 << 16)
 
     def send(self, text: str) -> None:
-        """Never waits. All that one event says goes out together."""
+        """Send a line without waiting. All that one event says goes out together."""
         if self.reason is None:
             if not self.unsent:
                 asyncio.get_running_loop().call_soon(self._flush)
             self.unsent.append(text)
 
     def send_unless_behind(self, text: str) -> None:
-        """For what others cause, which must never cost a slow reader their seat."""
+        """Send what others cause, which must never cost a slow reader their seat."""
         if self.writer.transport.get_write_buffer_size() < _BEHIND:
             self.send(text)
 
@@ -100,7 +100,7 @@ class Connection:
                 raise Dropped("a line was longer than the limit of 1 KB") from None
             if not data or (self.whole_lines and not data.endswith(b"\n")):
                 raise ConnectionResetError
-            self.lines.tokens -= 1
+            self.lines.allowed -= 1
             try:
                 return data.decode("utf-8-sig").strip()
             except UnicodeDecodeError:

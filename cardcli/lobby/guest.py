@@ -1,4 +1,4 @@
-"""A person in the lobby, who with a token can outlast their connection."""
+"""A guest is a person in the lobby, who with a token can outlast their connection."""
 
 import asyncio
 from collections import deque
@@ -6,14 +6,14 @@ from collections.abc import Callable
 
 from cardcli.engine.game import Display
 from cardcli.lobby.connection import Connection, RateLimit
-from cardcli.lobby.finished_game import FinishedGame
+from cardcli.lobby.finished_games import FinishedGame
 
 PUBLIC_LINES = 20, 2.0  # lines that others see, such as chat: at once, and then a second
 _MOST_MISSED = 20
 
 
 class Guest:
-    """A name on the server. What is sent while they are away is lost."""
+    """A Guest is a name on the server. What is sent while they are away is lost."""
 
     def __init__(self, name: str, connection: Connection, forget: Callable[["Guest"], None]):
         """`forget` makes the server free the name and the token."""
@@ -39,7 +39,7 @@ class Guest:
             self.connection.send_unless_behind(text)
 
     def tell(self, text: str) -> None:
-        """News of the game, which is sent again if they rejoin."""
+        """Send news of the game, which is sent again if they rejoin."""
         self.send(text)
         self.remember(text)
 
@@ -53,7 +53,7 @@ class Guest:
             return False
         return True
 
-    def finish(self, game: FinishedGame | None) -> None:
+    def set_last_game(self, game: FinishedGame | None) -> None:
         if self.review:
             self.review.cancel()
         self.review = None

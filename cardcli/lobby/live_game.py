@@ -1,4 +1,4 @@
-"""One game at a shared table, moved on by typed lines, timers and robots."""
+"""A game at a shared table is moved on by typed lines, timers and robots."""
 
 import asyncio
 import math
@@ -9,7 +9,7 @@ from cardcli.engine.game import BankingGame, BankingState, Display
 from cardcli.engine.prompt import COMMANDS, Prompt
 from cardcli.engine.referee import Referee
 from cardcli.errors import Fault
-from cardcli.lobby.coach import Coach
+from cardcli.lobby.adviser import Adviser
 from cardcli.lobby.config import TableConfig
 from cardcli.lobby.guest import Guest
 from cardcli.lobby.robots import Robots
@@ -26,12 +26,12 @@ def _is_talk(line: str) -> bool:
 
 
 class LiveTable(Protocol):
-    """The table, as its game sees it."""
+    """This is the table, as its game sees it."""
 
     number: int
     config: TableConfig
     robots: Robots
-    hints: Coach
+    hints: Adviser
 
     def everyone(self) -> list[Guest]: ...
 
@@ -43,7 +43,7 @@ class LiveTable(Protocol):
 
 
 class LiveGame:
-    """Waits for the seat to move, and is the referee's audience."""
+    """A LiveGame waits for the seat to move, and is the referee's audience."""
 
     def __init__(self, table: LiveTable, referee: Referee, seats: dict[Guest, int]) -> None:
         self.table = table
@@ -86,7 +86,7 @@ class LiveGame:
             self._tell_turn([guest])
 
     def will_time(self, guest: Guest) -> bool:
-        """Whether a clock is sure to run out on a guest who stays silent."""
+        """Say whether a clock is sure to run out on a guest who stays silent."""
         if guest not in self.seats or self.table.config.setup.people_time == math.inf:
             return False
         is_croupier = self.game.has_bank and self.seats[guest] == 0
@@ -97,13 +97,14 @@ class LiveGame:
         return self.referee.display
 
     def _tell_turn(self, guests: list[Guest]) -> None:
-        if (seat := self.state.turn) is not None:
+        seat = self.state.turn
+        if seat is not None:
             for guest in guests:
                 if self.seats.get(guest) != seat:
                     guest.send(f"It is {self.referee.names[seat]}'s turn.")
 
     def hear(self, guest: Guest, line: str) -> None:
-        """Whatever the local prompt takes."""
+        """Answer a line, which may be anything that the local prompt takes."""
         seat = self.seats.get(guest)
         self.referee.display.width = guest.width
         if line.lower() == "hint" and not self.table.config.hints:
@@ -114,13 +115,17 @@ class LiveGame:
             self._tell_turn([guest])
         elif line.lower() == "hint":
             self._hint(guest, self.prompt)
-        elif reply := self.prompt.feed(line, guest.at_terminal):
-            guest.send(f"{reply}\n{self.referee.display.question()}:")
         else:
-            if guest.connection:  # a move is never a flood: it has to wait for its turn
-                guest.connection.lines.tokens += 1
-            guest.missed.clear()
-            self._move(self.prompt.move)
+            self._hear_move(guest, self.prompt, line)
+
+    def _hear_move(self, guest: Guest, prompt: Prompt, line: str) -> None:
+        reply = prompt.feed(line, guest.at_terminal)
+        if reply:
+            return guest.send(f"{reply}\n{self.referee.display.question()}:")
+        if guest.connection:  # a move is never a flood: it has to wait for its turn
+            guest.connection.lines.allowed += 1
+        guest.missed.clear()
+        self._move(prompt.move)
 
     def _hint(self, guest: Guest, prompt: Prompt) -> None:
         def pass_on(hint: "asyncio.Future[str]") -> None:
@@ -148,9 +153,11 @@ class LiveGame:
 
     def _next_turn(self) -> None:
         self.stop_waiting()
-        if (seat := self.state.turn) is None:
-            self.table.finish(self)
-        elif guest := next((each for each, own in self.seats.items() if own == seat), None):
+        seat = self.state.turn
+        if seat is None:
+            return self.table.finish(self)
+        guest = self._guest_in(seat)
+        if guest:
             self.prompt = Prompt(self.referee, seat)
             self.show(guest)
             self._start_clock(guest)
@@ -161,12 +168,17 @@ class LiveGame:
             self._move_for_absent_punter()
         else:
             self._tell_turn(self.table.everyone())
-            self.awaited.append(thought := self.table.robots.choose(self.state, seat))
+            thought = self.table.robots.choose(self.state, seat)
+            self.awaited.append(thought)
             thought.add_done_callback(lambda _: self._robot_answered(seat, thought))
+
+    def _guest_in(self, seat: int) -> Guest | None:
+        return next((guest for guest, own in self.seats.items() if own == seat), None)
 
     def _move_for_absent_punter(self) -> None:
         move = cast(BankingState, self.state).absent_move()
-        self.referee.audience = None if move == "leave" else self  # the table has been told
+        if move == "leave":  # the table has been told
+            self.referee.audience = None
         self.referee.move(move)
         self.referee.audience = self
         self._next_turn()
@@ -178,7 +190,8 @@ class LiveGame:
             if not guest.connection:
                 guest.forget(guest)
 
-        if (limit := self.table.config.setup.people_time) < math.inf:
+        limit = self.table.config.setup.people_time
+        if limit < math.inf:
             later = asyncio.get_running_loop().call_later
             left = min(_WARNING_SECONDS, limit / 2)
             warning = f"Hurry: {left:g} s left for your move."
@@ -188,7 +201,8 @@ class LiveGame:
         if thought not in self.awaited:  # the game was abandoned
             return
         try:
-            if isinstance(answer := thought.result(), Fault):
+            answer = thought.result()
+            if isinstance(answer, Fault):
                 raise answer
             if answer is not None:
                 return self._move(answer)

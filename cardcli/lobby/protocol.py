@@ -1,4 +1,6 @@
-"""The little that the client must know of the server."""
+"""The server and the client agree on these: addresses, certain lines, and the form of a name."""
+
+import unicodedata
 
 from cardcli.errors import BadInput
 from cardcli.parse import whole
@@ -17,15 +19,22 @@ YOUR_TOKEN = "Your token: "
 PONG = "@pong"
 FINISHED_GAME = "@game "  # then a record's two lines, with a tab between them
 
+LONGEST_NAME = 20
+_LOOK_ALIKE = str.maketrans(
+    "АВЕКМНОРСТУХΑΒΕΖΗΙΚΜΝΟΡΤΥΧаеорсухіѕјον", "ABEKMHOPCTYXABEZHIKMNOPTYXaeopcyxisjov"
+)
+_BLANK_LETTERS = "\u115f\u1160\u3164\uffa0"
+
 
 def host_and_port(host: str, port: int) -> str:
     return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
 
 
 def parse_address(text: str) -> tuple[str, int]:
-    """HOST:PORT, or either alone."""
+    """Read HOST:PORT, or either part alone."""
     host, colon, port = text.rpartition(":")
-    if (not colon and not text.isdecimal()) or text.endswith("]"):
+    is_bare_name = not colon and not text.isdecimal()
+    if is_bare_name or text.endswith("]"):
         host = text
         port = str(PORT)
     if "/" in host:
@@ -35,3 +44,19 @@ def parse_address(text: str) -> tuple[str, int]:
 
 def goodbye(reason: str) -> str:
     return f"{GOODBYE}: {reason}."
+
+
+def is_a_name(name: str) -> bool:
+    """A name is one word, so that no line which starts with one can pass for another kind."""
+    return (
+        0 < len(name) <= LONGEST_NAME
+        and name[0].isalnum()
+        and all(unicodedata.category(letter)[0] in "LMN" or letter in "-_.'" for letter in name)
+        and not set(name) & set(_BLANK_LETTERS)
+    )
+
+
+def normalized(name: str) -> str:
+    """Return a form that is the same for names that a reader could mistake for each other."""
+    letters = unicodedata.normalize("NFKD", name).translate(_LOOK_ALIKE).casefold()
+    return "".join(letter for letter in letters if unicodedata.category(letter) != "Mn")

@@ -1,4 +1,4 @@
-"""Thinking happens in other processes, each awaited by a thread, so that nobody is held up."""
+"""Robots think in other processes, each awaited by a thread, so that nobody is held up."""
 
 import asyncio
 from collections.abc import Mapping, Sequence
@@ -15,19 +15,18 @@ from cardcli.system import terminal
 
 
 class Robots:
-    """The robots of one table. Its one thread does things in the order that they were asked."""
+    """These are the robots of one table. One thread does things in the order they were asked."""
 
     def __init__(self, setup: TableSetup, launcher: Launcher) -> None:
-        self.cache = BotCache(
-            BotSetup(setup.game, setup.bot_time, terminal.quote, here=()), launcher
-        )
+        bot_setup = BotSetup(setup.game, setup.bot_time, terminal.quote, here=())
+        self.cache = BotCache(bot_setup, launcher)
         self.thread = ThreadPoolExecutor(1)
         self.bots: dict[int, Bot] = {}
         self.in_use = False
         self.starting: Future[None] = Future()
 
     def start(self, entries: Mapping[int, Entry], seeds: Sequence[str]) -> None:
-        """`entries` are by seat. With none, the robots' processes are stopped."""
+        """Seat `entries`, which are by seat. With none, stop the robots' processes."""
 
         def seat_them() -> None:
             if not entries:
@@ -46,8 +45,10 @@ class Robots:
         """The future holds an answer or a Fault; or None, if it is the server that is at fault."""
 
         def think() -> object:
+            if seat not in self.bots:
+                return None
             try:
-                return self.bots[seat].choose(state, seat) if seat in self.bots else None
+                return self.bots[seat].choose(state, seat)
             except Fault as fault:
                 return fault
             except RunFailed:

@@ -1,4 +1,4 @@
-"""The listening socket: who is let in, under what name, and closing down."""
+"""The server lets people in under a name, holds the seats of those who are away, and closes."""
 
 import asyncio
 import errno
@@ -12,20 +12,23 @@ from pathlib import Path
 
 from cardcli.engine.prompt import QUIT
 from cardcli.errors import BadInput, Quit
-from cardcli.lobby.coach import Coach
+from cardcli.lobby.adviser import Adviser
+from cardcli.lobby.commands import Commands
 from cardcli.lobby.config import TableConfig
 from cardcli.lobby.connection import LONGEST_LINE, Connection, Dropped
 from cardcli.lobby.guest import Guest
-from cardcli.lobby.guests import Guests
-from cardcli.lobby.listing import listing
+from cardcli.lobby.listings import list_tables
 from cardcli.lobby.protocol import (
     ASK_NAME,
     ASK_PASSWORD,
     CLOSING,
     GOODBYE,
+    LONGEST_NAME,
     NO_SEAT,
     WELCOME,
     host_and_port,
+    is_a_name,
+    normalized,
 )
 from cardcli.lobby.table import Table
 from cardcli.process.child import Launcher
@@ -34,18 +37,19 @@ from cardcli.system import limits, terminal
 MOST_GUESTS = 1000
 MOST_FROM_ONE_ADDRESS = 32  # other than loopback, which is where SSH tunnels come from
 NAME_SECONDS = 30
+HOLD_SECONDS = 60
 
 
 class Server:
-    """Accepts connections, asks each for a name, and holds the tables."""
+    """A Server accepts connections, asks each for a name, and holds the tables."""
 
     def __init__(
         self, configs: Sequence[TableConfig], seed: str, folder: Path | None, password: str
     ):
         self.password = password
         self.launcher = Launcher()
-        self.hints = Coach("hint")
-        self.reviews = Coach("review")  # apart, since a person who wants a hint is on the clock
+        self.hints = Adviser("hint")
+        self.reviews = Adviser("review")  # apart, since a person who wants a hint is on the clock
         self.tables = [
             Table(number, config, seed, folder, self.launcher, self.hints)
             for number, config in enumerate(configs, 1)
@@ -58,7 +62,7 @@ class Server:
         self.most_guests = min(MOST_GUESTS, limits.allow_open_files(4 * MOST_GUESTS) * 3 // 5)
 
     async def serve(self, host: str, port: int) -> None:
-        """Until it is cancelled, as Ctrl-C does, or terminated."""
+        """Serve until the task is cancelled, as Ctrl-C does, or the process is terminated."""
         try:
             server = await asyncio.start_server(
                 self._attend, host, port, limit=LONGEST_LINE + 1, backlog=512
@@ -81,17 +85,21 @@ class Server:
             await stop.wait()
         finally:
             server.close()
-            self.launcher.close()  # so as not to wait for a robot that is thinking
-            for table in self.tables:
-                table.close()
-            for part in self.guests, self.hints, self.reviews:
-                part.close()
-            for connection in self.connections:
-                connection.drop(CLOSING)
-            waiting = [each.task for each in self.connections if each.task]
-            await asyncio.gather(*waiting, *self.leaving, return_exceptions=True)
+            await self._close()
+
+    async def _close(self) -> None:
+        self.launcher.close()  # so as not to wait for a robot that is thinking
+        for table in self.tables:
+            table.close()
+        for part in self.guests, self.hints, self.reviews:
+            part.close()
+        for connection in self.connections:
+            connection.drop(CLOSING)
+        waiting = [each.task for each in self.connections if each.task]
+        await asyncio.gather(*waiting, *self.leaving, return_exceptions=True)
 
     async def _attend(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        """Look after one connection, from its first line to its last."""
         connection = Connection(reader, writer)
         guest = None
         reason = ""
@@ -115,10 +123,14 @@ class Server:
             is_replaced = guest and guest.connection is not connection
             if guest and not is_replaced and reason != CLOSING:
                 guest.connection = None
-                (self.guests.hold if is_lost and guest.token else self.guests.remove)(guest)
+                if is_lost and guest.token:
+                    self.guests.hold(guest)
+                else:
+                    self.guests.remove(guest)
             if reason not in ("", CLOSING) and not is_replaced:
                 terminal.say(f"Dropped {guest.name if guest else connection.address}: {reason}.")
-            self.leaving.add(task := asyncio.create_task(connection.hang_up(reason)))
+            task = asyncio.create_task(connection.hang_up(reason))
+            self.leaving.add(task)
             task.add_done_callback(self.leaving.discard)
 
     def _check_address(self, address: str, others: Sequence[Guest | Connection]) -> None:
@@ -147,9 +159,10 @@ class Server:
                 line = await connection.line()
                 if self.password:
                     await self._check_password(connection)
-                while (guest := self._let_in(connection, line)) is None:
+                guest = self._let_in(connection, line)
+                while guest is None:
                     connection.send(ASK_NAME)
-                    line = await connection.line()
+                    guest = self._let_in(connection, await connection.line())
                 return guest
         except TimeoutError:
             raise Dropped(f"no name came within {NAME_SECONDS} s") from None
@@ -164,36 +177,134 @@ class Server:
             raise Dropped("wrong password")
 
     def _let_in(self, connection: Connection, line: str) -> Guest | None:
-        """By a name or a token; or else say what is wrong with it."""
+        """Let a guest in by the name or the token in a line, or say what is wrong with it."""
         everyone = self.guests.commands
         word, _, token = line.partition(" ")
         if line.lower() in QUIT:
             raise Quit
         if word.lower() == "rejoin" and token:
-            if (guest := self.guests.with_token(token.strip())) is None:
+            guest = self.guests.with_token(token.strip())
+            if guest is None:
                 connection.send(NO_SEAT)
                 return None
-            self._check_address(connection.address, [g for g in everyone if g is not guest])
+            others = [each for each in everyone if each is not guest]
+            self._check_address(connection.address, others)
             connection.send(f"{WELCOME} back, {guest.name}.")
             self.guests.rejoin(guest, connection)
             return guest
-        if problem := self.guests.name_problem(line):
+        problem = self.guests.name_problem(line)
+        if problem:
             connection.send(problem)
             return None
         self._check_address(connection.address, list(everyone))
         if len(everyone) >= self.most_guests:
             raise Dropped(self._full())
         connection.send(f"{WELCOME}, {line}. `help` lists what you can type.")
-        connection.send(listing(self.tables))
+        connection.send(list_tables(self.tables))
         return self.guests.add(line, connection)
 
 
+class Guests:
+    """The guests are all who have given a name, whether they are connected or not."""
+
+    def __init__(self, tables: Sequence[Table], reviews: Adviser) -> None:
+        self.tables = tables
+        self.reviews = reviews
+        self.commands: dict[Guest, Commands] = {}
+        self.by_name: dict[str, Guest] = {}  # normalized
+        self.holds: dict[Guest, asyncio.TimerHandle] = {}
+        robots = [robot.name for table in tables for robot in table.config.robots]
+        houses = [name for table in tables for name in table.house]
+        self.reserved = set(map(normalized, [*robots, *houses, "server", "you", "your"]))
+
+    def name_problem(self, name: str) -> str:
+        if not is_a_name(name):
+            return f"A name is one word of up to {LONGEST_NAME} letters, digits or - _ . '"
+        look = normalized(name)
+        if self.by_name.get(look) in self.holds:
+            return (
+                "That name is taken.\nIts seat is held. If it is yours, run `cardcli join` "
+                "on the same computer as before,\nor send `rejoin TOKEN`."
+            )
+        if look in self.reserved or look in self.by_name:
+            return "That name is taken."
+        return ""
+
+    def with_token(self, token: str) -> Guest | None:
+        for guest in self.commands:
+            if guest.token and hmac.compare_digest(guest.token.encode(), token.encode()):
+                return guest
+        return None
+
+    def add(self, name: str, connection: Connection) -> Guest:
+        guest = Guest(name, connection, self.forget)
+        self.by_name[normalized(name)] = guest
+        self.commands[guest] = Commands(guest, self.tables, self.commands, self.reviews)
+        return guest
+
+    def remove(self, guest: Guest, how: str = "left") -> None:
+        self.commands[guest].leave(how)
+        self.forget(guest)
+
+    def forget(self, guest: Guest) -> None:
+        self._stop_holding(guest)
+        guest.set_last_game(None)
+        del self.commands[guest], self.by_name[normalized(guest.name)]
+
+    def hold(self, guest: Guest) -> None:
+        """Hold the name and the seat of a guest whose connection is lost."""
+        table = self.commands[guest].table
+        self._start_holding(guest)
+        if table and table.has_part(guest):
+            until = "until their time runs out" if self._is_timed(guest) else "for a minute"
+            table.messages.notify(f"{guest.name} lost the connection. The seat is held {until}.")
+
+    def _is_timed(self, guest: Guest) -> bool:
+        table = self.commands[guest].table
+        return bool(table and table.live and table.live.will_time(guest))
+
+    def _start_holding(self, guest: Guest) -> None:
+        def run_out() -> None:
+            if self._is_timed(guest):
+                self._start_holding(guest)
+            else:
+                self.remove(guest, "did not come back")
+
+        self.holds[guest] = asyncio.get_running_loop().call_later(HOLD_SECONDS, run_out)
+
+    def _stop_holding(self, guest: Guest) -> bool:
+        """Stop holding a guest's seat, and say whether it was held."""
+        timer = self.holds.pop(guest, None)
+        if timer:
+            timer.cancel()
+        return bool(timer)
+
+    def rejoin(self, guest: Guest, connection: Connection) -> None:
+        if guest.connection:
+            guest.connection.drop("you have joined again on another connection")
+        guest.connection = connection
+        guest.address = connection.address
+        connection.whole_lines = True
+        commands = self.commands[guest]
+        commands.show_again()
+        was_held = self._stop_holding(guest)
+        table = commands.table
+        if was_held and table and table.has_part(guest):
+            table.messages.notify(f"{guest.name} is back.", but=guest)
+
+    def close(self) -> None:
+        for timer in self.holds.values():
+            timer.cancel()
+
+
 def _cause(error: OSError | UnicodeError) -> str:
-    """The system's own words, without asyncio's. Windows numbers its socket errors from 10,000."""
+    """Return the system's own words for an error, without asyncio's."""
     number = getattr(error, "errno", None) or 0
     if number in (errno.EADDRINUSE, 10048):
         return "the port is in use"
-    return os.strerror(number) if 0 < number < 10_000 else str(getattr(error, "strerror", error))
+    if 0 < number < 10_000:  # Windows numbers its socket errors from 10,000
+        return os.strerror(number)
+    return str(getattr(error, "strerror", error))
 
 
 def _is_loopback(address: str) -> bool:

@@ -58,7 +58,7 @@ def test_the_next_game_waits_for_those_with_a_token(lobby):
 
 
 def test_the_pause_ends_by_itself_and_a_review_makes_it_longer(serve):
-    lobby = serve("--robot", "greedy", constants={"pause.SECONDS": 1})
+    lobby = serve("--robot", "greedy", constants={"table.PAUSE_SECONDS": 1})
     (ada,) = played(lobby, "Ada")
     ada.expect("starts in 1 s")
     ada.expect("Game 2")

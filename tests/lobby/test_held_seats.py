@@ -73,7 +73,7 @@ def test_a_line_that_was_cut_short_is_not_a_move(lobby):
 
 
 def test_the_seat_is_held_until_the_clock_runs_out_and_then_the_name_is_free(serve):
-    lobby = serve("--move-time", "2s", constants={"guests.HOLD_SECONDS": 0.1})
+    lobby = serve("--move-time", "2s", constants={"server.HOLD_SECONDS": 0.1})
     ada, ben = lobby.seat("Ada", 2, first=TOKEN), lobby.seat("Ben", 2)
     ada.close()
     ben.expect("Ada ran out of time, so the game restarts")
@@ -83,7 +83,7 @@ def test_the_seat_is_held_until_the_clock_runs_out_and_then_the_name_is_free(ser
 
 
 def test_without_a_clock_the_hold_ends_by_itself_unless_they_are_back(serve):
-    lobby = serve("--move-time", "off", constants={"guests.HOLD_SECONDS": 1.5})
+    lobby = serve("--move-time", "off", constants={"server.HOLD_SECONDS": 1.5})
     ada, ben, cy = (lobby.seat(name, 2, first=TOKEN) for name in ("Ada", "Ben", "Cy"))
     ada.close()
     cy.expect("Ada lost the connection. The seat is held for a minute")

@@ -1,4 +1,4 @@
-"""What `cardcli join` keeps among a person's own games: its token, and finished games."""
+"""`cardcli join` saves two things in a person's own folder: its token, and finished games."""
 
 import json
 import os
@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import IO
 
 from cardcli.errors import BadInput
-from cardcli.lobby.names import normalized
+from cardcli.lobby.protocol import normalized
 from cardcli.records import home
 from cardcli.records.format import json_object, read_game, read_header
 from cardcli.records.replay import Replay
@@ -19,7 +19,7 @@ _RECENT = 20  # games, among which one that is sent again is looked for
 
 
 class SavedToken:
-    """Its file is locked while in use, so that a second terminal does not take the seat."""
+    """A token's file is locked while in use, so that a second terminal does not take the seat."""
 
     def __init__(self, address: str) -> None:
         self.address = address
@@ -28,7 +28,9 @@ class SavedToken:
 
     def find(self, name: str | None) -> None:
         """Take over the latest one that was left for this address, and `name` if there is one."""
-        wanted = {**_MARK, "address": self.address} | ({"name": normalized(name)} if name else {})
+        wanted = {**_MARK, "address": self.address}
+        if name:
+            wanted["name"] = normalized(name)
         for path in home.newest_first("tokens"):
             with suppress(OSError):
                 saved = json_object(path.read_bytes()) or {}
@@ -37,6 +39,7 @@ class SavedToken:
                     return
 
     def _claim(self, path: Path) -> bool:
+        """Lock a file, and say whether it was free."""
         file = open(path, "rb")  # noqa: SIM115
         if limits.lock(file.fileno()):
             self.file = file
@@ -66,7 +69,7 @@ class SavedToken:
 
 
 def keep_game(text: str) -> str:
-    """`text` is a record's two lines, as the server sends them. Returns what to tell the person."""
+    """Keep a record's two lines, as the server sends them. Return what to tell the person."""
     first, _, second = text.partition("\t")
     data = f"{first}\n{second}\n".encode()
     try:

@@ -1,4 +1,4 @@
-"""Hints and reviews for every table, worked out in other processes."""
+"""Hints and reviews are worked out in other processes, so that no table is held up."""
 
 import asyncio
 from collections.abc import Callable
@@ -9,11 +9,11 @@ from cardcli.process.commands import Module
 from cardcli.process.pool import Pool, serve
 
 
-class Coach:
-    """Answers one question at a time, in the order that they were asked."""
+class Adviser:
+    """An Adviser answers one question at a time, in the order that they were asked."""
 
     def __init__(self, what: str) -> None:
-        self.what = what
+        self.what = what  # such as "hint"
         self.pool = Pool(Module(__name__), None, 1)
 
     def ask(self, function: Callable[..., str], *arguments: object) -> "asyncio.Future[str]":

@@ -1,7 +1,6 @@
 """A finished game is kept in two ways: for its players to review, and in the table's record."""
 
 import json
-import os
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
@@ -10,7 +9,7 @@ from cardcli.entries.entry import BUILT_IN, HUMAN, Entry
 from cardcli.errors import BadInput, RunFailed
 from cardcli.lobby.config import TableConfig
 from cardcli.lobby.protocol import FINISHED_GAME
-from cardcli.records.file import Writer
+from cardcli.records.file import Writer, begin_new
 from cardcli.records.format import Header, RecordedGame, RecordedPlayer, game_line, read_game
 from cardcli.system import terminal
 
@@ -68,30 +67,19 @@ class TableRecord:
             return
         try:
             self.writer = self.writer or self._begin(self.folder)
-            self.writer.append([game_line(referee, game, deal)])
+            self.writer.add_game(referee, game, deal)
         except (BadInput, RunFailed) as error:
             terminal.warn(f"{error}. Table {self.number} plays on unrecorded")
             self.folder = None
 
     def _begin(self, folder: Path) -> Writer:
-        """Begin the record, when the table's first game has ended."""
+        """Begin the record when the first game ends, and leave an earlier server's alone."""
         setup = self.config.setup
         robots = tuple(each.for_record() for each in self.config.robots)
         header = Header(
             setup.game, self.seed, setup.seats, robots, deck=setup.deck_digest, table=self.number
         )
-        writer = Writer(str(self._unused_path(folder)), resume=False)
-        writer.begin(header)
-        return writer
-
-    def _unused_path(self, folder: Path) -> Path:
-        """An earlier server's records stay as they are."""
-        path = folder / f"table-{self.number}.jsonl"
-        run = 1
-        while os.path.lexists(path):
-            run += 1
-            path = folder / f"table-{self.number}-{run}.jsonl"
-        return path
+        return begin_new(folder, f"table-{self.number}", header)
 
     def close(self) -> None:
         if self.writer:

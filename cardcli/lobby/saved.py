@@ -9,10 +9,10 @@ from typing import IO
 from cardcli.errors import BadInput
 from cardcli.lobby.protocol import normalized
 from cardcli.records import home
+from cardcli.records.file import as_bytes, keep_own_game
 from cardcli.records.format import json_object, read_game, read_header
 from cardcli.records.replay import Replay
 from cardcli.system import limits
-from cardcli.system.writing import replace_file
 
 _MARK = {"format": "cardcli-token", "version": 1}
 _RECENT = 20  # games, among which one that is sent again is looked for
@@ -71,13 +71,13 @@ class SavedToken:
 def keep_game(text: str) -> str:
     """Keep a record's two lines, as the server sends them. Return what to tell the person."""
     first, _, second = text.partition("\t")
-    data = f"{first}\n{second}\n".encode()
+    data = as_bytes([first, second])
     try:
         header = read_header(first, "")
         Replay(header.game, read_game(second, header, "")).verify()
         if any(path.read_bytes() == data for path in home.newest_first("games")[:_RECENT]):
             return ""
-        replace_file(home.new_path("games"), [data])
+        keep_own_game([first, second])
     except BadInput:
         return "This cardcli cannot read the server's record, so the game was not kept."
     except OSError:

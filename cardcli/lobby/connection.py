@@ -118,3 +118,5 @@ class Connection:
                 while await self.reader.read(1 << 16):
                     await asyncio.sleep(0.01)
         self.writer.transport.abort()
+        with suppress(OSError):  # asyncio may print the error of a reset that nobody has awaited
+            await self.writer.wait_closed()

@@ -1,4 +1,4 @@
-"""What bare `cardcli` shows at a terminal."""
+"""Shows the menu that bare `cardcli` opens at a terminal."""
 
 import sys
 from collections.abc import Mapping
@@ -16,7 +16,7 @@ from cardcli.wording import wrong_layout
 
 
 class Choice(NamedTuple):
-    """A line of the menu, and the command that it runs."""
+    """A Choice is a line of the menu, with the words of the command that it runs."""
 
     about: str
     words: list[str]
@@ -38,7 +38,7 @@ _LEVELS = {"easy": "for your first games", "medium": "a fair fight", "hard": "th
 
 
 def chosen_command() -> list[str]:
-    """The words of the command that the person picks."""
+    """Return the words of the command that the person picks."""
     try:
         words = _pick_command()
     except Quit:
@@ -48,52 +48,73 @@ def chosen_command() -> list[str]:
 
 
 def _pick_command() -> list[str]:
-    remembered = [{}, *home.read_lines("menu")][-1]
-    if left := unfinished.latest():
-        left.close()
-    has_games = bool(home.newest_first("games"))
+    earlier = home.read_lines("menu")
+    last_time = earlier[-1] if earlier else {}
     choices = {name: Choice(games.find(name).summary, ["play", name]) for name in games.names()}
     choices |= _MORE
-    lacking = [*([] if left else ["continue"]), *([] if has_games else _NEED_A_GAME)]
-    abouts = {
-        name: "(no such game yet)" if name in lacking else choices[name].about for name in choices
-    }
-    usual = str(remembered.get("choice"))
-    if usual not in choices or usual in lacking:
-        usual = next(iter(choices))
-    terminal.show("Welcome to cardcli. `cardcli --help` lists all that it can do.")
-    while (name := _pick("What would you like?", abouts, usual)) in lacking:
-        terminal.show("There is no such game yet; play one first.")
+    name = _pick_choice(choices, usual=str(last_time.get("choice")))
     words = list(choices[name].words)
-    level = str(remembered.get("level"))
-    level = level if level in _LEVELS else "easy"
+    level = str(last_time.get("level"))
+    if level not in _LEVELS:
+        level = "easy"
     if words[0] == "play" and name != "continue" and games.find(words[1]).levels:
-        words += ["--level", level := _pick("Which level?", _LEVELS, level)]
+        level = _pick("Which level?", _LEVELS, level)
+        words += ["--level", level]
     if name == "join":
         words += _address()
-    if (choice := {"choice": name, "level": level}).items() - remembered.items():
-        home.add_lines("menu", [choice])
+    if (name, level) != (last_time.get("choice"), last_time.get("level")):
+        home.add_lines("menu", [{"choice": name, "level": level}])
     return words
 
 
+def _pick_choice(choices: Mapping[str, Choice], usual: str) -> str:
+    lacking = _lacking_a_game()
+    abouts = {name: choice.about for name, choice in choices.items()}
+    abouts |= dict.fromkeys(lacking, "(no such game yet)")
+    if usual not in choices or usual in lacking:
+        usual = next(iter(choices))
+    terminal.show("Welcome to cardcli. `cardcli --help` lists all that it can do.")
+    while True:
+        name = _pick("What would you like?", abouts, usual)
+        if name not in lacking:
+            return name
+        terminal.show("There is no such game yet; play one first.")
+
+
+def _lacking_a_game() -> list[str]:
+    """Return the choices that need a game which the person does not have yet."""
+    lacking = []
+    left = unfinished.latest()
+    if left:
+        left.close()
+    else:
+        lacking.append("continue")
+    if not home.newest_first("games"):
+        lacking += _NEED_A_GAME
+    return lacking
+
+
 def _address() -> list[str]:
-    while address := _answer("Its address, as HOST:PORT? [this machine] "):
+    while True:
+        address = _answer("Its address, as HOST:PORT? [this machine] ")
+        if not address:
+            return []
         try:
             parse_address(address)
             return [address]
         except BadInput as error:
             terminal.show(f"No: {error}.")
-    return []
 
 
 def _answer(question: str) -> str:
-    if (answer := ask(question).strip().lower()) in ("q", *QUIT):
+    answer = ask(question).strip().lower()
+    if answer in ("q", *QUIT):
         raise Quit
     return answer
 
 
 def _pick(question: str, choices: Mapping[str, str], default: str) -> str:
-    """By number, by name or by the start of a name."""
+    """Let the person pick by number, by name or by the start of a name."""
     terminal.say()
     for number, (name, about) in enumerate(choices.items(), start=1):
         terminal.show(f" {number:2} {name:8}  {about}")

@@ -12,6 +12,8 @@ from cardcli.records.replay import Replay
 from cardcli.system import terminal
 from cardcli.wording import counted
 
+_INDENT = " " * 5  # as wide as a move's number
+
 
 @click.command("replay")
 @click.argument("record", type=shared.PATH)
@@ -26,29 +28,36 @@ def command(record: str, number: int | None, verify: bool) -> None:
       cardcli replay league.jsonl --verify
     """
     reader = Reader(record)
-    game = reader.header.game
-    if not verify:
-        for each in [reader.game(number)] if number else reader:
-            print_text(_ReplayText(Replay(game, each)).told(), signs=True)
+    if verify:
+        _verify(reader, number)
         return
+    for game in reader.games(number):
+        print_text(_ReplayText(Replay(reader.header.game, game)).told(), signs=True)
+
+
+def _verify(reader: Reader, number: int | None) -> None:
+    record = reader.path
     count = 0
     try:
         audit = Audit(reader.header, record)
-        for each in [reader.game(number)] if number else reader.as_written():
+        games = [reader.game(number)] if number else reader.as_written()
+        for game in games:
             count += 1
-            audit.check(each, number or count, alone=bool(number))
+            audit.check(game, number or count, alone=bool(number))
         if not count:
             raise Discrepancy(f"{record} holds no game; --resume its run, or restore it")
     except Discrepancy as error:
         terminal.say(str(error))
         sys.exit(SAID_NO)
-    if not number and (warning := audit.unfinished_deal(count)):
-        terminal.warn(f"{record} {warning}")
+    if not number:
+        warning = audit.unfinished_deal(count)
+        if warning:
+            terminal.warn(f"{record} {warning}")
     print_text(f"{counted(count, 'game')} verified: every move is legal and every score holds.")
 
 
 class _ReplayText:
-    """The audience of a replay, who sees every hand."""
+    """A _ReplayText is the audience of a replay. It sees every hand, and writes all down."""
 
     def __init__(self, replay: Replay) -> None:
         self.replay = replay
@@ -60,14 +69,19 @@ class _ReplayText:
 
     def tell(self, text: str) -> None:
         log = self.referee.state.log
-        (first, *rest) = text.split("\n")
-        if len(log) == self.moves:  # a forfeit
+        if len(log) == self.moves:  # No move was made, so this tells of a forfeit.
             cause = self.referee.forfeits[-1].cause
-            self.lines.append(f"{'':5}{text} Cause: {cause}." if cause else f"{'':5}{text}")
+            if cause:
+                text += f" Cause: {cause}."
+            self.lines.append(_INDENT + text)
             return
         self.moves = len(log)
-        mark = " (stand-in)" if log[-1][0] in self.referee.stand_ins else ""
-        self.lines += [f"{self.moves:3}. {first}{mark}", *(f"{'':5}{line}" for line in rest)]
+        first, *rest = text.split("\n")
+        seat, _ = log[-1]
+        if seat in self.referee.stand_ins:
+            first += " (stand-in)"
+        self.lines.append(f"{self.moves:3}. {first}")
+        self.lines += [_INDENT + line for line in rest]
 
     def new_round(self) -> None:
         self.lines.append(self.referee.display.face_up())

@@ -31,7 +31,8 @@ def command(show: str | None, review_all: bool, style: Style) -> None:
     """
     on_screen = is_on_screen(style)
     history = History()
-    history.review(history.unreviewed()[: None if review_all else _FEW])
+    unreviewed = history.unreviewed()
+    history.review(unreviewed if review_all else unreviewed[:_FEW])
     columns, rows = own_results.TABLES[show or "results"](history)
     if not on_screen:
         print_table(style, columns, rows)
@@ -42,5 +43,6 @@ def command(show: str | None, review_all: bool, style: Style) -> None:
     elif not show and style.format == "table":
         tell = print_text if on_screen else terminal.show
         tell(terminal.wrapped("\n".join(["", *own_results.remarks(history)])))
-    if waiting := len(history.unreviewed()):
+    waiting = len(history.unreviewed())
+    if waiting:
         terminal.show(f"Not reviewed yet: {counted(waiting, 'game')}. Add --review-all for those.")

@@ -1,1 +1,1 @@
-"""`cardcli play`: a series of games at this terminal."""
+"""Plays a series of games at this terminal, for `cardcli play`."""

@@ -1,4 +1,4 @@
-"""A person in `play`, who has more than in a match: a saved game, `undo` and the tutor."""
+"""Gives a person in `play` what they lack in a match: a saved game, `undo` and the tutor."""
 
 import sys
 from collections.abc import Sequence
@@ -15,7 +15,7 @@ from cardcli.system.line_input import ask
 
 
 class Person(Keyboard):
-    """Stops the game after `undo` or a time-out, so that the series can start it again."""
+    """A Person stops the game after `undo` or a time-out, so that the series can start it again."""
 
     def __init__(self, move_time: float, everyone: Sequence[Entry], listing: bool) -> None:
         super().__init__(move_time, everyone, listing)
@@ -40,13 +40,22 @@ class Person(Keyboard):
         move = super().hear(prompt, seat, line)
         if move is None or not self.game.tutor:
             return move
-        if not self._is_warned_of(seat, str(move)) or not terminal.is_terminal(sys.stdin):
-            return move  # the lines of a pipe are moves, not answers
-        while (answer := ask(f"Play {move} anyway? [y/N] ").strip().lower()) not in ("", "n", "no"):
-            other = move if answer in ("y", "yes") else self.hear(prompt, seat, answer)
+        was_warned = self._let_tutor_warn(seat, str(move))
+        if not was_warned or not terminal.is_terminal(sys.stdin):
+            return move  # The lines of a pipe are moves, not answers.
+        return self._confirm(prompt, seat, move)
+
+    def _confirm(self, prompt: Prompt, seat: int, move: object) -> object:
+        """Return the move if the person insists, any other that they type, or else None."""
+        while True:
+            answer = ask(f"Play {move} anyway? [y/N] ").strip().lower()
+            if answer in ("", "n", "no"):
+                return None
+            if answer in ("y", "yes"):
+                return move
+            other = self.hear(prompt, seat, answer)
             if other is not None:
                 return other
-        return None
 
     def _save(self) -> None:
         self.game.moves = [str(move) for _, move in self.referee.state.log]
@@ -70,9 +79,10 @@ class Person(Keyboard):
         terminal.show("Your last move is taken back.")
         return STOP
 
-    def _is_warned_of(self, seat: int, move: str) -> bool:
+    def _let_tutor_warn(self, seat: int, move: str) -> bool:
         referee = self.referee
-        if warning := referee.game.tutor(referee.state.view(seat), move, referee.labels):
+        warning = referee.game.tutor(referee.state.view(seat), move, referee.labels)
+        if warning:
             self._mark_as_helped()
             terminal.show(f"Tutor: {warning}")
         return bool(warning)

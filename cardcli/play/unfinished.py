@@ -1,4 +1,4 @@
-"""A game in progress, saved at each of a person's turns so that `play --continue` can go on.
+"""Saves a game at each of a person's turns, so that `play --continue` can go on with it.
 
 The file has a line that describes the game, and then a line for each turn.
 """
@@ -32,7 +32,7 @@ _FORMAT = {"format": "cardcli-unfinished", "version": 1}
 
 @dataclass
 class Unfinished:
-    """One game of a series, and how far it has come."""
+    """An Unfinished holds one game of a series, and how far it has come."""
 
     match: Match
     place: int  # in the match's schedule, which decides the seats and the bots' chance
@@ -46,6 +46,11 @@ class Unfinished:
     totals: dict[str, int] = field(default_factory=dict)  # of the series, before this game
     file: IO[bytes] | None = None  # locked, so that no other terminal takes the game
     saved: list[str] = field(default_factory=list)  # the moves that the file holds
+
+    @property
+    def is_in_a_series(self) -> bool:
+        """Say whether --to or --games decides when play ends."""
+        return bool(self.to or self.games)
 
     def can_be_saved(self) -> bool:
         return all(entry.kind in (HUMAN, BUILT_IN) for entry in self.match.everyone)
@@ -74,7 +79,7 @@ class Unfinished:
             "game": match.game.name,
             "rules": dict(match.game.rules),
             "seed": match.seed,
-            "players": [[each.name, _built_in(each), each.params] for each in match.everyone],
+            "players": [[each.name, _as_typed(each), each.params] for each in match.everyone],
             "deck": list(map(spell, match.setup.deck)),
             "move_time": None if limit == math.inf else limit,
             "place": self.place,
@@ -100,20 +105,22 @@ class Unfinished:
                 Path(file.name).unlink()
 
 
-def _built_in(entry: Entry) -> str:
+def _as_typed(entry: Entry) -> str:
     return HUMAN if entry.kind == HUMAN else entry.stem
 
 
 def latest(game: str | None = None) -> Unfinished | None:
-    """The last game that was left, and that no other terminal is playing."""
+    """Return the last game that was left, and that no other terminal is playing."""
     for path in home.newest_first("unfinished"):
         with suppress(OSError):
-            file = open(path, "a+b" if os.access(path, os.W_OK) else "rb", 0)  # noqa: SIM115
+            mode = "a+b" if os.access(path, os.W_OK) else "rb"
+            file = open(path, mode, 0)  # noqa: SIM115
             if limits.lock(file.fileno()):
                 file.seek(0)
-                text = decode(data := file.read())
+                data = file.read()
+                text = decode(data)
                 found = _read(text.strip(), path)
-                if found and b"\0" in data[:4]:  # an editor's UTF-16, to which we cannot add
+                if found and b"\0" in data[:4]:  # We cannot add to an editor's UTF-16.
                     file.close()
                     replace_file(path, [text.encode()])
                     return latest(game)
@@ -124,8 +131,8 @@ def latest(game: str | None = None) -> Unfinished | None:
 
 
 def _read(text: str, path: Path) -> Unfinished | None:
-    """As much of the game as can be read. Damage is named."""
-    if not text:  # the disk had no room for its first turn
+    """Return as much of the game as can be read, and warn of any damage."""
+    if not text:  # The disk had no room for its first turn.
         return None
     description, *turns = text.split("\n")
     try:
@@ -141,9 +148,10 @@ def _read(text: str, path: Path) -> Unfinished | None:
         if type(keep) is int and 0 <= keep <= len(found.moves) and isinstance(moves, list):
             kept = found.moves[:keep] + list(map(str, moves))
             went_back = kept[: len(found.moves)] != found.moves
-            found.helped |= went_back or bool(turn.get("helped"))
+            if went_back or turn.get("helped"):
+                found.helped = True
             found.moves = kept
-            is_whole = True  # each turn follows on from what was saved whole
+            is_whole = True  # Each turn follows on from what was saved whole.
         else:
             is_whole = False
     found.saved = list(found.moves)
@@ -151,12 +159,14 @@ def _read(text: str, path: Path) -> Unfinished | None:
     if not is_whole or found.moves != found.saved:
         count = counted(len(found.moves), "move")
         terminal.warn_once(f"the saved game {path} is damaged, so it goes on after {count}")
-        found.helped = True  # the person may have seen cards that come later
+        found.helped = True  # The person may have seen cards that come later.
     return found
 
 
 def _legal_moves(game: Unfinished) -> int:
-    referee = game.match.referee(game.place, game.deal, game.match.seating(game.place)[1])
+    """Count the moves that come before the first illegal one."""
+    _, lineup = game.match.seating(game.place)
+    referee = game.match.referee(game.place, game.deal, lineup)
     with suppress(Fault):
         for move in game.moves:
             referee.move(move)
@@ -164,6 +174,7 @@ def _legal_moves(game: Unfinished) -> int:
 
 
 def _described(line: str) -> Unfinished:
+    """Return the game that a file's first line describes, with no moves made."""
     about = json_object(line) or {}
     if not _FORMAT.items() <= about.items():
         raise BadInput("this is not an unfinished game")
@@ -181,16 +192,17 @@ def _described(line: str) -> Unfinished:
     match = Match.of(setup, everyone, games=MOST_GAMES, seed=str(about["seed"]))
     match = match.fitted_to_deck(None)
     found = Unfinished(match, int(about["place"]), int(about["deal"]), tutor=bool(about["tutor"]))
-    found.listing = bool(about.get("listing", True))  # the first release saved none of these four
+    # The first release saved none of these four.
+    found.listing = bool(about.get("listing", True))
     found.to = about.get("to") and int(about["to"])
     found.games = about.get("games") and max(int(about["games"]), found.place)
     found.totals = {name: int(total) for name, total in about.get("totals", {}).items()}
-    _legal_moves(found)  # its deal must be there
+    _legal_moves(found)  # This raises if its deal is not there.
     return found
 
 
 def was_left_before(game: Unfinished) -> bool:
-    """Whether another saved game has the same cards."""
+    """Say whether another saved game has the same cards."""
     own = game.file and Path(game.file.name)
     for path in home.newest_first("unfinished"):
         with suppress(OSError, RecursionError, *MISSHAPEN):

@@ -1,1 +1,1 @@
-"""The coach: reviews of Koltsina, and a person's history and practice. See docs/review.md."""
+"""Reviews games of Koltsina, and keeps a person's history and practice. See docs/review.md."""

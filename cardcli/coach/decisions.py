@@ -1,4 +1,4 @@
-"""The decisions of one recorded game, each with its judgement."""
+"""Finds the decisions in one recorded game, and has each of them judged."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
@@ -15,7 +15,7 @@ from cardcli.records.replay import Replay
 
 
 class Decision(NamedTuple):
-    """A turn with more than one legal move."""
+    """A Decision is a turn with more than one legal move."""
 
     move: int  # from 1, counting every seat's
     seat: int
@@ -31,21 +31,22 @@ def decisions(
     effort: int,
     labels: Sequence[str] = (),
 ) -> list[Decision]:
-    """Of these players, without the moves that a stand-in made for them. `labels` are by seat."""
+    """Return these players' decisions, without a stand-in's moves. `labels` are by seat."""
     replay = Replay(game, recorded)
     referee = replay.referee
     # The whole game is replayed first, so that only legal moves are judged.
-    views = [
-        cast(View, referee.state.view(seat))
-        for seat in replay.turns()
-        if recorded.players[seat] in players and seat not in referee.stand_ins
-    ]
+    views = []
+    for seat in replay.turns():
+        if recorded.players[seat] in players and seat not in referee.stand_ins:
+            views.append(cast(View, referee.state.view(seat)))
     found = []
     for view in views:
         if len(view.moves) > 1:
             made = len(view.history)
-            move = parse_move(str(referee.state.log[made][1]))
-            judgement = judge_move(view, move, effort, labels or recorded.players)
+            _, played = referee.state.log[made]
+            judgement = judge_move(
+                view, parse_move(str(played)), effort, labels or recorded.players
+            )
             found.append(Decision(made + 1, view.seat, view.hand, view.table, judgement))
     return found
 
@@ -54,12 +55,21 @@ def chance_lost(found: Iterable[Decision]) -> float:
     return round(total(each.judgement.chance_lost for each in found), 3)
 
 
-def by_kind(losses: Iterable[tuple[str | None, float]]) -> list[tuple[str, int, float]]:
-    """For each kind of mistake, how many there were and what they cost. The costliest is first."""
+class KindTotal(NamedTuple):
+    """A KindTotal says how many mistakes of one kind there were, and what they cost."""
+
+    kind: str
+    moves: int
+    chance_lost: float
+
+
+def by_kind(losses: Iterable[tuple[str | None, float]]) -> list[KindTotal]:
+    """Sum up pairs of a kind of mistake and the chance that it lost. The costliest is first."""
     counts = Counter[str]()
     costs: dict[str, float] = {}
     for kind, lost in losses:
         if kind:
             counts[kind] += 1
             costs[kind] = costs.get(kind, 0) + lost
-    return sorted(((kind, counts[kind], costs[kind]) for kind in counts), key=lambda row: -row[2])
+    totals = [KindTotal(kind, counts[kind], costs[kind]) for kind in counts]
+    return sorted(totals, key=lambda each: -each.chance_lost)

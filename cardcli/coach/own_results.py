@@ -1,88 +1,101 @@
-"""`stats`: the tables of a person's own games, and what they show."""
+"""Sums up a person's own games, in the rows and remarks of `cardcli stats`."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from statistics import fmean
 
 from cardcli import games
-from cardcli.coach.decisions import by_kind
+from cardcli.coach.decisions import KindTotal, by_kind
 from cardcli.coach.history import History, Summary
 from cardcli.games.koltsina.judging.judgement import percent
 from cardcli.games.koltsina.judging.reasons import KINDS
 from cardcli.output.formats import Row
 from cardcli.wording import counted
 
-Table = tuple[Sequence[str], list[Row]]
+ColumnsAndRows = tuple[Sequence[str], list[Row]]
 _RECENT = 10  # games
 _OUTGROWN = 7  # wins among them
 
 
-def _reviewed(summaries: Sequence[Summary]) -> list[float]:
+def _chances_lost(summaries: Sequence[Summary]) -> list[float]:
+    """Return the chance that was lost in each game that has a review."""
     return [each.chance_lost for each in summaries if each.chance_lost is not None]
 
 
-def results(history: History) -> Table:
-    tables = defaultdict(list)
+def results(history: History) -> ColumnsAndRows:
+    """Return a row for each game, set of opponents and layout."""
+    groups = defaultdict(list)
     for each in history.counted():
-        tables[each.game, each.against, each.layout].append(each)
+        groups[each.game, each.against, each.layout].append(each)
     rows: list[Row] = []
-    for table, played in sorted(tables.items()):
+    for group, played in sorted(groups.items()):
         counts = Counter(each.result for each in played)
         losses = len(played) - counts["win"] - counts["draw"]
-        lost = round(fmean(known), 3) if (known := _reviewed(played)) else None
-        rows.append((*table, len(played), counts["win"], counts["draw"], losses, lost))
+        known = _chances_lost(played)
+        lost = round(fmean(known), 3) if known else None
+        rows.append((*group, len(played), counts["win"], counts["draw"], losses, lost))
     return ("game", "against", "table", "games", "wins", "draws", "losses", "chance_lost"), rows
 
 
-def each_game(history: History) -> Table:
-    """Each game has numbers of its own, so that they are those of `review --last`."""
+def each_game(history: History) -> ColumnsAndRows:
+    """Return a row for each game played. Koltsina's are numbered apart, as in `review --last`."""
     numbers = Counter[str]()
-    counting = set(map(id, history.counted()))
+    counting = {id(each) for each in history.counted()}
     rows: list[Row] = []
     for each in reversed(history.games):
         numbers[each.game] += 1
-        day = each.file[:10] if each.file[4:5] == "-" else None
-        about = numbers[each.game], each.game, day, each.against, each.result, each.score
-        rows.append((*about, "yes" if id(each) in counting else "no", each.chance_lost))
+        day = each.file[:10] if each.file[4:5] == "-" else None  # Our own names start with it.
+        counts = "yes" if id(each) in counting else "no"
+        about = numbers[each.game], each.game, day, each.against
+        rows.append((*about, each.result, each.score, counts, each.chance_lost))
     return ("number", "game", "date", "against", "result", "score", "counts", "chance_lost"), rows
 
 
-def _kinds(history: History) -> list[tuple[str, int, float]]:
-    found = by_kind((m.kind, m.chance_lost) for each in history.games for m in each.mistakes)
-    count = len(_reviewed(history.games))
-    return [(kind, moves, lost / count) for kind, moves, lost in found]
+def _kinds(history: History) -> list[KindTotal]:
+    """Return each kind of mistake, with the chance that it loses in an average game."""
+    losses = []
+    for game in history.games:
+        losses += [(mistake.kind, mistake.chance_lost) for mistake in game.mistakes]
+    reviewed = len(_chances_lost(history.games))
+    return [KindTotal(kind, moves, lost / reviewed) for kind, moves, lost in by_kind(losses)]
 
 
-def kinds(history: History) -> Table:
-    return ("kind", "moves", "chance_lost"), list(_kinds(history))
+def kinds(history: History) -> ColumnsAndRows:
+    return KindTotal._fields, list(_kinds(history))
 
 
 TABLES = {"results": results, "games": each_game, "kinds": kinds}
 
 
 def score_line(history: History) -> str:
-    """After a game: the results so far at a table with the same players."""
+    """Return the results so far against the players of the last game."""
     last = history.games[-1]
     counting = history.counted()
     alike = [each for each in counting if (each.table, each.person) == (last.table, last.person)]
     counts = Counter(each.result for each in alike)
     how = "in teams with" if last.layout == "teams" else "against"
     line = f"{last.person} {how} {last.against}: {counts['win']}–{counts['loss']}"
-    line += f", with {counted(counts['draw'], 'draw')}" if counts["draw"] else ""
+    if counts["draw"]:
+        line += f", with {counted(counts['draw'], 'draw')}"
     if last.helped:
         return f"{line} (this game had help, so it does not count)"
     if counting[-1:] != [last]:
         return f"{line} (you have played these cards before, so this does not count)"
-    return f"{line}\n{next_level(history) if last.result == 'win' else ''}".strip()
+    if last.result == "win":
+        line += f"\n{next_level(history)}"
+    return line.strip()
 
 
 def remarks(history: History) -> Iterator[str]:
-    if left_out := len(history.games) - len(history.counted()):
+    left_out = len(history.games) - len(history.counted())
+    if left_out:
         yield f"Not counted: {counted(left_out, 'game')} with help, or on cards seen before."
-    if lost := _reviewed(history.games):
+    lost = _chances_lost(history.games)
+    if lost:
         yield _trend(lost)
-    if rows := _kinds(history):
-        kind, count, cost = max(rows, key=lambda row: row[1])
+    totals = _kinds(history)
+    if totals:
+        kind, count, cost = max(totals, key=lambda each: each.moves)
         yield (
             f"Your commonest mistake: {kind} ({counted(count, 'move')}, {percent(cost)} of a win "
             f"a game). {KINDS.get(kind, '')} `cardcli practice` sets your worst positions again."
@@ -91,7 +104,8 @@ def remarks(history: History) -> Iterator[str]:
         nets = [each.score for each in history.games if each.game == name]
         if nets and games.find(name).has_bank:
             yield f"{name.title()}: your net is {sum(nets):+,} over {counted(len(nets), 'game')}."
-    if advice := next_level(history):
+    advice = next_level(history)
+    if advice:
         yield advice
 
 
@@ -99,7 +113,8 @@ def _trend(lost: Sequence[float]) -> str:
     size = min(len(lost) // 2, _RECENT)
     if size < 2:
         return f"You give away {percent(fmean(lost))} of a win a game."
-    recent, before = fmean(lost[-size:]), fmean(lost[-2 * size : -size])
+    recent = fmean(lost[-size:])
+    before = fmean(lost[-2 * size : -size])
     return (
         f"You gave away {percent(recent)} of a win a game in your last {size} games, "
         f"and {percent(before)} in the {size} before."
@@ -107,7 +122,7 @@ def _trend(lost: Sequence[float]) -> str:
 
 
 def next_level(history: History) -> str:
-    """If the person has outgrown the level of their last two-seat game against one."""
+    """Suggest a harder level if the person has outgrown the last that they met at two seats."""
     duels = [
         each
         for each in history.counted()
@@ -117,7 +132,8 @@ def next_level(history: History) -> str:
         return ""
     last = duels[-1]
     levels = games.find(last.game).levels
-    harder = list(levels)[list(levels.values()).index(last.against) + 1 :]
+    place = list(levels.values()).index(last.against)
+    harder = list(levels)[place + 1 :]
     recent = [each.result for each in duels if each.against == last.against][-_RECENT:]
     if not harder or recent.count("win") < _OUTGROWN:
         return ""

@@ -1,4 +1,4 @@
-"""The review of one game, in a few lines for a person."""
+"""Writes the review of one game, in a few lines for a person."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -24,7 +24,7 @@ def game_review(
     labels: Mapping[str, str] = {},
     effort: int = EFFORT,
 ) -> str:
-    """A paragraph for each of `players`. `labels` has their names on the screen."""
+    """Return a paragraph for each of `players`. `labels` has their names on the screen."""
     shown = [labels.get(name, name) for name in recorded.players]
     found = decisions(game, recorded, recorded.players, effort, shown)
     paragraphs = []
@@ -38,12 +38,14 @@ def game_review(
 
 
 def grades(own: Sequence[Decision]) -> str:
+    """Return a text such as `1 blunder and 2 mistakes in 14 decisions.`"""
     counts = Counter(each.judgement.grade for each in own)
-    made = [
-        f"{counts[grade]} {grade if counts[grade] == 1 else plural}"
-        for grade, plural in _PLURALS.items()
-        if counts[grade]
-    ]
+    made = []
+    for grade, plural in _PLURALS.items():
+        if counts[grade] == 1:
+            made.append(f"1 {grade}")
+        elif counts[grade]:
+            made.append(f"{counts[grade]} {plural}")
     return f"{listed(made) or 'no mistake'} in {counted(len(own), 'decision')}."
 
 
@@ -60,7 +62,7 @@ def _costliest(own: Sequence[Decision]) -> list[str]:
 
 
 def comparison(found: Judgement) -> str:
-    """Of a move that has a grade."""
+    """Compare a move that has a grade with the better one, in two sentences."""
     played = doing(found.played)
     article = "an" if found.grade == "inaccuracy" else "a"
     return (
@@ -77,7 +79,10 @@ def kinds(own: Sequence[Decision]) -> list[str]:
 
 
 def verdict(game: Game, recorded: RecordedGame, seat: int, found: Sequence[Decision]) -> list[str]:
-    """`found` has every seat's decisions. What they do not explain was the cards' doing."""
+    """Say how the game ended, and why.
+
+    `found` has every seat's decisions. What they do not explain was the cards' doing.
+    """
     scores = recorded.scores
     sides = game.sides(len(recorded.players))
     results = judge(game, scores, recorded.faults)
@@ -91,18 +96,27 @@ def verdict(game: Game, recorded: RecordedGame, seat: int, found: Sequence[Decis
     count = len(set(sides))
     ours = chance_lost(each for each in found if sides[each.seat] == sides[seat])
     theirs = chance_lost(each for each in found if sides[each.seat] != sides[seat])
-    gift = theirs / (count - 1)  # what one of four gives away is shared among three
-    winners = {side for side, result in zip(sides, results, strict=True) if result != "loss"}
-    luck = (sides[seat] in winners) / len(winners) - 1 / count + ours - gift
+    gift = theirs / (count - 1)  # What one of four gives away is shared among three.
+    even_share = 1 / count
+    luck = share_of_win(game, recorded, seat) - even_share + ours - gift
+    cards_did = "gave" if luck >= 0 else "cost"
     who = "Your team" if count < len(sides) else "You"
     others = "your opponent" if len(sides) == 2 else "your opponents"
     sums = (
         f"{who} gave away {percent(ours)} of a win, {others} gave you {percent(gift)}, "
-        f"and the cards {'gave' if luck >= 0 else 'cost'} you {percent(abs(luck))}."
+        f"and the cards {cards_did} you {percent(abs(luck))}."
     )
     if results[seat] == "loss":
-        play_first = ours >= -luck
-        ending += (
-            ", more by play than by the cards" if play_first else ", more by the cards than by play"
-        )
+        if ours >= -luck:
+            ending += ", more by play than by the cards"
+        else:
+            ending += ", more by the cards than by play"
     return [sums, f"{ending}."]
+
+
+def share_of_win(game: Game, recorded: RecordedGame, seat: int) -> float:
+    """Return 1 for a win, 0 for a loss, and for a draw an even share among those who drew."""
+    sides = game.sides(len(recorded.players))
+    results = zip(sides, judge(game, recorded.scores, recorded.faults), strict=True)
+    winners = {side for side, result in results if result in ("win", "draw")}
+    return 1 / len(winners) if sides[seat] in winners else 0

@@ -1,4 +1,4 @@
-"""A reviewed game on a web page, to step through. `viewer.js` draws it."""
+"""Puts a reviewed game on a web page, to step through. `viewer.js` draws it."""
 
 import json
 from collections.abc import Sequence
@@ -10,7 +10,6 @@ from cardcli.cards import spell
 from cardcli.coach import text
 from cardcli.coach.decisions import Decision, decisions
 from cardcli.engine.game import Game
-from cardcli.engine.referee import judge
 from cardcli.games.koltsina.display import KoltsinaDisplay
 from cardcli.games.koltsina.moves import parse_move
 from cardcli.output import html
@@ -20,17 +19,16 @@ from cardcli.wording import printable
 
 
 def assets() -> str:
-    """What a page needs once, after all its viewers."""
-    style, script = (
-        Path(__file__).with_suffix(suffix).read_text(encoding="utf-8") for suffix in (".css", ".js")
-    )
+    """Return the style and the script, which a page needs once, after all its viewers."""
+    style = Path(__file__).with_suffix(".css").read_text(encoding="utf-8")
+    script = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
     return f"<style>{style}</style>\n<script>{script}</script>"
 
 
 def viewer(
     game: Game, recorded: RecordedGame, name: str, own: Sequence[Decision], labels: Sequence[str]
 ) -> str:
-    """The game as the player `name` saw it. Only the `labels`, by seat, are shown."""
+    """Return the game as the player `name` saw it. Only the `labels`, by seat, are shown."""
     replay = Replay(game, recorded._replace(players=tuple(map(printable, labels))))
     display = cast(KoltsinaDisplay, replay.referee.display)
     state = display.state
@@ -39,28 +37,23 @@ def viewer(
     steps = []
 
     def position(turn: int) -> dict[str, object]:
-        seat = next((each for each in seats if each >= turn), seats[0])  # a team's bot has two
+        """Show the hand that the player uses next, since a team's bot has two."""
+        seat = next((each for each in seats if each >= turn), seats[0])
         piles = [display.label(each)[1] for each in range(len(labels))]
         return {"table": spell(state.table), "hand": spell(state.hands[seat]), "piles": piles}
 
     for made, seat in enumerate(replay.turns()):
-        step = position(seat) | {
-            "seat": seat,
-            "played": str(parse_move(str(recorded.moves[made][1]))),
-        }
-        if found := judged.get(made):
+        _, played = recorded.moves[made]
+        step = position(seat) | {"seat": seat, "played": str(parse_move(str(played)))}
+        found = judged.get(made)
+        if found:
             step |= {"before": found.chance, "after": found.chance_after}
-        if found and found.grade:
-            step |= {"grade": found.grade, "advice": str(found.advice)}
-            step |= {"lesson": [text.comparison(found), printable(found.reason)]}
+            if found.grade:
+                step |= {"grade": found.grade, "advice": str(found.advice)}
+                step["lesson"] = [text.comparison(found), printable(found.reason)]
         steps.append(step)
-    sides = game.sides(len(labels))
-    results = judge(game, recorded.scores, recorded.faults)
-    winners = {
-        side for side, result in zip(sides, results, strict=True) if result in ("win", "draw")
-    }
-    share = 1 / len(winners) if sides[seats[0]] in winners else 0
-    display.width = 1000
+    share = text.share_of_win(game, recorded, seats[0])
+    display.width = 1000  # The browser wraps the lines.
     lesson = display.result().split("\n")
     steps.append(position(0) | {"before": share, "after": share, "lesson": lesson})
     data = json.dumps({"names": replay.recorded.players, "steps": steps}, separators=(",", ":"))

@@ -1,4 +1,4 @@
-"""Koltsina as an environment of PettingZoo and of Gymnasium. See docs/python.md."""
+"""Offers Koltsina as an environment of PettingZoo and of Gymnasium. See docs/python.md."""
 
 from collections.abc import Mapping
 from importlib.util import find_spec
@@ -26,9 +26,9 @@ def env(
     rules: Mapping[str, object] | None = None,
     render_mode: str | None = None,
 ) -> "KoltsinaEnv":
-    """An AEC environment. With the house rule `teams`, it has four seats."""
+    """Return an AEC environment. With the house rule `teams`, it has four seats."""
     _require(game, "env")
-    from cardcli.pettingzoo.environment import KoltsinaEnv  # late: a trained policy needs no env
+    from cardcli.pettingzoo.environment import KoltsinaEnv  # A trained policy needs none.
 
     return KoltsinaEnv(seats, rules, render_mode)
 
@@ -40,7 +40,10 @@ def solo(
     rules: Mapping[str, object] | None = None,
     render_mode: str | None = None,
 ) -> "SoloEnv":
-    """A Gymnasium environment for one learner. `opponent` is a built-in's name, or a function."""
+    """Return a Gymnasium environment for one learner.
+
+    `opponent` is a built-in's name, or a function.
+    """
     _require(game, "solo")
     from cardcli.pettingzoo.one_learner import SoloEnv
 

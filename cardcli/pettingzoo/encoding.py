@@ -1,4 +1,4 @@
-"""Views as arrays, and moves as numbers that mean the same in every position."""
+"""Encodes views as arrays, and moves as numbers that mean the same in every position."""
 
 from contextlib import suppress
 from functools import cache
@@ -27,7 +27,7 @@ _GROUP = {group: number for number, group in enumerate(GROUPS)}
 
 
 def observe(view: View) -> Observation:
-    """The `observation` of a view, and its `action_mask`."""
+    """Return the `observation` of a view, and its `action_mask`."""
     _check_view(view)
     seat = view.seat
     piles = view.piles
@@ -55,17 +55,18 @@ def observe(view: View) -> Observation:
 @cache
 def _action(text: str) -> int:
     found = parse_move(text)
-    return 52 + 4 * _GROUP[found.take] + found.card % 4 if found.take else found.card - _FIRST
+    if not found.take:
+        return found.card - _FIRST
+    return 52 + 4 * _GROUP[found.take] + found.card % 4
 
 
 def action(move: Move | str) -> int:
-    """The number that stands for a move."""
+    """Return the number that stands for a move."""
     if not isinstance(move, Move | str):
         raise BadInput(f"give a Koltsina move or its text, not {brief(repr(move))}")
     found = parse_move(str(move))
-    if repeated((found.card, *found.take)) or mismatch(
-        found.card.rank, [c.rank for c in found.take]
-    ):
+    ranks = [card.rank for card in found.take]
+    if repeated((found.card, *found.take)) or mismatch(found.card.rank, ranks):
         raise IllegalMove(f"{found} is legal on no table, so it has no action")
     return _action(str(found))
 
@@ -73,8 +74,8 @@ def action(move: Move | str) -> int:
 def as_action(action: SupportsInt | None) -> int:
     """3.0 is the action 3, but 3.9 is no action."""
     with suppress(TypeError, ValueError, OverflowError):
-        if action is not None and (whole := int(action)) == action:
-            return whole
+        if action is not None and int(action) == action:
+            return int(action)
     raise _no_action(action)
 
 
@@ -103,12 +104,14 @@ def move_of(action: int) -> Move:
         return Move(PACK[action])
     group, suit = divmod(action - 52, 4)
     take = [PACK[card - _FIRST] for card in GROUPS[group]]
-    return Move(PACK[4 * (sum(card.rank for card in take) - 1) + suit], take)
+    rank = sum(card.rank for card in take)
+    return Move(PACK[4 * (rank - 1) + suit], take)
 
 
 def move(view: View, action: SupportsInt) -> Move:
-    """The legal move that an action stands for."""
+    """Return the legal move that an action stands for."""
     _check_view(view)
-    if (found := move_of(_whole(action))) not in view.moves:
+    found = move_of(_whole(action))
+    if found not in view.moves:
         raise IllegalMove(f"action {action} is {found}, which the action_mask does not allow")
     return found

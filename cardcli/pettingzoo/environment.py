@@ -1,4 +1,4 @@
-"""The PettingZoo environment, in which every seat is an agent."""
+"""Defines the PettingZoo environment, in which every seat is an agent."""
 
 from collections.abc import Mapping
 from typing import Any, SupportsInt
@@ -18,7 +18,7 @@ from cardcli.pettingzoo.encoding import ACTIONS, SIZE, Observation, as_action, m
 
 
 class KoltsinaEnv(AECEnv[str, Observation, SupportsInt | None]):  # type: ignore[misc]
-    """One game from each `reset`. At its end, each seat's reward is its score."""
+    """Each `reset` starts one game. At its end, each seat's reward is its score."""
 
     metadata = {  # noqa: RUF012
         "name": "koltsina_v0",
@@ -62,7 +62,7 @@ class KoltsinaEnv(AECEnv[str, Observation, SupportsInt | None]):  # type: ignore
         return self._game
 
     def reset(self, seed: int | None = None, options: Mapping[str, object] | None = None) -> None:
-        """A `seed` deals the cards of deal 1 of a match with that seed; none, the next deal."""
+        """With a `seed`, start deal 1 of a match with that seed. Without, start the next deal."""
         self.deal(seed)
         if self.render_mode == "human":
             self.render()
@@ -84,7 +84,7 @@ class KoltsinaEnv(AECEnv[str, Observation, SupportsInt | None]):  # type: ignore
         self.infos: dict[str, dict[str, object]] = {agent: {} for agent in self.agents}
 
     def view(self, agent: str) -> View:
-        """What the agent's seat may know, as a strategy gets it."""
+        """Return what the agent's seat may know, as a strategy gets it."""
         if agent not in self.possible_agents:
             raise BadInput(f"there is no agent {agent!r}; choose from {', '.join(self._seats)}")
         return self.game.view(self._seats[agent])
@@ -96,12 +96,13 @@ class KoltsinaEnv(AECEnv[str, Observation, SupportsInt | None]):  # type: ignore
         """An action that the mask does not allow raises ValueError, and changes nothing."""
         game = self.game
         if not self.agents:
-            return warn("every agent is done; call reset() before the next step", stacklevel=2)
+            warn("every agent is done; call reset() before the next step", stacklevel=2)
+            return
         if self.terminations[self.agent_selection] or self.truncations[self.agent_selection]:
-            if game.turn is not None:  # no seat can be empty, so the game ends for all
+            if game.turn is not None:  # No seat can be empty, so the game ends for all.
                 self.truncations = dict.fromkeys(self.agents, True)
             self._was_dead_step(action)
-            return None
+            return
         game.apply(move_of(as_action(action)))
         self.agent_selection = self.possible_agents[game.turn or 0]
         if game.turn is None:
@@ -110,10 +111,9 @@ class KoltsinaEnv(AECEnv[str, Observation, SupportsInt | None]):  # type: ignore
             self.terminations = dict.fromkeys(self.agents, True)
         if self.render_mode == "human":
             self.render()
-        return None
 
     def render(self) -> str | None:
-        """The table as an observer sees it."""
+        """Show the table as an observer sees it."""
         if self.render_mode is None:
             warn("nothing is drawn without a render_mode; give `ansi` or `human`", stacklevel=2)
             return None

@@ -1,4 +1,4 @@
-"""The Gymnasium environment: one learner, with an opponent in every other seat."""
+"""Defines the Gymnasium environment: one learner, with an opponent in every other seat."""
 
 from collections.abc import Mapping
 from functools import cache, partial
@@ -32,7 +32,7 @@ class SoloEnv(gymnasium.Env[Seen, SupportsInt]):
         rules: Mapping[str, object] | None,
         render_mode: str | None,
     ) -> None:
-        self.opponent = opponent  # a name stays one, so that the environment can be pickled
+        self.opponent = opponent  # A name stays one, so that the environment can be pickled.
         if not callable(opponent):
             _built_in(parse.text(opponent, "`opponent`"))
         self.table = KoltsinaEnv(seats, rules, render_mode)
@@ -50,7 +50,8 @@ class SoloEnv(gymnasium.Env[Seen, SupportsInt]):
         self.table.deal(seed)
         self.rng = Random(int(self.np_random.integers(1 << 62)))
         # Vector environments count their seeds up, so their copies start in different seats.
-        self.seat = (self.seat + 1 if seed is None else seed) % len(self.table.possible_agents)
+        seat = self.seat + 1 if seed is None else seed
+        self.seat = seat % len(self.table.possible_agents)
         self.is_over = False
         return self._after_the_others()
 
@@ -71,15 +72,15 @@ class SoloEnv(gymnasium.Env[Seen, SupportsInt]):
     def _after_the_others(self) -> tuple[Seen, dict[str, Any]]:
         game = self.table.game
         choose = self.opponent if callable(self.opponent) else _built_in(self.opponent)
-        while game.turn not in (None, self.seat):
-            game.apply(choose(game.view(game.turn or 0), self.rng))
+        while game.turn is not None and game.turn != self.seat:
+            game.apply(choose(game.view(game.turn), self.rng))
         if self.render_mode == "human":
             self.render()
         seen = observe(game.view(self.seat))
         return seen["observation"], {"action_mask": seen["action_mask"], "seat": self.seat}
 
     def action_masks(self) -> NDArray[np.bool_]:
-        """By action, whether it is legal now."""
+        """Return, for each action, whether it is legal now."""
         return observe(self.table.game.view(self.seat))["action_mask"].view(bool)
 
     def render(self) -> Any:

@@ -3,7 +3,6 @@
 The file has a line that describes the game, and then a line for each turn.
 """
 
-import json
 import math
 import os
 from contextlib import suppress
@@ -66,8 +65,7 @@ class Unfinished:
                 limits.lock(self.file.fileno())
             if not self.file.seek(0, os.SEEK_END):
                 lines.insert(0, self._description())
-            # The newline comes first, in case a kill has torn the last line.
-            append_whole(self.file, "".join(f"\n{json.dumps(line)}" for line in lines).encode())
+            append_whole(self.file, home.json_lines(lines))
             self.saved = list(self.moves)
         except OSError:
             home.warn_of_folder()

@@ -1,1 +1,1 @@
-"""Records of played games: their format, their files, and playing them again."""
+"""Writes and reads the records of played games, and plays those games again."""

@@ -29,34 +29,40 @@ from cardcli.system.writing import replace_file, require_folder_of
 from cardcli.wording import counted
 
 _LONGEST_HEADER = 1 << 26
+_LINES_AT_ONCE = 64
 
 
 class Reader:
-    """A record's header, and then its games."""
+    """A Reader has a record's `header`, and yields its games when it is iterated."""
 
     def __init__(self, path: str) -> None:
         self.path = path
-        self._warn = cache(terminal.warn)  # it may be read twice
+        self._warn = cache(terminal.warn)  # The record may be read twice.
+        self._pipe: IO[str] | None = None  # It cannot be opened again, so it stays open.
         file = open_text(path)
         try:
             self.header = read_header(file.readline(_LONGEST_HEADER), path)
         finally:
-            self._pipe = None if file.seekable() else file
-            if not self._pipe:
+            if file.seekable():
                 file.close()
+            else:
+                self._pipe = file
 
     def __iter__(self) -> Iterator[RecordedGame]:
-        """Each game once. At the end, it warns of those that are doubled, moved or missing."""
-        unbroken = 0  # every game up to this one has come
+        """Yield each game once. At the end, warn of those that are doubled, moved or missing."""
+        unbroken = 0  # Every game up to this one has come.
         later: set[int] = set()
-        doubled = moved = None
+        doubled = None  # the first game that came twice
+        moved = None  # the first game that came after a later one
         last = 0
         for game in self.as_written():
             if game.number <= unbroken or game.number in later:
                 doubled = doubled or game
                 continue
-            moved = moved or (game if game.number < last else None)
-            later.add(last := game.number)
+            if game.number < last:
+                moved = moved or game
+            last = game.number
+            later.add(last)
             while unbroken + 1 in later:
                 unbroken += 1
                 later.remove(unbroken)
@@ -79,8 +85,9 @@ class Reader:
             )
 
     def as_written(self) -> Iterator[RecordedGame]:
-        """Line by line, whatever the games' numbers."""
-        for number, line in enumerate(self._pipe or islice(self._lines(), 1, None), start=2):
+        """Yield the games line by line, whatever their numbers are."""
+        after_header = self._pipe or islice(self._lines(), 1, None)
+        for number, line in enumerate(after_header, start=2):
             where = f"{self.path}:{number}"
             if line.isspace():
                 continue
@@ -95,10 +102,10 @@ class Reader:
         while True:
             with open_text(self.path) as file:
                 file.seek(position)
-                lines = list(islice(iter(file.readline, ""), 64))
+                lines = list(islice(iter(file.readline, ""), _LINES_AT_ONCE))
                 position = file.tell()
             yield from lines
-            if len(lines) < 64:
+            if len(lines) < _LINES_AT_ONCE:
                 return
 
     def games(self, number: int | None) -> Iterable[RecordedGame]:
@@ -108,13 +115,14 @@ class Reader:
     def game(self, number: int) -> RecordedGame:
         last = 0
         for game in self:
-            if (last := game.number) == number:
+            if game.number == number:
                 return game
+            last = game.number
         raise BadInput(f"{self.path} has no game {number}; its last is {last}")
 
 
 class Writer:
-    """Adds lines to a record. It holds the record's lock until it is closed."""
+    """A Writer adds lines to a record. It holds the record's lock until it is closed."""
 
     def __init__(self, path: str, resume: bool) -> None:
         self.path = path
@@ -134,7 +142,7 @@ class Writer:
             raise
 
     def _has_torn_header(self) -> bool:
-        """Whether a run was killed in its first line, so that there is nothing to lose."""
+        """Say whether a run was killed in its first line, so that there is nothing to lose."""
         with open_text(self.path) as file:
             first = file.readline(_LONGEST_HEADER)
         starts_right = OPENING.startswith(first[: len(OPENING)])
@@ -172,7 +180,7 @@ class Writer:
             parts = iter(partial(file.read, 1 << 20), b"")
             is_plain = file.peek(2)[:2] == b'{"' and not any(b"\r" in part for part in parts)
         if not is_plain:
-            self.close()  # Windows cannot replace an open file
+            self.close()  # Windows cannot replace an open file.
             replace_file(self.path, _plain_lines(self.path))
             self._file = self._open("r+b")
 
@@ -189,15 +197,20 @@ class Writer:
 
     def check(self, header: Header) -> None:
         """Refuse to go on with the record of another match."""
-        if self.header and (changes := list(self.header.differences(header))):
+        if self.header is None:
+            return
+        changes = list(self.header.differences(header))
+        if changes:
             raise BadInput(
                 f"{self.path} is the record of another match: {'; '.join(changes)}. "
                 "Change that back, or record to a new file"
             )
 
     def kept(self) -> Iterator[RecordedGame]:
-        """The games that a resumed record held when it began."""
-        for number, game in enumerate(Reader(self.path).as_written() if self.header else (), 1):
+        """Yield the games that a resumed record held when it began."""
+        if self.header is None:
+            return
+        for number, game in enumerate(Reader(self.path).as_written(), start=1):
             if game.number != number:
                 raise BadInput(f"{game.where}: game {number} should be here; restore the record")
             yield game
@@ -206,7 +219,7 @@ class Writer:
         self.append([game_line(referee, number, deal)])
 
     def append(self, lines: Iterable[str]) -> None:
-        """A write that fails can tear the last line, which readers leave out."""
+        """Add some lines. A write that fails can tear the last line, which readers leave out."""
         assert self._file
         data = as_bytes(lines)
         try:

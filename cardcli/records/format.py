@@ -1,4 +1,4 @@
-"""The format of a record: JSON Lines, with a header and then a line for each game."""
+"""Defines the format of a record: JSON Lines, with a header and then a line for each game."""
 
 import json
 import math
@@ -21,6 +21,7 @@ from cardcli.wording import brief, printable
 FORMAT = "cardcli-record"
 VERSION = 3
 _OR_FILES = " (or another of its files, such as a cache that `ignore` does not list)"
+# These are raised by code that meets JSON of the wrong shape.
 MISSHAPEN = (KeyError, TypeError, ValueError, AttributeError, IndexError, OverflowError)
 
 _as_line = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
@@ -28,11 +29,11 @@ OPENING = _as_line({"format": FORMAT})[:-1]  # of every record
 
 
 class Discrepancy(BadInput):
-    """A recorded game that cannot have been played as the record says."""
+    """A recorded game cannot have been played as the record says."""
 
 
 class RecordedPlayer(NamedTuple):
-    """An entry, as a header lists it."""
+    """A RecordedPlayer is an entry, as a header lists it."""
 
     name: str
     params: Mapping[str, object]
@@ -58,21 +59,19 @@ class RecordedPlayer(NamedTuple):
         """A version 1 record is compared by version 1's fingerprints."""
         if self.fingerprint_v1 and other.fingerprint_v1:
             return self.fingerprint == other.fingerprint
-        return bool(
-            {self.fingerprint, self.fingerprint_v1}
-            & {other.fingerprint, other.fingerprint_v1} - {""}
-        )
+        own = {self.fingerprint, self.fingerprint_v1} - {""}
+        return other.fingerprint in own or other.fingerprint_v1 in own
 
 
 class LeftOut(NamedTuple):
-    """An entry that could not play."""
+    """A LeftOut is an entry that could not play."""
 
     name: str
     reason: str
 
 
 class Header(NamedTuple):
-    """A record's first line: all that decides its games, but for how many there are."""
+    """A Header is a record's first line. It has all that decides the games, but their number."""
 
     game: Game
     seed: str
@@ -101,16 +100,19 @@ class Header(NamedTuple):
 
     @property
     def references(self) -> list[str]:
-        return [each.name for each in self.players if each.unranked and self.schedule == "against"]
+        if self.schedule != "against":
+            return []
+        return [each.name for each in self.players if each.unranked]
 
     @property
     def hand_ins(self) -> list[str]:
-        """The ranked players but for a croupier, and those left out, by name."""
-        playing = [each for each in self.players[int(self.game.has_bank) :] if not each.unranked]
-        return sorted([each.name for each in playing] + [each.name for each in self.left_out])
+        """Return the names of those left out, and of the ranked players but for a croupier."""
+        players = self.players[1:] if self.game.has_bank else self.players
+        names = [each.name for each in players if not each.unranked]
+        return sorted(names + [each.name for each in self.left_out])
 
     def _version(self) -> int:
-        """The oldest that can hold it, so that older programs read it too."""
+        """Return the oldest version that can hold this header, so that older programs read it."""
         if self.marks or self.rng != RNGS[0] or isinstance(self.max_faults, str):
             return 3
         wider = any(each.fingerprint != each.fingerprint_v1 for each in self.players)
@@ -119,7 +121,7 @@ class Header(NamedTuple):
     def line(self) -> str:
         version = self._version()
         players = [player.as_json(version) for player in self.players]
-        fields = {
+        fields: dict[str, object] = {
             "format": FORMAT,
             "version": version,
             "game": self.game.name,
@@ -128,22 +130,25 @@ class Header(NamedTuple):
             "rules": dict(self.game.rules),
             "players": players,
         }
-        keys = ["table", "deck"] if self.table else ["entrants", "schedule", "duplicate", "deck"]
-        optional = {
-            key: getattr(self, key)
-            for key in self._fields[self._fields.index("in_process") :]
-            if getattr(self, key) != self._field_defaults[key]
-        }
+        if self.table:
+            fields |= {"table": self.table, "deck": self.deck}
+        else:
+            for key in "entrants", "schedule", "duplicate", "deck":
+                fields[key] = getattr(self, key)
+        # From `in_process` on, a part is written only if it is not the default.
+        for key in self._fields[self._fields.index("in_process") :]:
+            if getattr(self, key) != self._field_defaults[key]:
+                fields[key] = getattr(self, key)
         if self.move_time == math.inf:
-            optional["move_time"] = None
+            fields["move_time"] = None
         if self.marks:
-            optional["marks"] = [dict(zip(marks.KEYS, each, strict=True)) for each in self.marks]
+            fields["marks"] = [dict(zip(marks.KEYS, each, strict=True)) for each in self.marks]
         if self.left_out:
-            optional["left_out"] = [each._asdict() for each in self.left_out]
-        return _as_line(fields | {key: getattr(self, key) for key in keys} | optional)
+            fields["left_out"] = [each._asdict() for each in self.left_out]
+        return _as_line(fields)
 
     def differences(self, now: "Header") -> Iterator[str]:
-        """In words, why the match of `now` cannot go on with this one's record."""
+        """Say in words why the match of `now` cannot go on with this one's record."""
         if self.game.name != now.game.name:
             yield _changed("the game", self.game.name, now.game.name)
             return
@@ -162,14 +167,17 @@ class Header(NamedTuple):
             return
         if self.deck != now.deck:
             yield "the deck differs"
-        old, new = (", ".join(player.name for player in each.players) for each in (self, now))
+        old = ", ".join(player.name for player in self.players)
+        new = ", ".join(player.name for player in now.players)
         if old != new or len(self.players) != len(now.players):
             yield f"the players were {old} and are now {new}"
             return
         for was, player in zip(self.players, now.players, strict=True):
             if not was.has_same_code(player):
-                wide = player.fingerprint != player.fingerprint_v1
-                yield f"{player.name}'s code has changed" + (_OR_FILES if wide else "")
+                change = f"{player.name}'s code has changed"
+                if player.fingerprint != player.fingerprint_v1:
+                    change += _OR_FILES
+                yield change
             if was.params != player.params:
                 yield _changed(f"{player.name}'s params", was.params, player.params)
             if was.unranked != player.unranked:
@@ -215,7 +223,7 @@ def read_header(line: str | bytes, path: str) -> Header:
 
 
 def _optional(fields: dict[str, Any]) -> dict[str, Any]:
-    """The parts of a header that have a default. Raises one of MISSHAPEN."""
+    """Return the parts of a header that have a default. Raises one of MISSHAPEN."""
     rest = {key: fields[key] for key in Header._field_defaults if key in fields}
     rest.setdefault("deck", "unknown" if "table" in rest else None)
     kinds: dict[str, Any] = {"deck": str | None, "schedule": str, "sandbox": bool, "name": str}
@@ -238,7 +246,7 @@ def _optional(fields: dict[str, Any]) -> dict[str, Any]:
 
 
 class RecordedGame(NamedTuple):
-    """A game's line. Its packs, moves and purses are checked only when it is replayed."""
+    """A RecordedGame is a game's line. Only a replay checks its packs, moves and purses."""
 
     where: str  # `file:line`
     number: int
@@ -260,6 +268,7 @@ class RecordedGame(NamedTuple):
 
 
 def game_line(referee: Referee, number: int, deal: int) -> str:
+    """Return the line that records a finished game."""
     by_seat: list[Forfeit | None] = [None] * len(referee.names)
     for forfeit in referee.forfeits:
         by_seat[forfeit.seat] = forfeit
@@ -281,7 +290,8 @@ def game_line(referee: Referee, number: int, deal: int) -> str:
 
 
 def read_game(line: str | bytes, header: Header, where: str) -> RecordedGame:
-    if (fields := json_object(line)) is None:
+    fields = json_object(line)
+    if fields is None:
         raise Discrepancy(
             f"{where}: this line is damaged; restore it, or cut the record short here"
         )
@@ -299,30 +309,35 @@ def read_game(line: str | bytes, header: Header, where: str) -> RecordedGame:
             fields.get("purses"),
             tuple(fields.get("causes", [None] * len(fields["faults"]))),
         )
-        seats = len(game.players)
-        if (
-            type(game.number) is type(game.deal) is int
-            and game.number > 0
-            and type(fields["players"]) is list
-            and seats == header.game.seats_for(seats) <= header.seats
-            and seats
-            == len(game.scores)
-            == len(game.faults)
-            == len(game.fault_moves)
-            == len(game.causes)
-            and all(made is None or type(made) is int for made in game.fault_moves)
-            and all(why is None or printable(why) == why for why in game.causes)
-            and printable(names := "".join(game.players)) == names
-            and all(type(score) is int and abs(score) < 10**18 for score in game.scores)
-            and all(kind is None or kind in FAULTS for kind in game.faults)
-        ):
+        if type(fields["players"]) is list and _is_well_formed(game, header):
             return game
     except MISSHAPEN:
         pass
     raise Discrepancy(f"{where}: this is not a game of this record; restore the line")
 
 
+def _is_well_formed(game: RecordedGame, header: Header) -> bool:
+    """Say whether the tables can trust this game's types and sizes. Raises one of MISSHAPEN."""
+    seats = len(game.players)
+    names = "".join(game.players)
+    return (
+        type(game.number) is int
+        and type(game.deal) is int
+        and game.number > 0
+        and seats == header.game.seats_for(seats)
+        and seats <= header.seats
+        and seats == len(game.scores) == len(game.faults)
+        and seats == len(game.fault_moves) == len(game.causes)
+        and printable(names) == names
+        and all(made is None or type(made) is int for made in game.fault_moves)
+        and all(why is None or printable(why) == why for why in game.causes)
+        and all(type(score) is int and abs(score) < 10**18 for score in game.scores)
+        and all(kind is None or kind in FAULTS for kind in game.faults)
+    )
+
+
 def json_object(line: str | bytes) -> dict[str, Any] | None:
+    """Return the object on a line, or None if the line holds anything else."""
     try:
         value = json.loads(line)
     except (ValueError, RecursionError):

@@ -1,4 +1,4 @@
-"""The folder for a person's own games. Whatever is wrong with it, play goes on."""
+"""Keeps the folder for a person's own games. Whatever is wrong with it, play goes on."""
 
 import json
 import os
@@ -14,14 +14,18 @@ from cardcli.system import terminal
 from cardcli.system.text import decode
 from cardcli.system.writing import append_whole
 
+# By system, the variable that names the folder for a user's data, and the usual one.
+_PLACES = {
+    "win32": ("LOCALAPPDATA", "~/AppData/Local"),
+    "darwin": ("", "~/Library/Application Support"),
+}
+
 
 def folder() -> Path:
-    if chosen := os.environ.get("CARDCLI_HOME"):
+    chosen = os.environ.get("CARDCLI_HOME")
+    if chosen:
         return Path(os.path.expanduser(chosen))
-    variable, usual = {
-        "win32": ("LOCALAPPDATA", "~/AppData/Local"),
-        "darwin": ("", "~/Library/Application Support"),
-    }.get(sys.platform, ("XDG_DATA_HOME", "~/.local/share"))
+    variable, usual = _PLACES.get(sys.platform, ("XDG_DATA_HOME", "~/.local/share"))
     base = os.environ.get(variable, "")
     # By the XDG specification, a relative path is ignored.
     return Path(base if os.path.isabs(base) else os.path.expanduser(usual), "cardcli")
@@ -35,7 +39,7 @@ def _made(place: Path) -> Path:
 
 
 def new_path(kind: str) -> Path:
-    """A file of its own for each game, so that two terminals never share one. They sort by time."""
+    """Return a path that no other game or terminal has. Such paths sort by time."""
     return _made(folder() / kind) / f"{datetime.now(UTC):%Y-%m-%dT%H%M%S.%f}-{os.getpid()}.jsonl"
 
 
@@ -50,21 +54,30 @@ def warn_of_folder() -> None:
 
 
 def read_lines(kind: str) -> list[dict[str, Any]]:
-    """Those of version 1, in the file that is named after their kind. A torn one is left out."""
-    with suppress(OSError):
-        lines = map(json_object, decode((folder() / f"{kind}.jsonl").read_bytes()).splitlines())
-        return [each for each in lines if each and _mark(kind).items() <= each.items()]
-    return []
+    """Return the lines of version 1 in the file named after their kind, but for torn ones."""
+    try:
+        text = decode((folder() / f"{kind}.jsonl").read_bytes())
+    except OSError:
+        return []
+    mark = _mark(kind).items()
+    lines = map(json_object, text.splitlines())
+    return [line for line in lines if line and mark <= line.items()]
 
 
 def add_lines(kind: str, lines: Iterable[Mapping[str, object]]) -> None:
-    # The newline comes first, in case a kill has torn the last line.
-    if data := "".join(f"\n{json.dumps({**_mark(kind), **line})}" for line in lines).encode():
-        try:
-            with open(_made(folder()) / f"{kind}.jsonl", "ab", 0) as file:
-                append_whole(file, data)
-        except OSError:
-            warn_of_folder()
+    data = json_lines({**_mark(kind), **line} for line in lines)
+    if not data:
+        return
+    try:
+        with open(_made(folder()) / f"{kind}.jsonl", "ab", 0) as file:
+            append_whole(file, data)
+    except OSError:
+        warn_of_folder()
+
+
+def json_lines(lines: Iterable[Mapping[str, object]]) -> bytes:
+    """Return lines to add to a file. Each newline is first, in case a kill tore the last line."""
+    return "".join(f"\n{json.dumps(line)}" for line in lines).encode()
 
 
 def _mark(kind: str) -> dict[str, object]:

@@ -1,1 +1,1 @@
-"""The operating system: limits, signals, the terminal and text files."""
+"""Deals with the operating system: limits, signals, the terminal and text files."""

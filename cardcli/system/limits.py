@@ -1,6 +1,7 @@
-"""What the operating system allows: cores, open files and locks."""
+"""Finds out what the operating system allows: cores, open files and locks."""
 
 import errno
+import math
 import os
 import sys
 from contextlib import suppress
@@ -18,13 +19,13 @@ def usable_cores() -> int:
         cores = len(os.sched_getaffinity(0))
         with suppress(OSError, ValueError):  # a container's quota, unless it is "max"
             quota, period = map(int, Path("/sys/fs/cgroup/cpu.max").read_text().split())
-            cores = min(cores, -(-quota // period))
+            cores = min(cores, math.ceil(quota / period))
         return cores
     return os.cpu_count() or 1
 
 
 def lock(fd: int) -> bool:
-    """Claim an open file until it is closed. False if another process has it."""
+    """Claim an open file until it is closed. Return False if another process has it."""
     try:
         if sys.platform == "win32":
             os.lseek(fd, 1 << 30, os.SEEK_SET)  # far from the start, since readers are barred too
@@ -32,7 +33,7 @@ def lock(fd: int) -> bool:
         else:
             fcntl.flock(fd, fcntl.LOCK_EX | fcntl.LOCK_NB)
     except OSError as error:
-        return error.errno not in (errno.EAGAIN, errno.EACCES)  # some disks have no locks
+        return error.errno not in (errno.EAGAIN, errno.EACCES)  # Some disks have no locks.
     return True
 
 
@@ -40,14 +41,17 @@ def allow_open_files(wanted: int) -> int:
     """Raise this process's limit towards `wanted`, and return how many of those it may have."""
     if sys.platform != "win32":
         soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        wanted = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+        if hard != resource.RLIM_INFINITY:
+            wanted = min(wanted, hard)
         if 0 <= soft < wanted:
             resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
     return wanted
 
 
 def open_standard_files() -> None:
-    """If stdin, stdout or stderr is closed, the next file or pipe would take its number."""
-    while (fd := os.open(os.devnull, os.O_RDWR)) <= 2:
+    """Open stdin, stdout or stderr if it is closed, or the next file would take its number."""
+    fd = os.open(os.devnull, os.O_RDWR)
+    while fd <= 2:
         os.set_inheritable(fd, True)
+        fd = os.open(os.devnull, os.O_RDWR)
     os.close(fd)

@@ -1,4 +1,4 @@
-"""Reading a line that a person types, with line editing where the system has it."""
+"""Reads a line that a person types, with line editing where the system has it."""
 
 import io
 import os
@@ -29,16 +29,15 @@ def line_editor() -> ModuleType | None:
 def _prepare_stdin() -> None:
     stdin = cast(io.TextIOWrapper, sys.stdin)
     with suppress(AttributeError, OSError):
-        typed = (
-            stdin.encoding
-            if stdin.isatty()
-            else encoding_of(cast(io.BufferedReader, stdin.buffer).peek(4))
-        )
-        stdin.reconfigure(encoding=typed, errors="replace")
+        encoding = stdin.encoding
+        if not stdin.isatty():
+            encoding = encoding_of(cast(io.BufferedReader, stdin.buffer).peek(4))
+        stdin.reconfigure(encoding=encoding, errors="replace")
 
 
 def edited_line(question: str) -> str:
-    if (editor := line_editor()) is None:
+    editor = line_editor()
+    if editor is None:
         return input(question)
     with signals.surviving_ctrl_z(lambda: terminal.emit(question + editor.get_line_buffer())):
         return input(question)
@@ -49,7 +48,7 @@ def _line() -> str:
     return sys.stdin.readline(1 << 16) if sys.stdin else ""
 
 
-_awaited: list["Future[str]"] = []  # a line that did not come in time serves the next question
+_awaited: list["Future[str]"] = []  # A line that did not come in time serves the next question.
 
 
 @cache
@@ -63,7 +62,8 @@ def _line_in_time() -> str:
     """Where no signal can end a read, a thread does the reading."""
     if not _awaited:
         _own_stdin()
-        _awaited.append(line := Future[str]())
+        line = Future[str]()
+        _awaited.append(line)
         threading.Thread(target=lambda: line.set_result(_line()), daemon=True).start()
     text = signals.result_of(_awaited[0])
     _awaited.clear()
@@ -71,6 +71,7 @@ def _line_in_time() -> str:
 
 
 def ask(question: str) -> str:
+    """Return the answer. At the end of input, raise Quit for a person and InputEnded for a pipe."""
     question = terminal.fit(question)
     if terminal.is_terminal(sys.stderr) and len(question) > terminal.width():
         above, newline, last = terminal.wrapped(question.rstrip()).rpartition("\n")

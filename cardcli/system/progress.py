@@ -1,4 +1,4 @@
-"""A progress bar on stderr."""
+"""Draws a progress bar on stderr."""
 
 import sys
 from collections.abc import Callable, Iterator
@@ -13,7 +13,7 @@ from cardcli.system import terminal
 def progress(
     length: int, wanted: bool, status: Callable[[], str] | None = None
 ) -> Iterator[Callable[[int], None]]:
-    """A bar on a terminal. Yields the way to advance it."""
+    """Show a bar if it is wanted and stderr is a terminal. Yield the function that advances it."""
     if not (wanted and terminal.takes_escapes(sys.stderr)):
         yield lambda steps: None
         return
@@ -31,4 +31,4 @@ def progress(
         yield bar.update
     finally:
         terminal.progress_showing.clear()
-        terminal.emit(terminal.CLEAR_LINE + "\x1b[?25h")  # Click hid the cursor
+        terminal.emit(terminal.CLEAR_LINE + "\x1b[?25h")  # Click hid the cursor.

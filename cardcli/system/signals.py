@@ -1,4 +1,4 @@
-"""Ctrl-C, Ctrl-Z, requests to stop, and a time limit on a block of code."""
+"""Handles Ctrl-C, Ctrl-Z, requests to stop, and a time limit on a block of code."""
 
 import math
 import signal
@@ -15,8 +15,9 @@ if TYPE_CHECKING:
 if sys.platform != "win32":
     import termios
 
-_resumed = [0.0]
-_deadline = [math.inf]  # of an `alarm` that has no signal
+_TICK = 0.05  # seconds
+_resumed = 0.0
+_deadline = math.inf  # of an `alarm` that has no signal
 T = TypeVar("T")
 
 
@@ -31,11 +32,16 @@ def interrupt_typing() -> None:
 def note_resuming() -> None:
     """From now on, `last_resumed` tells when this process last went on after being suspended."""
     if sys.platform != "win32":
-        signal.signal(signal.SIGCONT, lambda *_: _resumed.__setitem__(0, time.monotonic()))
+        signal.signal(signal.SIGCONT, _on_resuming)
+
+
+def _on_resuming(*_: object) -> None:
+    global _resumed
+    _resumed = time.monotonic()
 
 
 def last_resumed() -> float:
-    return _resumed[0]
+    return _resumed
 
 
 def exit_when_asked() -> None:
@@ -68,19 +74,19 @@ def surviving_ctrl_z(redraw: Callable[[], None]) -> Iterator[None]:
 
 
 class TimeUp(BaseException):
-    """Not a TimeoutError, which any handler of OSError in the block would swallow."""
+    """The time is up. This is no TimeoutError, which any handler of OSError would swallow."""
 
 
 def has_deadline() -> bool:
-    return _deadline[0] < math.inf
+    return _deadline < math.inf
 
 
 def result_of(future: "Future[T]") -> T:
-    """Waits in short steps, since on Windows one long wait is deaf to Ctrl-C and to `alarm`."""
+    """Wait in short steps, since on Windows one long wait is deaf to Ctrl-C and to `alarm`."""
     while not future.done():
         with suppress(TimeoutError):
             future.exception(timeout=0.1)
-        if not future.done() and time.monotonic() > _deadline[0]:
+        if not future.done() and time.monotonic() > _deadline:
             raise TimeUp
     return future.result()
 
@@ -88,24 +94,25 @@ def result_of(future: "Future[T]") -> T:
 @contextmanager
 def alarm(seconds: float) -> Iterator[None]:
     """Raise TimeUp in a block that takes too long. On Windows, only in `result_of`."""
+    global _deadline
     if seconds == math.inf:
         yield
     elif sys.platform == "win32" or threading.current_thread() is not threading.main_thread():
-        _deadline[0] = time.monotonic() + seconds
+        _deadline = time.monotonic() + seconds
         try:
             yield
         finally:
-            _deadline[0] = math.inf
+            _deadline = math.inf
     else:
-        ticks = iter(range(round(seconds / 0.05)))
+        ticks = iter(range(round(seconds / _TICK)))
 
-        def tick(*_: object) -> None:  # counting ticks leaves out time spent suspended
+        def tick(*_: object) -> None:  # Counting ticks leaves out time spent suspended.
             if next(ticks, None) is None:
                 signal.setitimer(signal.ITIMER_REAL, 0)
                 raise TimeUp
 
         before = signal.signal(signal.SIGALRM, tick)
-        signal.setitimer(signal.ITIMER_REAL, 0.05, 0.05)
+        signal.setitimer(signal.ITIMER_REAL, _TICK, _TICK)
         try:
             yield
         finally:
@@ -116,10 +123,12 @@ def alarm(seconds: float) -> Iterator[None]:
 @contextmanager
 def uninterrupted() -> Iterator[None]:
     """Put off a first Ctrl-C until the block is over, so that it leaves no half-written row."""
-    pressed = []
+    pressed = False
 
     def note(*_: object) -> None:
-        pressed.append(signal.signal(signal.SIGINT, before))
+        nonlocal pressed
+        pressed = True
+        signal.signal(signal.SIGINT, before)  # A second Ctrl-C is not put off.
 
     before = signal.signal(signal.SIGINT, note)
     try:

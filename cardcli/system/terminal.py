@@ -1,4 +1,4 @@
-"""Everything said to the user that is not a result. It all goes to stderr."""
+"""Tells the user everything that is not a result. It all goes to stderr."""
 
 import locale
 import os
@@ -19,7 +19,9 @@ if sys.platform == "win32":
 
 _CARD = re.compile(r"`[^`\n]*`|(?<![\w#/.-])(10|[2-9AJQK])([SHDC])(?![\w/-])")
 _SIGNS = dict(zip("SHDC", "♠♥♦♣", strict=True))
+_NARROWEST = 30
 _WIDEST = 78
+_ESCAPES_ON = 0x5  # Windows' flags for processed output and for a virtual terminal
 _STYLE = re.compile(r"\x1b\[[0-9;]*m")
 CLEAR_LINE = "\r\x1b[K"
 names: set[str] = set()  # the words in players' names, which are never drawn as cards
@@ -36,10 +38,11 @@ def _is_terminal(fd: int) -> bool:
 
 
 def _switch_escapes_on(fd: int) -> bool:
-    """Whether this terminal now obeys escape codes. Windows' classic console must be asked to."""
+    """Return whether this terminal now obeys escape codes. Windows' console must be asked to."""
     if sys.platform == "win32":
         handle = ctypes.c_void_p(msvcrt.get_osfhandle(fd))
-        return bool(ctypes.windll.kernel32.SetConsoleMode(handle, (_console_mode(fd) or 0) | 0x5))
+        mode = (_console_mode(fd) or 0) | _ESCAPES_ON
+        return bool(ctypes.windll.kernel32.SetConsoleMode(handle, mode))
     return True
 
 
@@ -60,9 +63,10 @@ def takes_escapes(stream: TextIO | None) -> bool:
 
 
 def width() -> int:
-    """How long a line on stderr may be."""
+    """Return how long a line on stderr may be."""
     with suppress(OSError, ValueError, AttributeError):
-        return max(min((os.get_terminal_size(sys.stderr.fileno()).columns or 80) - 2, _WIDEST), 30)
+        columns = os.get_terminal_size(sys.stderr.fileno()).columns or 80
+        return max(min(columns - 2, _WIDEST), _NARROWEST)
     return _WIDEST
 
 
@@ -73,30 +77,35 @@ def wrapped(text: str) -> str:
 def is_unicode(stream: TextIO | None) -> bool:
     # In the C locale Python writes UTF-8 all the same, which a terminal there may not show.
     ascii_locale = os.name != "nt" and not locale.getencoding().lower().startswith("utf")
-    own = stream is sys.stderr or is_terminal(stream)
-    return (getattr(stream, "encoding", None) or "utf").lower().startswith("utf") and not (
-        own and ascii_locale
-    )
+    if ascii_locale and (stream is sys.stderr or is_terminal(stream)):
+        return False
+    encoding = getattr(stream, "encoding", None) or "utf"
+    return encoding.lower().startswith("utf")
 
 
 def fit(text: str, stream: TextIO | None = None) -> str:
-    """Lines that are safe on any terminal. cardcli's own text beyond ASCII gets plain letters."""
+    """Make lines safe for any terminal. Without Unicode, our own words get plain letters."""
     if not is_unicode(stream or sys.stderr):
         text = text.replace("plié", "plie").replace("–", "-")
     return "\n".join(map(printable, text.split("\n")))
 
 
 def with_cards(text: str, stream: TextIO, signs: bool = True) -> str:
-    """On a terminal: hearts and diamonds in red, and suits as `signs` if it can show them."""
+    """On a terminal, draw hearts and diamonds in red, and suits as `signs` if it can."""
     if not takes_escapes(stream):
         return text
     signs = signs and is_unicode(stream)
 
     def drawn(card: re.Match[str]) -> str:
-        if not card[1] or card[0] in names:
-            return card[0]
-        shown = card[1] + _SIGNS[card[2]] if signs else card[0]
-        return f"\x1b[31m{shown}\x1b[0m" if card[2] in "HD" and not os.getenv("NO_COLOR") else shown
+        shown = card[0]
+        rank, suit = card.groups()
+        if not rank or shown in names:  # It is in backquotes, or is part of a name.
+            return shown
+        if signs:
+            shown = rank + _SIGNS[suit]
+        if suit in "HD" and not os.getenv("NO_COLOR"):
+            shown = f"\x1b[31m{shown}\x1b[0m"
+        return shown
 
     return _CARD.sub(drawn, text)
 
@@ -132,17 +141,18 @@ def emit(raw: str) -> None:
     try:
         sys.stderr.write(raw)
         sys.stderr.flush()
-    except OSError:  # nobody is listening, which is no reason to stop a match
+    except OSError:  # Nobody is listening, which is no reason to stop a match.
         os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
 
 
 def command(*words: str) -> str:
-    """A cardcli command, quoted for this system's shell."""
-    return " ".join(map(quoted_for_cmd if os.name == "nt" else shlex.quote, ["cardcli", *words]))
+    """Return a cardcli command, quoted for this system's shell."""
+    quoted = quoted_for_cmd if os.name == "nt" else shlex.quote
+    return " ".join(quoted(word) for word in ("cardcli", *words))
 
 
 def quoted_for_cmd(word: str) -> str:
-    """For Windows' `cmd`, which reads the line first, and for the program, which splits it."""
+    """Quote a word for Windows' `cmd`, which reads the line, and the program, which splits it."""
     if re.fullmatch(r"[\w./\\:=+-]+", word):
         return word
     # Backslashes count double before a quote. No quotes hide `%`, but `%"PATH"%` names no variable.

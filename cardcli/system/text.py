@@ -1,4 +1,4 @@
-"""Text files, however they were saved."""
+"""Reads text files, however they were saved."""
 
 import codecs
 import io
@@ -27,7 +27,7 @@ def decode(data: bytes) -> str:
 
 
 def relative_to(folder: Path, typed: str) -> Path:
-    """A path from a file, which may have been written on another system."""
+    """Return a path that a file names. The file may have been written on another system."""
     path = folder / os.path.expanduser(typed)
     return path if os.path.exists(path) else folder / os.path.expanduser(typed.replace("\\", "/"))
 

@@ -1,1 +1,1 @@
-"""A person, a strategy file and a program, behind one interface."""
+"""A person, a strategy file and a program all make their moves through one interface."""

@@ -1,4 +1,4 @@
-"""The bots that one referee has loaded or running, kept between games."""
+"""A referee keeps its bots loaded or running between games."""
 
 import sys
 from collections.abc import Callable, Collection, Iterable, Sequence

@@ -1,11 +1,10 @@
-"""A folder's `build`: run once on a copy, from which the bot then plays."""
+"""A folder's `build` is run once, on a copy from which the bot then plays."""
 
 import os
 import shutil
 import stat
 import sys
 import time
-from collections.abc import Callable
 from dataclasses import replace
 from hashlib import sha256
 from pathlib import Path
@@ -29,7 +28,7 @@ _MOST_BYTES = 1 << 30
 
 
 class Builder:
-    """Builds in a temporary folder, which the workers of one machine share."""
+    """A Builder builds in a temporary folder, which the workers of one machine share."""
 
     def __init__(self, setup: BotSetup, launcher: Launcher, folder: str) -> None:
         self.folder = folder
@@ -38,14 +37,15 @@ class Builder:
         self.on_print = setup.on_print
 
     def built(self, entry: Entry) -> Entry:
-        """The entry as it plays from its copy. Raises a Fault if the build fails."""
+        """Return the entry as it plays from its copy. Raise a Fault if the build fails."""
         place = Path(self.folder, sha256(os.fsencode(entry.root)).hexdigest()[:16])
         place.mkdir(exist_ok=True)
         copy = _moved(entry, str(place / os.path.basename(entry.root)))
         with open(place.with_suffix(".done"), "a+b", 0) as done:
             while not limits.lock(done.fileno()):
                 time.sleep(0.02)
-            if not done.seek(0, os.SEEK_END):
+            is_built = done.seek(0, os.SEEK_END) > 0
+            if not is_built:
                 _copy(entry.root, copy.root)
                 self._build(copy)
                 done.write(b"done")
@@ -61,16 +61,17 @@ class Builder:
         except (BadInput, OSError) as error:
             raise Fault("crash", f"its build cannot be run: {error}") from None
         try:
-            problem = _awaited(child, lambda: _over_a_limit(child, confinement))
+            problem = _awaited(child, confinement)
         finally:
             child.end()
-        if said := child.printed.take().replace(copy.root + os.sep, ""):
+        said = child.printed.take().replace(copy.root + os.sep, "")
+        if said:
             self.on_print(copy.name, said)
         if problem:
             where = " (in the sandbox, with no network)" if self.sandbox else ""
             raise Fault("crash", f"its build {problem}{where}", _from_first_error(said))
-        if self.sandbox:
-            _allow_running(copy.root)
+        if self.sandbox:  # there a linker cannot mark what it makes as a program
+            _add_mode(copy.root, stat.S_IRWXU)
 
     def _confinement(self, copy: Entry) -> Confinement:
         readable = access.readable(replace(copy, kind=COMMAND, words=copy.build, build=()))
@@ -99,11 +100,6 @@ def _copy(root: str, to: str) -> None:
     _add_mode(to, stat.S_IWUSR)
 
 
-def _allow_running(root: str) -> None:
-    """In the sandbox a linker cannot mark what it makes as a program."""
-    _add_mode(root, stat.S_IRWXU)
-
-
 def _add_mode(root: str, mode: int) -> None:
     for folder, _, files in os.walk(root):
         for path in folder, *(os.path.join(folder, name) for name in files):
@@ -111,18 +107,22 @@ def _add_mode(root: str, mode: int) -> None:
                 os.chmod(path, os.stat(path).st_mode | mode)
 
 
-def _awaited(child: Child, over_a_limit: Callable[[], str]) -> str:
-    """What went wrong, if anything."""
+def _awaited(child: Child, confinement: Confinement | None) -> str:
+    """Wait for a build to end, and return what went wrong, if anything."""
     child.close_input()
     deadline = time.monotonic() + TIME_LIMIT
-    while (code := child.process.poll()) is None:
+    while child.process.poll() is None:
         child.printed.write(child.receive(0.02))
         if time.monotonic() > deadline:
             return f"took more than {TIME_LIMIT:g} s"
-        if problem := over_a_limit():
+        problem = _over_a_limit(child, confinement)
+        if problem:
             return problem
     child.printed.write(child.receive(0))
-    return f"failed with exit code {code}" if code else over_a_limit()
+    code = child.process.poll()
+    if code:
+        return f"failed with exit code {code}"
+    return _over_a_limit(child, confinement)
 
 
 def _over_a_limit(child: Child, confinement: Confinement | None) -> str:
@@ -142,6 +142,7 @@ def _over_a_limit(child: Child, confinement: Confinement | None) -> str:
 def _from_first_error(said: str) -> str:
     """A compiler's later errors mostly follow from its first."""
     lines = said.splitlines()
-    errors = (place for place, line in enumerate(lines) if "error" in line.lower())
-    start = max(next(errors, len(lines) - 11) - 1, 0)
+    errors = [place for place, line in enumerate(lines) if "error" in line.lower()]
+    start = errors[0] - 1 if errors else len(lines) - 12
+    start = max(start, 0)
     return "\n".join(line[:150] for line in lines[start : start + 12])

@@ -1,4 +1,4 @@
-"""What a strategy may know of its clock."""
+"""A strategy may ask for its time limit. This module is small, as a bot may import it alone."""
 
 import math
 
@@ -6,7 +6,7 @@ _limit = math.inf
 
 
 def move_time() -> float | None:
-    """In a strategy: its limit for a move, in seconds. None if it has none."""
+    """In a strategy, return its limit for a move, in seconds, or None if it has none."""
     return None if _limit == math.inf else _limit
 
 

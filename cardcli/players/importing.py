@@ -1,4 +1,4 @@
-"""Importing a strategy file as Python would, but from the code that was read at the start."""
+"""A strategy file is imported as Python would, but from the code that was read at the start."""
 
 import marshal
 import os
@@ -35,7 +35,7 @@ class Clash(BadInput):
 
 
 class _Loader(SourceFileLoader):
-    """Compiles the code that was fingerprinted, and never reads or writes `__pycache__`."""
+    """This compiles the code that was fingerprinted, and never reads or writes `__pycache__`."""
 
     def get_code(self, fullname: str) -> CodeType:
         if self.path in _compiled:
@@ -45,7 +45,7 @@ class _Loader(SourceFileLoader):
 
 
 def compiled(code: dict[str, str]) -> dict[str, bytes]:
-    """For `use_compiled` in many processes. A file that Python objects to is left to them."""
+    """Compile code once for many processes. A file that Python objects to is left to them."""
     done = {}
     for path, source in code.items():
         with suppress(Exception), warnings.catch_warnings(action="error"):
@@ -57,7 +57,7 @@ use_compiled = _compiled.update
 
 
 class _Finder:
-    """Keeps a neighbour from replacing a standard module, and loads the others with _Loader."""
+    """This keeps a neighbour from replacing a standard module, and gives others to _Loader."""
 
     @staticmethod
     def find_spec(
@@ -70,13 +70,15 @@ class _Finder:
         if spec and spec.origin and isinstance(spec.loader, SourceFileLoader):
             installed = "-packages" in spec.origin and spec.origin not in _code
             return None if installed else _spec(name, spec.origin)
-        files = [os.path.join(each, name.rpartition(".")[2] + ".py") for each in path or sys.path]
-        deleted = [file for file in files if file in _code]
-        return _spec(name, deleted[0]) if deleted else None
+        for folder in path or sys.path:
+            file = os.path.join(folder, name.rpartition(".")[2] + ".py")
+            if file in _code:  # it has been deleted since it was read
+                return _spec(name, file)
+        return None
 
 
 class _FolderFinder:
-    """Finds modules among some known files. Python's own finder must list the folder."""
+    """This finds modules among some known files. Python's own finder must list the folder."""
 
     def __init__(self, folder: str, files: Sequence[str]) -> None:
         self.folder = folder
@@ -96,10 +98,11 @@ class _FolderFinder:
 
 
 def find_without_listing(files: Sequence[str]) -> None:
-    """For a strategy that may open these files, its own first, but nothing beside them."""
+    """Let a strategy import these files, its own first, when it may open nothing beside them."""
     for file in files:
         folder = file
-        for _ in range(file.count(os.sep) - files[0].count(os.sep) + 1):  # up to the first's own
+        depth = file.count(os.sep) - files[0].count(os.sep)
+        for _ in range(depth + 1):  # each folder up to the strategy's own
             folder = os.path.dirname(folder)
             sys.path_importer_cache[folder] = _FolderFinder(folder, files)
 
@@ -111,9 +114,10 @@ def _spec(name: str, path: str) -> ModuleSpec:
 
 
 def import_strategy(code: dict[str, str], shared: bool) -> ModuleType:
-    """`code` is by path, the strategy's own first. A `shared` process holds other strategies."""
+    """Import the first file in `code`, which is by path. A `shared` process has other bots too."""
     _code.update(code)
-    folder, file = os.path.split(path := next(iter(code)))
+    path = next(iter(code))
+    folder, file = os.path.split(path)
     if _Finder not in sys.meta_path:
         sys.meta_path.insert(0, _Finder)
     sys.path[:] = [folder, *(each for each in sys.path if each != folder)]
@@ -123,7 +127,8 @@ def import_strategy(code: dict[str, str], shared: bool) -> ModuleType:
     if shared:  # so that each seat has its own neighbours
         _forget_neighbours()
     spec = _spec(name, path)
-    sys.modules[name] = strategy = module_from_spec(spec)
+    strategy = module_from_spec(spec)
+    sys.modules[name] = strategy
     _Loader(name, path).exec_module(strategy)
     if shared:
         _imported.update(imported_names(code))
@@ -134,9 +139,12 @@ def import_strategy(code: dict[str, str], shared: bool) -> ModuleType:
 def _refuse_clashes() -> None:
     folders = [folder for folder in sys.path if folder not in _PLAIN_PATH]
     for name in sorted(_imported):
-        specs = filter(None, (PathFinder.find_spec(name, [folder]) for folder in folders))
-        files = {spec.origin or str(spec.submodule_search_locations) for spec in specs}
-        if len(set(map(os.path.realpath, files))) > 1:
+        files = set()
+        for folder in folders:
+            spec = PathFinder.find_spec(name, [folder])
+            if spec:
+                files.add(os.path.realpath(spec.origin or str(spec.submodule_search_locations)))
+        if len(files) > 1:
             raise Clash(
                 f"two bots each have a module called `{name}`, and one process cannot hold both; "
                 "rename one, or drop --in-process"
@@ -145,6 +153,8 @@ def _refuse_clashes() -> None:
 
 def _forget_neighbours() -> None:
     for name in _imported:
-        if isinstance(getattr(sys.modules.get(name), "__loader__", None), _Loader):
-            for module in [module for module in sys.modules if module.partition(".")[0] == name]:
-                del sys.modules[module]
+        loader = getattr(sys.modules.get(name), "__loader__", None)
+        if isinstance(loader, _Loader):
+            for module in list(sys.modules):
+                if module.partition(".")[0] == name:
+                    del sys.modules[module]

@@ -1,4 +1,4 @@
-"""The people at this terminal, who may be several."""
+"""The people at this terminal, who may be several, make their moves at one keyboard."""
 
 import sys
 from collections.abc import Collection, Sequence
@@ -18,7 +18,7 @@ _WIPE = "\x1b[H\x1b[2J\x1b[3J"  # the screen, and what has scrolled off it
 
 
 class Keyboard:
-    """The one Player for every seat that a person holds."""
+    """A Keyboard is the one Player for every seat that a person holds."""
 
     def __init__(self, move_time: float, everyone: Sequence[Entry], listing: bool = True) -> None:
         self.move_time = move_time
@@ -32,7 +32,7 @@ class Keyboard:
     def beside(
         self, bots: BotCache, lineup: Sequence[Entry], retired: Collection[str] = ()
     ) -> list[Player]:
-        """By seat: this keyboard for each person, and a bot for each other entry."""
+        """Return a player for each seat: this keyboard for a person, and otherwise a bot."""
         others = iter(bots.players([each for each in lineup if each.kind != HUMAN], retired))
         return [self if each.kind == HUMAN else next(others) for each in lineup]
 
@@ -58,12 +58,14 @@ class Keyboard:
             self._hand_over(seat, name)
         prompt = Prompt(self.referee, seat, self.listing)
         terminal.show(f"\n{prompt.table()}\n")
-        question = prompt.display.question() + (f", {name}: " if is_shared else ": ")
+        question = prompt.display.question()
+        if is_shared:
+            question += f", {name}"
         try:
             with signals.alarm(self.move_time):
                 answer = None
                 while answer is None:
-                    answer = self.hear(prompt, seat, ask(question))
+                    answer = self.hear(prompt, seat, ask(f"{question}: "))
         except signals.TimeUp:
             terminal.say()
             raise Fault("timeout", f"no move came within {self.move_time:g} s") from None
@@ -71,7 +73,7 @@ class Keyboard:
         return answer
 
     def hear(self, prompt: Prompt, seat: int, line: str) -> object:
-        """Reply to a typed line. Returns the person's answer, if the line settles it."""
+        """Reply to a typed line. Return the person's answer, if the line settles it."""
         prompt.move = None
         prompt.display.width = terminal.width()  # the window may have changed
         reply = prompt.feed(line, at_terminal=terminal.is_terminal(sys.stdin))
@@ -82,10 +84,14 @@ class Keyboard:
         if self.holder is not None:
             terminal.emit(_WIPE if terminal.takes_escapes(sys.stderr) else "\n" * 100)
             terminal.show("\n".join(self.referee.story[self.last_move.get(seat, 0) :]))
-            if editor := line_editor():
+            editor = line_editor()
+            if editor:
                 editor.clear_history()
         terminal.say()
-        while word := ask(f"Pass the keyboard to {name}, then press Enter. ").strip().lower():
+        while True:
+            word = ask(f"Pass the keyboard to {name}, then press Enter. ").strip().lower()
+            if not word:
+                break
             if word in QUIT:
                 raise Quit
             terminal.show(f"Type nothing but Enter here, or `quit`. {wrong_layout(word)}")

@@ -1,4 +1,4 @@
-"""What a person and every kind of bot have in common."""
+"""A person and every kind of bot are players, and have this much in common."""
 
 import math
 from abc import ABC, abstractmethod
@@ -13,13 +13,13 @@ from cardcli.sandbox.restrictions import UNRESTRICTED, Restrictions
 
 
 class Player(Protocol):
-    """Whoever makes the moves of a seat."""
+    """A Player makes the moves of a seat."""
 
     def start(self, seat: int, seats: int, seed: str) -> None:
         """A game begins. If a bot fails to start, that is the fault of its first move."""
 
     def choose(self, state: State, seat: int) -> object:
-        """Its answer to the view of `seat`, which is all that it may be shown. Raises a Fault."""
+        """Answer the view of `seat`, which is all that it may be shown; or raise a Fault."""
 
     def end(self, scores: Sequence[int]) -> None: ...
 
@@ -28,7 +28,7 @@ class Player(Protocol):
 
 
 class Retired:
-    """Sits in for an entry that has reached `max_faults`, and forfeits at its first turn."""
+    """Retired sits in for an entry that reached `max_faults`, and forfeits at its first turn."""
 
     def start(self, seat: int, seats: int, seed: str) -> None:
         pass
@@ -44,7 +44,7 @@ class Retired:
 
 
 class Delegate:
-    """The base of a Player that changes only how another one chooses."""
+    """A Delegate is a Player that changes only how another one chooses."""
 
     player: Player
 
@@ -78,7 +78,7 @@ class BotSetup(NamedTuple):
 
 
 class Bot(ABC):
-    """A Player that is one copy of an entry, and plays one seat at a time."""
+    """A Bot is one copy of an entry, and plays one seat at a time."""
 
     def __init__(self, entry: Entry, game: Game, move_time: float, on_print: OnPrint):
         self.entry = entry
@@ -89,7 +89,7 @@ class Bot(ABC):
 
     @abstractmethod
     def prepare(self) -> None:
-        """Load it or launch it, unless that is done. Raises a Fault if it cannot be."""
+        """Load it or launch it, unless that is done. Raise a Fault if it cannot be."""
 
     @abstractmethod
     def start(self, seat: int, seats: int, seed: str) -> None: ...
@@ -107,6 +107,7 @@ class Bot(ABC):
         return Fault("timeout", f"it took more than {self.limit:g} s over a move")
 
     def pass_on(self, printed: Printed) -> None:
+        """Give what the bot has printed to `on_print`, up to a limit for each game."""
         if not printed.size:
             return
         text = printed.take()

@@ -1,4 +1,4 @@
-"""A bot in a process of its own: starting it, keeping its clock, and reading its lines."""
+"""We start a bot in a process of its own, keep its clock, and read its lines."""
 
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
@@ -23,7 +23,7 @@ class NoAnswer(Fault):
 
 
 class ProcessBot(Bot):
-    """A bot whose process is kept between games, unless it has a fault."""
+    """A ProcessBot keeps its process between games, unless it has a fault."""
 
     def __init__(
         self, entry: Entry, setup: BotSetup, launcher: Launcher, make_room: Callable[[], bool]
@@ -56,8 +56,9 @@ class ProcessBot(Bot):
 
     def launch(self, what: Command | Module) -> Child:
         memory = self.restrictions.memory
+        confinement = Confinement(memory) if memory else None
         terminal = self.debug and isinstance(what, Module)
-        return Child(self.launcher, what, Confinement(memory) if memory else None, terminal)
+        return Child(self.launcher, what, confinement, terminal)
 
     def prepare(self) -> None:
         if self.child and (self.is_kept or self.child.process.poll() is None):
@@ -89,7 +90,9 @@ class ProcessBot(Bot):
 
     def choose(self, state: State, seat: int) -> str:
         try:
-            return self.ask(state, seat) if self.has_answered else self._first_answer(state, seat)
+            if self.has_answered:
+                return self.ask(state, seat)
+            return self._first_answer(state, seat)
         except Fault as fault:
             raise explained(fault, self.restrictions, not self.entry.root) from None
 
@@ -125,14 +128,14 @@ class ProcessBot(Bot):
         return NoAnswer(*super().too_slow().args)
 
     def on_its_clock(self, seconds: float) -> float:
-        """How much of a wait counts against it."""
+        """Return how much of a wait counts against it."""
         return seconds
 
     def has_ended(self, child: Child) -> bool:
         return child.process.poll() is not None
 
     def read_line(self, limit: float, is_ignored: Callable[[bytes], bool] | None = None) -> bytes:
-        """Its next line that counts. Only the time that we spend waiting is on its clock."""
+        """Return its next line that counts. Only the time that we spend waiting is on its clock."""
         child = self.child
         waited = 0.0
         then = monotonic()
@@ -149,7 +152,8 @@ class ProcessBot(Bot):
                     if child.printed.size:
                         self.pass_on(child.printed)
                     return line
-            output = child.receive(SLICE if limit - waited > SLICE else limit - waited + 0.001)
+            left = limit - waited
+            output = child.receive(SLICE if left > SLICE else left + 0.001)
             self.unread += output
             now = monotonic()
             waited += self.on_its_clock(min(now - then, 2 * SLICE))
@@ -157,7 +161,8 @@ class ProcessBot(Bot):
             if waited > limit:
                 raise self.too_slow()
             if not output and (child.closed or self.has_ended(child)):
-                if not (output := child.receive(0)):
+                output = child.receive(0)  # it may have answered just before it ended
+                if not output:
                     raise NoAnswer("crash", f"it {child.how_it_ended()}", child.printed.take())
                 self.unread += output
             if self.debug:

@@ -1,4 +1,4 @@
-"""A bot in any language, spoken to by the line protocol."""
+"""A program is a bot in any language, which speaks the line protocol."""
 
 import json
 import math
@@ -17,17 +17,17 @@ _as_json = json.JSONEncoder(check_circular=False, separators=(",", ":")).encode
 
 
 class UnfinishedLine(NoAnswer):
-    """A time-out that more time would not cure."""
+    """This is a time-out that more time would not cure."""
 
 
 class Program(ProcessBot):
-    """An entry's command, running."""
+    """A Program runs an entry's command."""
 
     playing = False
     asked = 0  # the last move's id
-    asked_before = 0  # this game
+    asked_before = 0  # the last id before this game
     talks_after_end = False  # as it has been seen to
-    odd_line = ""  # the last that was no answer
+    odd_line = ""  # the last line that was no answer
 
     def to_run(self) -> Command:
         self.words = command_line.resolved(self.entry.words, Path(self.entry.folder))
@@ -40,7 +40,8 @@ class Program(ProcessBot):
         except BadInput as error:
             raise Fault("crash", str(error)) from None
         except Fault:
-            if problem := command_line.script_problem(self.words[0]):
+            problem = command_line.script_problem(self.words[0])
+            if problem:
                 raise Fault("crash", problem) from None
             raise
 
@@ -50,16 +51,18 @@ class Program(ProcessBot):
         try:
             reply = self._reply(START_TIME)
         except Fault as fault:
-            silent = fault.kind == "timeout" and not self.unread
-            cause = f"it was silent for {START_TIME:g} s" if silent else fault.cause
+            cause = fault.cause
+            if fault.kind == "timeout" and not self.unread:
+                cause = f"it was silent for {START_TIME:g} s"
             fix = "it must answer `hello` with `ready`, and flush its output"
             raise Fault("crash", f"{cause}; {fix}", fault.trace) from None
         if reply != "ready":
             raise Fault("crash", f"it answered `hello` with `{brief(reply)}`; answer `ready`")
 
     def start(self, seat: int, seats: int, seed: str) -> None:
-        if self.playing or (self.child and len(self.child.unsent) > 1 << 20):
-            self.close()  # its last game was abandoned, or it has stopped reading
+        has_stopped_reading = self.child and len(self.child.unsent) > 1 << 20
+        if self.playing or has_stopped_reading:  # if it is playing, its last game was abandoned
+            self.close()
         super().start(seat, seats, seed)
         self.playing = True
 
@@ -81,8 +84,9 @@ class Program(ProcessBot):
         reply = self._reply(self.limit)
         number, *move = reply.split(None, 1)
         if number == str(self.asked):
-            # A fresh process did not say it, so it came after `end`. Next time, do not restart.
-            self.talks_after_end |= bool(odd_line) and not odd_line[0].isdigit()
+            if odd_line and not odd_line[0].isdigit():
+                # A fresh process did not say it, so it came after `end`. Next time, do not restart.
+                self.talks_after_end = True
             return "".join(move)
         if self.is_kept and not self.has_answered:
             self.odd_line = reply
@@ -100,7 +104,8 @@ class Program(ProcessBot):
             self._send(_as_json({"type": "end", "scores": scores}))
 
     def too_slow(self) -> Fault:
-        if written := brief(self.unread.decode(errors="replace")):
+        written = brief(self.unread.decode(errors="replace"))
+        if written:
             cause = f"it wrote `{written}` but no newline; end each line with one"
             return UnfinishedLine("timeout", cause, recorded="it wrote a line with no newline")
         fix = "if it answered in time, it did not flush its output"

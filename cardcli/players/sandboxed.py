@@ -1,8 +1,6 @@
-"""A bot in the sandbox: a fresh process for each game, which runs only in its own turn."""
+"""In the sandbox a bot has a fresh process for each game, which runs only in its own turn."""
 
 import sys
-
-from cardcli.players.importing import compiled
 
 assert sys.platform == "linux"
 
@@ -15,6 +13,7 @@ from typing import Any, TypeVar
 from cardcli.engine.game import State
 from cardcli.entries import access
 from cardcli.entries.sources import imported_names
+from cardcli.players.importing import compiled
 from cardcli.players.process_bot import SLICE, START_TIME, NoAnswer, ProcessBot
 from cardcli.players.program import Program
 from cardcli.players.strategy_process import Hello, StrategyProcess
@@ -31,7 +30,7 @@ _LAST_WORDS = 0.1  # seconds for a program to read `end` and quit
 
 
 class Sandbox:
-    """The fork servers of one referee. They have none of the user's environment variables."""
+    """A Sandbox holds one referee's fork servers, which get none of the user's environment."""
 
     def __init__(self, scratch_root: str) -> None:
         self.scratch_root = scratch_root
@@ -44,7 +43,7 @@ class Sandbox:
 
 
 class _Sandboxed(ProcessBot):
-    """Wraps a Program or a StrategyProcess. Its clock counts processor time."""
+    """This is mixed into a Program or a StrategyProcess. Its clock counts processor time."""
 
     def __init__(self, sandbox: Sandbox, *others: Any) -> None:
         super().__init__(*others)
@@ -61,7 +60,8 @@ class _Sandboxed(ProcessBot):
         confinement = Confinement(self.restrictions.memory, self.scratch, self.readable)
         child = Child(self.launcher, what, confinement)
         self.usage = Usage(child.process.pid, confinement)
-        self.charged = self.checked = 0.0  # its processor time at its last answer, and check
+        self.charged = 0.0  # its processor time at its last answer
+        self.checked = 0.0  # and when its other limits were last checked
         return child
 
     def start(self, seat: int, seats: int, seed: str) -> None:
@@ -76,6 +76,7 @@ class _Sandboxed(ProcessBot):
         return self._in_turn(ask, self.limit, 3 * self.limit + 1)
 
     def _in_turn(self, exchange: Callable[[], T], processor_limit: float, clock_limit: float) -> T:
+        """Let the process run for one exchange, and stop it again."""
         assert self.child
         process = self.child.process
         self.processor_limit = processor_limit
@@ -90,7 +91,7 @@ class _Sandboxed(ProcessBot):
         return answer
 
     def _measure(self) -> float:
-        """Its processor time so far. Raises a Fault if it is over any limit."""
+        """Return its processor time so far. Raise a Fault if it is over any limit."""
         used = self.usage.processor_time()
         if used - self.checked > _CHECK_EVERY:
             self.checked = used
@@ -104,7 +105,7 @@ class _Sandboxed(ProcessBot):
         return super().read_line(self.clock_limit, is_ignored)
 
     def on_its_clock(self, seconds: float) -> float:
-        """Not the time that it spends waiting for a core."""
+        """Leave out the time that it spends waiting for a core."""
         self.unmeasured += seconds
         if self.unmeasured < SLICE:
             return 0

@@ -1,4 +1,4 @@
-"""A strategy's `choose`: loading it, describing its crashes, and playing it in this process."""
+"""This loads a strategy's `choose`, describes its crashes, and plays it in this process."""
 
 import copy
 import inspect
@@ -26,7 +26,7 @@ _PRINTED = Printed()  # by the strategy files in this process
 
 
 class Strategy(Bot):
-    """A built-in, a function, or under --in-process a file. It is timed, but never stopped."""
+    """A built-in, a function or (with --in-process) a file is timed here, but never stopped."""
 
     function: Robot | None = None
     rng: Random
@@ -61,7 +61,9 @@ class Strategy(Bot):
             answer = self.function(view, self.rng)  # type: ignore[misc]
         except BaseException as error:
             fault = self._fault(error)
-            raise (self.too_slow() if self._is_late(started) else fault) from None
+            if self._is_late(started):
+                raise self.too_slow() from None
+            raise fault from None
         finally:
             set_move_time(math.inf)
             if _PRINTED.size:
@@ -80,7 +82,9 @@ class Strategy(Bot):
         """Ctrl-C in a function is the caller's own, but `sys.exit()` is the function's crash."""
         caught = {FILE: BaseException, FUNCTION: Exception | SystemExit}
         is_crash = isinstance(error, caught.get(self.entry.kind, Exception))
-        return crash(error, self.entry) if is_crash and not isinstance(error, Clash) else error
+        if is_crash and not isinstance(error, Clash):
+            return crash(error, self.entry)
+        return error
 
 
 @cache
@@ -93,8 +97,8 @@ def _fail(fault: Fault, view: object, rng: Random) -> None:
 
 
 def load(entry: Entry, game: Game, shared: bool = False, folder: str = "") -> Robot:
-    """The entry's `choose`, with its params. A `shared` process holds other strategies too."""
-    _start_folder()
+    """Return the entry's `choose`, with its params. A `shared` process has other strategies too."""
+    _start_folder()  # so that it is remembered before anything changes it
     if folder:
         os.chdir(folder)
     if entry.kind == FILE:
@@ -105,6 +109,7 @@ def load(entry: Entry, game: Game, shared: bool = False, folder: str = "") -> Ro
 
 
 def crash(error: BaseException, entry: Entry) -> Fault:
+    """Describe what a strategy raised, at the last line of its own code that was reached."""
     if isinstance(error, Fault):
         return error
     report = traceback.TracebackException.from_exception(error)
@@ -115,13 +120,8 @@ def crash(error: BaseException, entry: Entry) -> Fault:
         places.append((error.filename or "", error.lineno))
     folder = os.path.dirname(next(iter(entry.code), ""))
     own = [(file, line) for file, line in places if _is_own(file, folder, entry)]
-    what = brief(list(report.format_exception_only())[-1], 200)
-    missing = os.path.basename(str(getattr(error, "filename", "")))
-    beside = os.path.isfile(Path(os.path.realpath(entry.path)).parent / missing)
-    if isinstance(error, FileNotFoundError) and beside:
-        what += f"; open a file beside the bot as Path(__file__).with_name({missing!r})"
-    if isinstance(error, ModuleNotFoundError) and entry.kind == FILE:
-        what += "; install it, put it beside the bot, or name its folder in PYTHONPATH"
+    last_line = list(report.format_exception_only())[-1]
+    what = brief(last_line, 200) + _advice(error, entry)
     trace = "".join(report.format()).rstrip()
     recorded = brief(type(error).__name__)
     if not own:
@@ -132,6 +132,16 @@ def crash(error: BaseException, entry: Entry) -> Fault:
     return Fault("crash", f"{_short(file)}:{line}: {what}", trace, recorded, has_line=True)
 
 
+def _advice(error: BaseException, entry: Entry) -> str:
+    if isinstance(error, FileNotFoundError):
+        missing = os.path.basename(str(error.filename))
+        if os.path.isfile(Path(os.path.realpath(entry.path)).parent / missing):
+            return f"; open a file beside the bot as Path(__file__).with_name({missing!r})"
+    if isinstance(error, ModuleNotFoundError) and entry.kind == FILE:
+        return "; install it, put it beside the bot, or name its folder in PYTHONPATH"
+    return ""
+
+
 def _is_own(file: str, folder: str, entry: Entry) -> bool:
     inside = folder and file.startswith(folder + os.sep) and "-packages" not in file
     return file in entry.code or bool(inside and not file.startswith(_CARDCLI))
@@ -139,7 +149,7 @@ def _is_own(file: str, folder: str, entry: Entry) -> bool:
 
 @cache
 def _start_folder() -> str:
-    """Where we were before a strategy could change it."""
+    """Return the folder where we were before a strategy could change it."""
     return os.getcwd() + os.sep
 
 
@@ -148,7 +158,7 @@ def _short(path: str) -> str:
 
 
 def _bound(function: object, entry: Entry) -> Robot:
-    """`choose` with its params, which each copy of a strategy gets afresh."""
+    """Return `choose` with its params, which each copy of a strategy gets afresh."""
     line = getattr(getattr(function, "__code__", None), "co_firstlineno", 1)
     where = f"{_short(entry.path)}:{line}: " if entry.path else ""
     if not callable(function):
@@ -157,19 +167,24 @@ def _bound(function: object, entry: Entry) -> Robot:
         signature = inspect.signature(function)
         signature.bind(None, None, **entry.params)
     except TypeError as error:
-        known = list(signature.parameters)[2:]
-        unknown = [key for key in entry.params if key not in known]
-        if unknown and all(each.kind != each.VAR_KEYWORD for each in signature.parameters.values()):
-            fix = suggest(unknown[0], known) if known else "it takes none"
-            raise Fault("crash", f"{where}there is no param `{unknown[0]}`; {fix}") from None
-        fix = "write `def choose(view, rng)`, with a default or a value in `params` for any more"
-        raise Fault("crash", f"{where}`choose` cannot be called ({error}); {fix}") from None
+        raise Fault("crash", where + _why_not_callable(signature, entry, error)) from None
     except ValueError:  # it has no signature to check
         pass
     if entry.kind == BUILT_IN:
         _check_ranges(signature, entry.params)
     params = copy.deepcopy(entry.params | entry.given_params)
     return partial(function, **params) if params else function
+
+
+def _why_not_callable(signature: inspect.Signature, entry: Entry, error: TypeError) -> str:
+    known = list(signature.parameters)[2:]
+    unknown = [key for key in entry.params if key not in known]
+    takes_any = any(each.kind == each.VAR_KEYWORD for each in signature.parameters.values())
+    if unknown and not takes_any:
+        fix = suggest(unknown[0], known) if known else "it takes none"
+        return f"there is no param `{unknown[0]}`; {fix}"
+    fix = "write `def choose(view, rng)`, with a default or a value in `params` for any more"
+    return f"`choose` cannot be called ({error}); {fix}"
 
 
 def _check_ranges(signature: inspect.Signature, params: dict[str, object]) -> None:

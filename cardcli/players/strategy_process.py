@@ -1,4 +1,4 @@
-"""A strategy in a process of its own: our side of the pipes, then its side.
+"""A strategy plays in a process of its own. Our side of the pipes comes first, then its side.
 
 It is sent its entry, then a game's first view as JSON, and after that `+` and the changes. It
 answers with `=` and a move, or with JSON. Nothing that it sends is trusted further than that.
@@ -31,7 +31,7 @@ from cardcli.wording import brief
 
 
 class Hello(NamedTuple):
-    """What a strategy's process is told first."""
+    """A strategy's process is told this first."""
 
     game: Game
     entry: Entry
@@ -43,7 +43,7 @@ class Hello(NamedTuple):
 
 
 class StrategyProcess(ProcessBot):
-    """A strategy file or a built-in, in a process that knows only what its seat may know."""
+    """A strategy file or a built-in plays in a process that knows only what its seat may know."""
 
     moves_seen = 0  # in the log, at its last turn
 
@@ -61,8 +61,9 @@ class StrategyProcess(ProcessBot):
         try:
             self._exchange(self._greeting, math.inf if self.debug else START_TIME)
         except NoAnswer as fault:
-            late = f"it took more than {START_TIME:g} s to load"
-            cause = late if fault.kind == "timeout" else fault.cause
+            cause = fault.cause
+            if fault.kind == "timeout":
+                cause = f"it took more than {START_TIME:g} s to load"
             raise Fault("crash", cause, fault.trace) from None
 
     def announce(self, seat: int, seats: int, seed: str) -> None:
@@ -85,20 +86,24 @@ class StrategyProcess(ProcessBot):
         try:
             # Most answers come within the clock's first slice, whole and with nothing printed.
             started = monotonic()
-            self.unread += self.child.exchange(request.encode(), SLICE if limit > 2 * SLICE else 0)
+            first_wait = SLICE if limit > 2 * SLICE else 0
+            self.unread += self.child.exchange(request.encode(), first_wait)
             if self.unread[:1] == b"=" and self.unread[-1:] == b"\n":
                 text = self.unread[1:-1].decode("utf-8", "replace")
                 self.unread = b""
                 return text
-            line = self.read_line(limit - min(monotonic() - started, SLICE)).decode(
-                "utf-8", "replace"
-            )
+            waited = min(monotonic() - started, SLICE)
+            line = self.read_line(limit - waited).decode("utf-8", "replace")
         except KeyboardInterrupt as error:
             if self.debug:  # this is how to find an endless loop
                 self.child.process.interrupt()
                 with suppress(NoAnswer, ValueError, IndexError):
                     error.add_note(json.loads(self.read_line(1))[2])
             raise
+        return self._answer_in(line)
+
+    def _answer_in(self, line: str) -> str:
+        """Return the move in a line, or raise the fault that it reports."""
         if line.startswith("="):
             return line[1:]
         with suppress(ValueError, RecursionError):
@@ -113,20 +118,24 @@ class StrategyProcess(ProcessBot):
 
 
 def main(requests: IO[bytes], replies: IO[bytes]) -> None:
-    hello = bytes.fromhex(requests.readline().decode() or sys.exit())
-    game, entry, debug, move_time, folder, unlisted, compiled = pickle.loads(hello)
-    set_move_time(move_time)
-    use_compiled(compiled)
-    find_without_listing(unlisted)
+    """Load the strategy in its own process, and answer each view that is sent."""
+    greeting = requests.readline().decode()
+    if not greeting:
+        sys.exit()
+    hello: Hello = pickle.loads(bytes.fromhex(greeting))
+    game = hello.game
+    set_move_time(hello.move_time)
+    use_compiled(hello.compiled)
+    find_without_listing(hello.unlisted)
     rng = Random(0)
     reply = replies.write
     if sys.platform != "win32":  # if the bot forks, its copy of us must not answer too
         os.register_at_fork(after_in_child=partial(_disconnect, requests, replies))
-    elif debug:
+    elif hello.debug:
         sys.stdin = open("CONIN$")  # noqa: SIM115
 
     try:
-        choose = load(entry, game, folder=folder)
+        choose = load(hello.entry, game, folder=hello.folder)
         next_view: Callable[[str], View] = game.view_from_json
         reply(b"=\n")
         for line in map(bytes.decode, requests):
@@ -145,9 +154,11 @@ def main(requests: IO[bytes], replies: IO[bytes]) -> None:
             else:
                 raise not_a_move(answer)
     except BaseException as error:
-        fault = crash(error, entry)
+        fault = crash(error, hello.entry)
         report = [fault.kind, fault.cause, fault.trace[-4000:], fault.recorded, fault.has_line]
-        reply(_as_line(["quit"] if debug and isinstance(error, BdbQuit) else report))
+        if hello.debug and isinstance(error, BdbQuit):
+            report = ["quit"]
+        reply(_as_line(report))
         requests.read()  # until it is stopped
 
 

@@ -1,4 +1,4 @@
-"""A game that is played at this terminal, or watched there."""
+"""A game is told as it goes when it is played at this terminal, or watched there."""
 
 import sys
 import time
@@ -23,11 +23,11 @@ def play_at_terminal(
     on_fault: Callable[[str, Fault], None],
     made: Sequence[str] = (),
 ) -> bool:
-    """As `play_game`, but told as it goes. It goes on after the moves that are already `made`."""
+    """Do as `play_game` does, and tell the game. It goes on after the moves already `made`."""
     keyboard.sit(referee)
     people = [seat for seat, player in enumerate(players) if player is keyboard]
     terminal.show(f"\nGame {number}: {', '.join(referee.labels)}.")
-    referee.audience = _Screen(referee, people, bool(keyboard.people), len(made))
+    referee.audience = _Audience(referee, people, bool(keyboard.people), len(made))
     if made:
         players = [_CatchingUp(player, player is keyboard, tuple(made)) for player in players]
     if not play_game(referee, players, on_fault):
@@ -39,7 +39,7 @@ def play_at_terminal(
 
 
 class _CatchingUp(Delegate):
-    """Makes the moves that were made before, and then leaves the game to the player."""
+    """This makes the moves that were made before, and then leaves the game to the player."""
 
     def __init__(self, player: Player, is_person: bool, made: Sequence[str]) -> None:
         self.player = player
@@ -54,14 +54,14 @@ class _CatchingUp(Delegate):
         return self.made[len(state.log)]
 
 
-class _Screen:
-    """The terminal as a game's audience. A person who plays sees the table at each turn anyway."""
+class _Audience:
+    """The terminal is the game's audience. A person who plays sees the table at each turn."""
 
     def __init__(self, referee: Referee, people: list[int], had_people: bool, made: int) -> None:
         self.referee = referee
         self.people = people
         self.observing = not had_people
-        self.made = made
+        self.made = made  # how many moves are only being caught up with
         self.is_watched = self.observing  # or a person has moved in this round
         self.gone = had_people and not people
         referee.display.width = terminal.width()
@@ -70,17 +70,19 @@ class _Screen:
 
     def tell(self, text: str) -> None:
         referee = self.referee
-        if self.gone or (len(referee.state.log) <= self.made and self.made):
+        is_catching_up = self.made and len(referee.state.log) <= self.made
+        if self.gone or is_catching_up:
             return
         # Once the people are out, the rest of the game would only bury the notice.
         self.gone = bool(self.people) and all(referee.faults[seat] for seat in self.people)
         lines = text.split("\n")
-        self.is_watched |= 0 in self.people or any(
-            by in self.people for by, _ in referee.state.log[-1:]
-        )
+        person_moved = any(seat in self.people for seat, _ in referee.state.log[-1:])
+        if person_moved or 0 in self.people:
+            self.is_watched = True
         slowly = self.is_watched and referee.game.has_bank and terminal.is_terminal(sys.stderr)
         for place, line in enumerate(lines):
-            time.sleep(min(_PAUSE, 8 * _PAUSE / len(lines)) if slowly and place > 1 else 0)
+            if slowly and place > 1:
+                time.sleep(min(_PAUSE, 8 * _PAUSE / len(lines)))
             terminal.show(line)
 
     def new_round(self) -> None:

@@ -1,1 +1,1 @@
-"""Child processes: starting them, talking to them, and leaving none behind."""
+"""This package starts child processes, talks to them, and leaves none behind."""

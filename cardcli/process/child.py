@@ -1,4 +1,4 @@
-"""Talking to a child process through pipes, without ever blocking on it."""
+"""We talk to a child process through pipes, and never block on it."""
 
 import errno
 import io
@@ -27,7 +27,7 @@ MOST_PRINTED = 16_384  # bytes kept between two calls of `take`
 
 
 class Printed(io.RawIOBase):
-    """What something has printed. Only the start is kept, so a flood costs no memory."""
+    """Printed holds what something printed. Only the start is kept, so a flood costs no memory."""
 
     name = "<stderr>"
     data = b""
@@ -46,7 +46,7 @@ class Printed(io.RawIOBase):
         return len(data)
 
     def as_text(self) -> io.TextIOWrapper:
-        """To stand in for `sys.stdout`."""
+        """Return a stream that can stand in for `sys.stdout`."""
         return io.TextIOWrapper(self, "utf-8", "replace", write_through=True)
 
     def take(self) -> str:
@@ -58,8 +58,16 @@ class Printed(io.RawIOBase):
         return text
 
 
+def _pipe(reader: ExitStack, writer: ExitStack) -> tuple[int, int]:
+    """Make a pipe, each end of which is closed with its owner's stack."""
+    read_end, write_end = os.pipe()
+    reader.callback(os.close, read_end)
+    writer.callback(os.close, write_end)
+    return read_end, write_end
+
+
 class Child:
-    """A process with pipes to its input and from its output. Its errors go into `printed`."""
+    """A Child is a process with pipes for its input and output. Its errors go into `printed`."""
 
     def __init__(
         self,
@@ -70,12 +78,9 @@ class Child:
     ) -> None:
         """With `terminal`, a Module reads our stdin and prints on our stderr."""
         with ExitStack() as theirs, ExitStack() as ours:
-            pipes = []
-            for reader, writer in (theirs, ours), (ours, theirs), (ours, theirs):
-                pipes.append(os.pipe())
-                reader.callback(os.close, pipes[-1][0])
-                writer.callback(os.close, pipes[-1][1])
-            (stdin, self._input), (self._output, stdout), (self._errors, stderr) = pipes
+            stdin, self._input = _pipe(theirs, ours)
+            self._output, stdout = _pipe(ours, theirs)
+            self._errors, stderr = _pipe(ours, theirs)
             fds = [stdin, stdout, 2, 0] if terminal else [stdin, stdout, stderr]
             self.process = launcher.start(what, fds, confinement)
             ours.pop_all()
@@ -88,26 +93,30 @@ class Child:
         self._poll.register(self._errors)
 
     def send(self, data: bytes) -> None:
-        """What the child has no room for yet waits in `unsent`."""
+        """Write to the child. What it has no room for yet waits in `unsent`."""
         data = self.unsent + data
         try:
-            self.unsent = data[os.write(self._input, data[:LARGEST_WRITE]) :]
+            written = os.write(self._input, data[:LARGEST_WRITE])
+            self.unsent = data[written:]
         except OSError as error:
-            full = error.errno in (errno.EAGAIN, errno.ENOSPC)
-            self.unsent, self.closed = (data, self.closed) if full else (b"", "input")
+            if error.errno in (errno.EAGAIN, errno.ENOSPC):  # the pipe is full
+                self.unsent = data
+            else:
+                self.unsent = b""
+                self.closed = "input"
 
     def exchange(self, data: bytes, timeout: float) -> bytes:
-        """`send` and then `receive`, in fewer steps. Empty if it has printed or not answered."""
+        """`send` and `receive` in fewer steps. Return nothing if it has printed or not answered."""
         self.send(data)
         if self.unsent:
             return b""
         ready = self._poll.poll(timeout * 1000)
-        return (
-            os.read(self._output, 400) if len(ready) == 1 and ready[0][0] == self._output else b""
-        )
+        if len(ready) == 1 and ready[0][0] == self._output:
+            return os.read(self._output, 400)
+        return b""
 
     def receive(self, timeout: float) -> bytes:
-        """What has come on its output, waiting at most `timeout` for that or for errors."""
+        """Return what has come on its output. Wait at most `timeout` for that or for errors."""
         if self.unsent:
             self.send(b"")
             timeout = min(timeout, 0.001)
@@ -116,7 +125,8 @@ class Child:
             data = os.read(fd, 1 << 16)
             if not data:
                 self._poll.unregister(fd)
-                self.closed = "output" if fd == self._output else self.closed
+                if fd == self._output:
+                    self.closed = "output"
             elif fd == self._output:
                 output = data
             else:
@@ -124,7 +134,7 @@ class Child:
         return output
 
     def how_it_ended(self) -> str:
-        """For a child that has stopped talking. Its last words are then in `printed`."""
+        """Say why the child has stopped talking. Its last words are then in `printed`."""
         for _ in range(250):
             code = self.process.poll()
             self.receive(0.002 if code is None else 0)

@@ -1,4 +1,4 @@
-"""What a child process is to run."""
+"""A child process runs either a command or one of cardcli's modules."""
 
 import os
 import sys
@@ -11,21 +11,21 @@ ENVIRONMENT = {"PYTHONHASHSEED": "0", "PYTHONIOENCODING": "utf-8"}
 
 
 class Command(NamedTuple):
-    """A program to run in a folder."""
+    """A Command is a program to run in a folder."""
 
     words: Sequence[str]
     folder: str
 
 
 class Module(NamedTuple):
-    """A module of cardcli's whose `main(requests, replies)` is to run, and others that it needs."""
+    """A Module names one of cardcli's, whose `main(requests, replies)` is to run."""
 
     name: str
-    needs: Sequence[str] = ()
+    needs: Sequence[str] = ()  # other modules that it will import
 
 
 def python_command(module: str) -> list[str]:
-    """A command that runs a Module of this very cardcli, whatever folder it starts in."""
+    """Return a command that runs a Module of this very cardcli, whatever folder it starts in."""
     home = str(Path(__file__).parents[2])
     code = f"import sys; sys.path.insert(0, {home!r}); import cardcli; del sys.path[0]"
     return [sys.executable, "-Puc", f"{code}; import {__name__} as it; it.run({module!r})"]

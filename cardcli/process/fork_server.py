@@ -1,4 +1,4 @@
-"""The process that starts and ends children for a Launcher, where the system has `fork`.
+"""A fork server starts and ends children for a Launcher, where the system has `fork`.
 
 It has no threads, no bot and no seed, so a copy of it is a clean and quick start for a bot. When
 its connection closes, which even `kill -9` of its owner does, it kills all that it has started.
@@ -43,8 +43,7 @@ def serve(connection: socket.socket, *unwanted: IO[bytes]) -> None:
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     orphans.adopt()
     server = _Server(connection)
-    while request := server.receive():
-        line, fds = request
+    for line, fds in iter(server.receive, None):
         try:
             answer = [0, server.act(json.loads(line), fds)]
         except OSError as error:
@@ -69,29 +68,35 @@ class _Server:
         self.temporary = ""
 
     def receive(self) -> tuple[bytes, list[int]] | None:
+        """Wait for a request and its files. Return None when the connection has closed."""
         while True:
             if self.may_have_orphans:
                 orphans.collect(self.running)
             if self.waiting.poll(_COLLECT_EVERY):
                 break
         line = b""
-        fds = list[int]()
-        with suppress(OSError):
-            while (part := socket.recv_fds(self.connection, 1 << 16, 5))[0]:
-                line += part[0]
-                fds += part[1]
-                if line.endswith(b"\n"):
-                    return line, fds
-        return None
+        fds: list[int] = []
+        while not line.endswith(b"\n"):
+            try:
+                data, more_fds, _, _ = socket.recv_fds(self.connection, 1 << 16, 5)
+            except OSError:
+                return None
+            if not data:
+                return None
+            line += data
+            fds += more_fds
+        return line, fds
 
     def act(self, request: list[Any], fds: list[int]) -> int | None:
         match request:
             case "run", words, folder, confinement:
-                self.running.add(pid := _run(words, folder, self._first_step(confinement), fds))
+                pid = _run(words, folder, self._first_step(confinement), fds)
+                self.running.add(pid)
                 return pid
             case "fork", name, needs, confinement:
                 first_step = self._first_step(confinement)
-                self.running.add(pid := _fork([name, *needs], first_step, fds, self.connection))
+                pid = _fork([name, *needs], first_step, fds, self.connection)
+                self.running.add(pid)
                 return pid
             case ("poll" | "kill" as action, pid) if pid in self.running:
                 return self._end(pid, only_if_over=action == "poll")
@@ -100,9 +105,10 @@ class _Server:
         return None
 
     def _first_step(self, fields: list[Any] | None) -> Callable[[], None]:
-        """What a child does before anything else. `fields` are those of a Confinement."""
+        """Return what a child does before anything else. `fields` are those of a Confinement."""
         confinement = Confinement(*fields or ())
-        self.may_have_orphans |= not confinement.scratch or bool(confinement.building)
+        if not confinement.scratch or confinement.building:
+            self.may_have_orphans = True
         if not fields or sys.platform != "linux":
             return orphans.mark
         from cardcli.sandbox import confine  # late: most runs have no use for it
@@ -118,7 +124,7 @@ class _Server:
         return mark_and_limit
 
     def _end(self, pid: int, only_if_over: bool) -> int | None:
-        """Kill a child and all that it started. Returns its exit code."""
+        """Kill a child and all that it started. Return its exit code."""
         if not only_if_over:
             kill_group(pid)
         over, status = os.waitpid(pid, os.WNOHANG if only_if_over else 0)
@@ -160,9 +166,10 @@ def _fork(
     modules: list[str], first_step: Callable[[], None], fds: list[int], connection: socket.socket
 ) -> int:
     """The child calls `main` of the first module. The others are imported here, once for all."""
-    main, *_ = map(import_module, modules)
+    imported = [import_module(name) for name in modules]
     gc.freeze()  # so that the child's collector does not copy every page
-    if pid := os.fork():
+    pid = os.fork()
+    if pid:
         with suppress(OSError):
             os.setpgid(pid, pid)
         return pid
@@ -181,7 +188,7 @@ def _fork(
         os.close(terminal[0])
     try:
         first_step()
-        main.main(open(requests, "rb"), open(replies, "wb", 0))  # noqa: SIM115
+        imported[0].main(open(requests, "rb"), open(replies, "wb", 0))  # noqa: SIM115
     except OSError as error:  # it must not reach the server's loop
         sys.exit(str(error))
     sys.exit()

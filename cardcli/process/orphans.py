@@ -1,4 +1,4 @@
-"""For a fork server on Linux: the descendants whose parents have ended. It adopts them."""
+"""On Linux a fork server adopts orphans: its descendants whose parents have ended."""
 
 import ctypes
 import os
@@ -14,7 +14,7 @@ _RLIMIT_LOCKS = 10
 
 
 def adopt() -> None:
-    """From now on they become our children, and so cannot get away."""
+    """Make orphans our children from now on, so that they cannot get away."""
     if sys.platform == "linux":
         ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
 
@@ -23,7 +23,8 @@ def mark() -> None:
     """Put a child's id in a limit that Linux no longer uses. All its descendants inherit that."""
     if sys.platform == "linux":
         with suppress(OSError, ValueError):
-            resource.setrlimit(_RLIMIT_LOCKS, (os.getpid(), resource.getrlimit(_RLIMIT_LOCKS)[1]))
+            _, hard = resource.getrlimit(_RLIMIT_LOCKS)
+            resource.setrlimit(_RLIMIT_LOCKS, (os.getpid(), hard))
 
 
 def _comes_from(pid: int, running: set[int]) -> bool:
@@ -40,7 +41,7 @@ def _orphans(running: set[int]) -> list[int]:
 
 
 def collect(running: set[int]) -> None:
-    """Those that have ended would stay as zombies."""
+    """Collect the orphans that have ended, which would otherwise stay as zombies."""
     if sys.platform == "linux":
         with suppress(ChildProcessError):
             if os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOHANG | os.WNOWAIT):
@@ -49,8 +50,11 @@ def collect(running: set[int]) -> None:
 
 
 def kill(running: set[int]) -> None:
-    """A child that is still running keeps its own."""
-    while orphans := [pid for pid in _orphans(running) if not _comes_from(pid, running)]:
+    """Kill the orphans, except those that come from a child that is still running."""
+    while True:
+        orphans = [pid for pid in _orphans(running) if not _comes_from(pid, running)]
+        if not orphans:
+            return
         for pid in orphans:
             try:
                 os.kill(pid, signal.SIGKILL)

@@ -1,4 +1,4 @@
-"""Worker processes that each hold one object, and call its methods when they are asked to.
+"""Each worker process of a pool holds one object, and calls its methods when it is asked to.
 
 Both sides run cardcli's own code, so their messages are pickled.
 """
@@ -20,14 +20,14 @@ _MOST_DEATHS = 5  # of workers, over one request
 
 
 class Reply(NamedTuple):
-    """What a method returned, and what its process has written on stderr."""
+    """A Reply holds what a method returned, and what its process has written on stderr."""
 
     value: Any
     printed: str
 
 
 class WorkerDied(RunFailed):
-    """`how` it ended, with its last words."""
+    """A worker has died. `how` says how it ended, with its last words."""
 
     def __init__(self, how: str) -> None:
         super().__init__(f"each new worker {how}; check that this machine has memory to spare")
@@ -35,7 +35,7 @@ class WorkerDied(RunFailed):
 
 
 class Pool:
-    """Starts workers as they are needed. Threads may share it."""
+    """A Pool starts workers as they are needed. Threads may share it."""
 
     def __init__(self, module: Module, setup: object, jobs: int, folder: str | None = None) -> None:
         """The `main` of the `module` calls `serve`, which makes its object from `setup`."""
@@ -62,7 +62,8 @@ class Pool:
                 held = None
             try:
                 if holding is not None and holding is not held:
-                    self._ask(child, "hold", held := holding)
+                    self._ask(child, "hold", holding)
+                    held = holding
                 reply = Reply(self._ask(child, method, *arguments), child.printed.take())
             except BaseException as error:  # also Ctrl-C: a worker that is still busy is of no use
                 child.end()
@@ -84,8 +85,9 @@ class Pool:
         return future
 
     def _do_tasks(self) -> None:
-        while (item := self.tasks.get()) and not self.closing:
-            task, future = item
+        for task, future in iter(self.tasks.get, None):
+            if self.closing:
+                return
             if future.set_running_or_notify_cancel():
                 try:
                     future.set_result(task())
@@ -113,13 +115,15 @@ class Pool:
                 raise RunFailed("the run was stopped")
             if not output and (child.closed or child.process.poll() is not None):
                 how = child.how_it_ended()
-                raise WorkerDied(": ".join([how, *child.printed.take().splitlines()[-1:]]))
-        if isinstance(reply := pickle.loads(data[8:]), Exception):
+                last_words = child.printed.take().splitlines()[-1:]
+                raise WorkerDied(": ".join([how, *last_words]))
+        reply = pickle.loads(data[8:])
+        if isinstance(reply, Exception):
             raise reply
         return reply
 
     def close(self, grace: float = 0) -> list[Any]:
-        """Returns what the `close` of each idle worker did. It then has `grace` seconds to quit."""
+        """Return what each idle worker's `close` returns. It then has `grace` seconds to quit."""
         self.closing = True
         replies = []
         try:
@@ -138,9 +142,13 @@ class Pool:
 
 
 def serve(requests: IO[bytes], replies: IO[bytes], make_worker: Callable[[Any], object]) -> None:
-    """A worker's side."""
+    """In a worker, make the object from the first message, and then answer calls of it."""
     worker = None
-    while data := requests.read(int.from_bytes(requests.read(8))):
+    while True:
+        length = int.from_bytes(requests.read(8))
+        data = requests.read(length)
+        if not data:
+            return
         if worker is None:
             worker = make_worker(pickle.loads(data))
             continue
@@ -154,5 +162,6 @@ def serve(requests: IO[bytes], replies: IO[bytes], make_worker: Callable[[Any], 
 
 
 def _framed(message: object) -> bytes:
+    """Pickle a message, and put its length before it in eight bytes."""
     data = pickle.dumps(message)
     return len(data).to_bytes(8) + data

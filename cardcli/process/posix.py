@@ -1,4 +1,4 @@
-"""Child processes and pipes on Linux and macOS, through a fork server."""
+"""On Linux and macOS, child processes are started through a fork server."""
 
 import errno
 import fcntl
@@ -25,7 +25,7 @@ assert sys.platform != "win32"
 
 
 class _Server:
-    """Our end of a fork server. Threads may share it."""
+    """This is our end of a fork server. Threads may share it."""
 
     def __init__(self, connection: socket.socket, pid: int) -> None:
         self.connection = connection
@@ -33,7 +33,7 @@ class _Server:
         self.lock = threading.RLock()
 
     def ask(self, *request: object, fds: Sequence[int] = ()) -> int | None:
-        """Raises ConnectionError if the server has gone, and OSError if it failed."""
+        """Send a request. Raise ConnectionError if the server has gone, or OSError if it failed."""
         with self.lock:
             line = json.dumps(request).encode() + b"\n"
             try:
@@ -61,7 +61,7 @@ class _Server:
 
 
 class Process:
-    """A running child, which leads a process group of its own."""
+    """A Process is a running child, which leads a process group of its own."""
 
     def __init__(self, server: _Server, pid: int, kill_pipe: IO[bytes]) -> None:
         self.server = server
@@ -70,7 +70,7 @@ class Process:
         self.code: int | None = None
 
     def poll(self) -> int | None:
-        """Its exit code, once it has ended."""
+        """Return its exit code, once it has ended."""
         if self.code is None:
             with suppress(ConnectionError):
                 self.code = self.server.ask("poll", self.pid)
@@ -108,7 +108,7 @@ def _kill_when_closed(pipe: int, group: int) -> None:
 
 
 class Launcher:
-    """Starts children through a fork server, which it starts again if that is killed."""
+    """A Launcher starts children through a fork server, which it replaces if that is killed."""
 
     def __init__(
         self, folder: str | None = None, variables: Mapping[str, str] = os.environ
@@ -138,7 +138,7 @@ class Launcher:
         return Process(server, pid, kill_pipe)
 
     def temporary_folder(self) -> str:
-        """It is removed after the last child has ended, even if we are killed."""
+        """Return a folder that is removed after the last child has ended, even if we are killed."""
         if not self.temporary:
             self.temporary = scratch.make_root()
             self._ask("remove", self.temporary)
@@ -149,7 +149,8 @@ class Launcher:
             for _ in range(3):
                 if self.closed:
                     raise RunFailed("the run was stopped")
-                server = self._server = self._server or self._new_server()
+                server = self._server or self._new_server()
+                self._server = server
                 with suppress(ConnectionError):
                     return server, server.ask(*request, fds=fds) or 0
                 self._server = None
@@ -170,9 +171,13 @@ class Launcher:
         return _Server(ours, server.pid)
 
     def fork_now(self, *private: IO[bytes]) -> None:
-        """Save starting Python again: for a Module's process that has been told nothing yet."""
+        """Fork the server from a Module's process, to save starting Python again.
+
+        That process must have been told nothing yet.
+        """
         ours, theirs = socket.socketpair()
-        if not (pid := os.fork()):
+        pid = os.fork()
+        if pid == 0:
             os.setpgid(0, 0)
             ours.close()
             fork_server.serve(theirs, *private)

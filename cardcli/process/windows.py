@@ -1,4 +1,4 @@
-"""Child processes and pipes on Windows, which has no `fork`, no process groups and no `poll`."""
+"""This starts children on Windows, which has no `fork`, no process groups and no `poll`."""
 
 import sys
 
@@ -31,13 +31,15 @@ _EXTENDED_LIMITS = 9
 
 
 class Process:
-    """A child in a job object. Closing the job, as our own end does, kills all that it started."""
+    """A child runs in a job object. Closing that, as our own end does, kills all it started."""
 
     def __init__(self, words: Sequence[str], folder: str | None, fds: Sequence[int]) -> None:
-        # In a group of its own it does not get our Ctrl-C. Under --debug it should.
-        flags = _CREATE_SUSPENDED | (subprocess.CREATE_NEW_PROCESS_GROUP if len(fds) == 3 else 0)
+        stdin, stdout, stderr, *terminal = fds
+        flags = _CREATE_SUSPENDED
+        if not terminal:  # only under --debug should it get our Ctrl-C
+            flags |= subprocess.CREATE_NEW_PROCESS_GROUP
         popen = subprocess.Popen(
-            words, 0, None, fds[0], fds[1], fds[2],
+            words, bufsize=0, stdin=stdin, stdout=stdout, stderr=stderr,
             cwd=folder, env=os.environ | ENVIRONMENT, creationflags=flags,
         )  # fmt: skip
         self.popen = popen
@@ -62,7 +64,8 @@ class Process:
         handle = _winapi.OpenProcess(_winapi.PROCESS_ALL_ACCESS, False, self.popen.pid)
         try:
             _checked(_kernel.AssignProcessToJobObject(self.job, wintypes.HANDLE(handle)))
-            if status := _ntdll.NtResumeProcess(wintypes.HANDLE(handle)):
+            status = _ntdll.NtResumeProcess(wintypes.HANDLE(handle))
+            if status:
                 raise ctypes.WinError(_ntdll.RtlNtStatusToDosError(status))
         finally:
             _winapi.CloseHandle(handle)
@@ -87,7 +90,7 @@ def _checked(result: int | None) -> int:
 
 
 class Launcher:
-    """Starts each child as a new process."""
+    """A Launcher starts each child as a new process."""
 
     def __init__(self, folder: str | None = None) -> None:
         self.folder = folder
@@ -99,10 +102,10 @@ class Launcher:
         assert confinement is None  # a run that asks for one has been refused
         if self.closed:
             raise RunFailed("the run was stopped")
-        words, folder = (
-            what if isinstance(what, Command) else (python_command(what.name), self.folder)
-        )
-        process = Process(words, folder, fds)
+        if isinstance(what, Command):
+            process = Process(what.words, what.folder, fds)
+        else:
+            process = Process(python_command(what.name), self.folder, fds)
         self.started = [*(each for each in self.started if each.job), process]
         return process
 
@@ -122,18 +125,19 @@ class Launcher:
 
 
 class Poll(list[int]):
-    """`select.poll` for pipes."""
+    """A Poll does for pipes what `select.poll` does elsewhere."""
 
     register = list.append
     unregister = list.remove
 
     def poll(self, milliseconds: float) -> list[tuple[int, int]]:
         started = time.perf_counter()
-        while not (ready := [(fd, 0) for fd in self if _would_not_block(fd)]):
-            if (waited := 1000 * (time.perf_counter() - started)) >= milliseconds:
-                break
+        while True:
+            ready = [(fd, 0) for fd in self if _would_not_block(fd)]
+            waited = 1000 * (time.perf_counter() - started)
+            if ready or waited >= milliseconds:
+                return ready
             time.sleep(0 if waited < 0.5 else 0.001)  # most answers come before a sleep would end
-        return ready
 
 
 def _would_not_block(fd: int) -> bool:

@@ -1,1 +1,1 @@
-"""What a bot's process may use, and how Linux holds it to that."""
+"""The sandbox says what a bot's process may use, and has Linux hold it to that."""

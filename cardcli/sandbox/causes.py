@@ -1,4 +1,4 @@
-"""Telling a bot's author which restriction a crash came from.
+"""This tells a bot's author which restriction a crash came from.
 
 A call that is barred only fails, so the bot's last words are all that there is to go by.
 """
@@ -92,12 +92,16 @@ def over_memory(memory: int) -> str:
 
 
 def explained(fault: Fault, restrictions: Restrictions, is_loose: bool) -> Fault:
-    """With the restriction that it seems to have met, if any."""
-    if fault.kind != "crash" or not (why := _why(f"{fault.cause}\n{fault.trace}", restrictions)):
+    """Return the fault, with the restriction that it seems to have met, if there is one."""
+    if fault.kind != "crash":
+        return fault
+    why = _why(f"{fault.cause}\n{fault.trace}", restrictions)
+    if not why:
         return fault
     if is_loose and why.endswith("TMPDIR"):
         why += "; a bot with data files must be entered as a folder"
-    cause, recorded = f"{fault.cause}; {why}", f"{fault.recorded}; {why}"
+    cause = f"{fault.cause}; {why}"
+    recorded = f"{fault.recorded}; {why}"
     return type(fault)(fault.kind, cause, fault.trace, recorded, fault.has_line)
 
 

@@ -1,4 +1,4 @@
-"""What a new process does to itself, for good, before it runs any of a bot's code."""
+"""A new process confines itself, for good, before it runs any of a bot's code."""
 
 import ctypes
 import os
@@ -29,7 +29,7 @@ _LIMITS = {
 
 @cache
 def prepare() -> list[landlock.Rule]:
-    """What is alike for every bot. Call it in the parent, so that each child need not."""
+    """Prepare what is alike for every bot. Call it in the parent, so that each child need not."""
     seccomp.program(False)
     return landlock.reading(system_files()) + landlock.writing([os.devnull])
 
@@ -40,7 +40,7 @@ def limit_memory(confinement: Confinement) -> None:
 
 
 def enter_sandbox(confinement: Confinement) -> None:
-    """The process must have one thread."""
+    """Confine this process, which must have one thread."""
     os.environ["HOME"] = os.environ["TMPDIR"] = confinement.scratch
     os.umask(0o077)
     call("prctl", _PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)
@@ -60,7 +60,8 @@ def enter_sandbox(confinement: Confinement) -> None:
 
 def _limit(kind: int, most: int) -> None:
     hard = resource.getrlimit(kind)[1]
-    most = most if hard == resource.RLIM_INFINITY else min(most, hard)
+    if hard != resource.RLIM_INFINITY:
+        most = min(most, hard)
     resource.setrlimit(kind, (most, most))
 
 

@@ -1,4 +1,4 @@
-"""Landlock: the files that a process may open. It also hides other processes' memory from it.
+"""Landlock limits the files that a process may open, and hides other processes' memory from it.
 
 The names are those of Linux's `landlock.h`. `seccomp` bars what the first ABI cannot.
 """
@@ -41,12 +41,12 @@ _WRITE = _READ_FILE | _READ_DIR | _WRITE_FILE | _TRUNCATE | _CHANGE_FOLDER
 
 @cache
 def abi() -> int:
-    """Raises OSError if this kernel has no Landlock, or has it turned off."""
+    """Return Landlock's version. Raise OSError if this kernel has none, or has it turned off."""
     return call("syscall", _CREATE_RULESET, None, 0, _ASK_VERSION)
 
 
 class Rule(NamedTuple):
-    """Rights to an open file, or to all that is beneath an open folder."""
+    """A Rule gives rights to an open file, or to all that is beneath an open folder."""
 
     fd: int
     packed: bytes
@@ -65,7 +65,8 @@ def building(paths: Iterable[str]) -> list[Rule]:
 
 
 def _known_rights() -> int:
-    return (1 << _FILE_RIGHTS_BY_ABI[: abi()][-1]) - 1
+    version = min(abi(), len(_FILE_RIGHTS_BY_ABI))
+    return (1 << _FILE_RIGHTS_BY_ABI[version - 1]) - 1
 
 
 def _rules(paths: Iterable[str], rights: int) -> list[Rule]:

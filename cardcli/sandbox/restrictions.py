@@ -1,4 +1,4 @@
-"""The restrictions that a user sets, and the fixed limits of the sandbox."""
+"""A user sets some restrictions on bots, and the sandbox has fixed limits too."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -13,25 +13,28 @@ MOST_SCRATCH_FILES = 1000
 
 
 class Restrictions(NamedTuple):
-    """What holds for every strategy file and program of a match."""
+    """Restrictions hold for every strategy file and program of a match."""
 
     sandbox: bool = False
     memory: int | None = None  # bytes
 
     @classmethod
     def of(cls, sandbox: bool | None, memory: int | None) -> "Restrictions":
-        return cls(bool(sandbox), memory or (DEFAULT_MEMORY if sandbox else None))
+        if sandbox:
+            return cls(True, memory or DEFAULT_MEMORY)
+        return cls(False, memory or None)
 
     def __str__(self) -> str:
         memory = f"{size(self.memory)} of memory" if self.memory else "no memory limit"
-        return f"{'in the sandbox' if self.sandbox else 'outside the sandbox'}, with {memory}"
+        where = "in the sandbox" if self.sandbox else "outside the sandbox"
+        return f"{where}, with {memory}"
 
 
 UNRESTRICTED = Restrictions()
 
 
 class Confinement(NamedTuple):
-    """What holds for one process. With a `scratch` folder, it is in the sandbox."""
+    """A Confinement holds for one process. With a `scratch` folder, that is in the sandbox."""
 
     memory: int | None = None
     scratch: str = ""

@@ -1,4 +1,4 @@
-"""A bot's scratch folder: making it, measuring it and removing it."""
+"""This makes, measures and removes a bot's scratch folder."""
 
 import os
 import re
@@ -12,7 +12,7 @@ from cardcli.sandbox.restrictions import MOST_SCRATCH_FILES, SCRATCH_SIZE
 
 
 def make_root() -> str:
-    """A folder to hold the scratch folders and builds of a run."""
+    """Make a folder to hold the scratch folders and builds of a run."""
     import tempfile  # late: its libraries would slow each fork of a fork server
 
     return make(os.path.realpath(tempfile.gettempdir()))
@@ -39,22 +39,23 @@ def remove(folder: str) -> None:
 
 
 def is_overfull(folder: str, pid: int) -> bool:
-    """Deleted files count too, while the process keeps them."""
+    """Say whether a folder is over its limits. Deleted files count while the process keeps them."""
     if not os.stat(folder).st_mtime:
         return False
     return holds_over(folder, MOST_SCRATCH_FILES, SCRATCH_SIZE, _deleted_sizes(folder, pid))
 
 
 def holds_over(folder: str, most_files: int, most_bytes: int, sizes: dict[int, int]) -> bool:
-    """`sizes` are those of any other files to count, by inode."""
+    """Say whether a folder holds too much. `sizes` are those of other files to count, by inode."""
     waiting = [folder]
     while waiting and len(sizes) <= most_files:
         try:
             for entry in list(os.scandir(waiting.pop())):
                 with suppress(FileNotFoundError):
                     found = entry.stat(follow_symlinks=False)
-                    sizes[found.st_ino] = found.st_size * stat.S_ISREG(found.st_mode)
-                    waiting += [entry.path] * stat.S_ISDIR(found.st_mode)
+                    sizes[found.st_ino] = found.st_size if stat.S_ISREG(found.st_mode) else 0
+                    if stat.S_ISDIR(found.st_mode):
+                        waiting.append(entry.path)
         except (FileNotFoundError, NotADirectoryError):  # the bot is at work there
             continue
         except OSError:  # too deep to measure
@@ -63,14 +64,16 @@ def holds_over(folder: str, most_files: int, most_bytes: int, sizes: dict[int, i
 
 
 def _deleted_sizes(folder: str, pid: int) -> dict[int, int]:
-    """By inode. One that is only mapped cannot be measured, so it counts as half of the limit."""
+    """Return the sizes, by inode, of the deleted files that a process keeps."""
     sizes = {}
     with suppress(OSError):  # the process has ended
+        # A file that is only mapped cannot be measured, so it counts as half of the limit.
         mapped = rb"(\d+) +%s/.* \(deleted\)\n" % re.escape(os.fsencode(folder))
         for inode in re.findall(mapped, Path(f"/proc/{pid}/maps").read_bytes()):
             sizes[int(inode)] = SCRATCH_SIZE // 2
         for entry in list(os.scandir(f"/proc/{pid}/fd")):
             with suppress(OSError):
-                if not (file := entry.stat()).st_nlink:
+                file = entry.stat()
+                if not file.st_nlink:
                     sizes[file.st_ino] = file.st_size
     return sizes

@@ -1,4 +1,4 @@
-"""seccomp: the rules of `system_calls`, compiled by the system's libseccomp and enforced."""
+"""The system's libseccomp compiles the rules of `system_calls`, and seccomp enforces them."""
 
 import sys
 
@@ -26,7 +26,7 @@ _INSTRUCTION_SIZE = 8
 
 @cache
 def program(building: bool) -> bytes:
-    """The filter, in BPF. Raises OSError if libseccomp is missing."""
+    """Return the filter, in BPF. Raise OSError if libseccomp is missing."""
     library = ctypes.CDLL(_LIBRARY)
     library.seccomp_init.restype = ctypes.c_void_p
     context = ctypes.c_void_p(library.seccomp_init(_ACT_ERRNO | errno.EPERM))
@@ -53,7 +53,8 @@ def _check(result: int) -> None:
 
 
 def enforce(building: bool) -> None:
-    """On this thread, and on all that it starts. Compiling for each process would be slow."""
+    """Put the filter on this thread, and on all that it starts."""
+    # Compiling for each process would be slow, so its id is put into the compiled filter.
     own = program(building).replace(struct.pack("I", OWN_PID), struct.pack("I", os.getpid()))
     code = ctypes.create_string_buffer(own)
     header = struct.pack("HP", len(own) // _INSTRUCTION_SIZE, ctypes.addressof(code))

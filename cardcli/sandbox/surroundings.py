@@ -1,4 +1,4 @@
-"""What every bot in the sandbox is given: the system's files, and a few variables."""
+"""Every bot in the sandbox is given the system's files, and a few variables."""
 
 import glob
 import os
@@ -21,7 +21,7 @@ _BESIDE_BIN = ("lib", "lib64", "libexec", "pyvenv.cfg")
 
 @cache
 def system_files() -> list[str]:
-    """With Python, its packages and cardcli. The paths are real, and none is inside another."""
+    """Return real paths, none inside another, of the system, Python, its packages and cardcli."""
     paths = [path for pattern in _SYSTEM.split() for path in glob.glob(pattern)]
     for prefix in sys.prefix, sys.base_prefix:
         paths += [os.path.join(prefix, name) for name in ("bin", *_BESIDE_BIN)]
@@ -33,17 +33,18 @@ def system_files() -> list[str]:
 
 
 def installation_of(program: str) -> list[str]:
-    """A program such as a `node` in the user's home folder, with its own libraries."""
+    """Return the paths of a program and its libraries, such as a `node` in the user's home."""
     paths = [program]
     for file in Path(program), Path(os.path.realpath(program)):
         if file.parent.name == "bin":
             paths += [str(file.parent.with_name(name)) for name in _BESIDE_BIN]
-            paths += [str(file.parent.with_name("conf"))] if file.name.startswith("java") else []
+            if file.name.startswith("java"):
+                paths.append(str(file.parent.with_name("conf")))
     return paths
 
 
 def variables() -> dict[str, str]:
-    """The whole environment, but for the two that name a scratch folder."""
+    """Return the whole environment, but for the two that name a scratch folder."""
     chosen = {
         "PATH": f"{os.path.dirname(sys.executable)}:/usr/local/bin:/usr/bin:/bin",
         "LANG": "C.UTF-8",

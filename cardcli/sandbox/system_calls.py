@@ -1,4 +1,4 @@
-"""The system calls that a bot in the sandbox may make. Any other fails with EPERM."""
+"""A bot in the sandbox may make these system calls. Any other fails with EPERM."""
 
 import errno
 import fcntl
@@ -45,7 +45,7 @@ _PR_SET_NAME, _PR_GET_NAME = 15, 16
 
 
 class Argument(NamedTuple):
-    """A condition: the bits of `mask` in the argument at `place` equal `value`."""
+    """This condition holds if the bits of `mask` in the argument at `place` equal `value`."""
 
     place: int
     value: int
@@ -133,14 +133,17 @@ def _processes() -> Iterator[Rule]:
     for call in "prlimit64", "getpgid", "getsid":
         yield _allow(call, Argument(0, 0))
     # A clock's id is negative if it counts processor time, and then holds a pid or a thread's id.
-    common, own_thread, own_process = Argument(0, 0, 1 << 31), Argument(0, 4, 4), _INT & ~7
+    common = Argument(0, 0, 1 << 31)
+    own_thread = Argument(0, 4, 4)
+    own_process = Argument(0, _INT & ~7, _INT & ~7)
     for call in "clock_gettime", "clock_getres", "clock_nanosleep":
-        for clock in common, own_thread, Argument(0, own_process, own_process):
+        for clock in common, own_thread, own_process:
             yield _allow(call, clock)
 
 
 def _signals() -> Iterator[Rule]:
-    """To itself only. With SIGCONT, from here or from `timer_create`, it could run out of turn."""
+    """A bot may signal only itself, and not with SIGCONT."""
+    # With SIGCONT, from here or from `timer_create`, it could run out of turn.
     for bit in range(7):  # any number that differs from SIGCONT in some bit
         other = ~signal.SIGCONT & 1 << bit
         yield _allow("kill", Argument(0, OWN_PID), Argument(1, other, 1 << bit))

@@ -1,4 +1,4 @@
-"""What a running process has used, as Linux tells it.
+"""This measures what a running process has used, as Linux tells it.
 
 The kernel has no limit on one process's threads or on a folder's size, and a bot can get past
 RLIMIT_DATA by making its memory read-only. So these are measured while it runs.
@@ -23,7 +23,7 @@ _THREADS = re.compile(rb"\nThreads:\s+(\d+)")
 
 
 class Usage:
-    """Of one process in the sandbox."""
+    """A Usage measures one process in the sandbox."""
 
     def __init__(self, pid: int, confinement: Confinement) -> None:
         self.pid = pid
@@ -32,7 +32,7 @@ class Usage:
         self.seconds = 0.0
 
     def processor_time(self) -> float:
-        """Over all its threads, also those that have ended."""
+        """Return the seconds used by all its threads, also those that have ended."""
         try:  # noqa: SIM105 - twice as fast as `suppress`, at every move
             self.seconds = time.clock_gettime(self.clock)
         except OSError:  # the process has gone
@@ -40,7 +40,7 @@ class Usage:
         return self.seconds
 
     def wants_a_core(self) -> bool:
-        """Whether a thread is running, or is ready to."""
+        """Say whether a thread is running, or is ready to."""
         with suppress(OSError):
             for thread in os.listdir(f"/proc/{self.pid}/task"):
                 if b"\nState:\tR" in self._status(f"task/{thread}"):
@@ -48,7 +48,7 @@ class Usage:
         return False
 
     def check(self) -> None:
-        """Raises a Fault if it is over a limit."""
+        """Raise a Fault if it is over a limit."""
         status = self._status()
         memory = self.confinement.memory or 0
         if b"\nState:\tZ" in status:
@@ -68,7 +68,7 @@ class Usage:
 
 
 def threads_and_memory(group: int) -> tuple[int, int]:
-    """Of all the processes in a group, which none in the sandbox can leave."""
+    """Count the threads and bytes of a process group, which nothing in the sandbox can leave."""
     threads = pages = 0
     for pid in filter(str.isdigit, os.listdir("/proc")):
         with suppress(OSError):

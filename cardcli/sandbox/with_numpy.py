@@ -1,4 +1,4 @@
-"""Imported once by a fork server, so that each game's process need not load NumPy again."""
+"""A fork server imports this once, so that each game's process need not load NumPy again."""
 
 import os
 import sys

@@ -4,8 +4,9 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
 from operator import mul
+from typing import NamedTuple
 
-from cardcli.stats.interval import VERY_FEW_DEALS, Interval, Z, student_t
+from cardcli.stats.interval import VERY_FEW_DEALS, Z, student_t
 
 AVERAGE = 1500
 _SCALE = 400 / math.log(10)
@@ -13,8 +14,16 @@ _SCALE = 400 / math.log(10)
 Matrix = list[list[float]]
 
 
+class Rating(NamedTuple):
+    """A Rating is one player's Elo with its interval, as far as they are known."""
+
+    elo: float | None = None
+    low: float | None = None
+    high: float | None = None
+
+
 class Ratings:
-    """Elo ratings. Results count in half-wins, so that a draw is a whole number."""
+    """This adds up results for Elo. They count in half-wins, so that a draw is a whole number."""
 
     def __init__(self) -> None:
         self.halves: defaultdict[str, Counter[str]] = defaultdict(Counter)  # [winner][loser]
@@ -26,7 +35,7 @@ class Ratings:
         )
 
     def add(self, halves: Mapping[tuple[str, str], int], times: int = 1) -> None:
-        """One deal: for each ordered pair that met, the half-wins of the first."""
+        """Add one deal. For each ordered pair that met, `halves` has what the first won."""
         wins: Counter[str] = Counter()
         pairings: Counter[str] = Counter()
         for (player, opponent), won in halves.items():
@@ -45,8 +54,8 @@ class Ratings:
                 sums[1] += won * they_played
                 sums[2] += played * they_played
 
-    def fitted(self, ranked: Collection[str]) -> dict[str, tuple[float, Interval]]:
-        """Each ranked player's rating and interval. Their average is AVERAGE."""
+    def fitted(self, ranked: Collection[str]) -> dict[str, Rating]:
+        """Return each ranked player's rating and interval. Their average is AVERAGE."""
         names = sorted(self.halves)
         share = [float(name in ranked) for name in names]
         if not any(share):
@@ -55,7 +64,8 @@ class Ratings:
         wins = [[self.halves[player][other] / 2 for other in names] for player in names]
         # If some players never lost to the rest, or never beat them, no finite fit exists. Then
         # everyone also gets one draw with a player of fixed, middling strength.
-        prior = 0.0 if _connected(wins) and _connected(_transposed(wins)) else 1.0
+        has_finite_fit = _connected(wins) and _connected(_transposed(wins))
+        prior = 0.0 if has_finite_fit else 1.0
         strength = _fit(wins, prior)
         logs = [math.log(each) for each in strength]
         centre = _dot(share, logs)
@@ -64,23 +74,24 @@ class Ratings:
         inverse = _inverse([row.copy() for row in information])
         average = [_dot(share, column) for column in inverse]
         covariance = self._covariance(names, wins, prior)
-        fitted: dict[str, tuple[float, Interval]] = {}
+        fitted: dict[str, Rating] = {}
         for name, log, row in zip(names, logs, inverse, strict=True):
-            if name in ranked:
-                pull = [own - mean for own, mean in zip(row, average, strict=True)]
-                variance = _dot(pull, [_dot(pull, line) for line in covariance])
-                elo = AVERAGE + _SCALE * (log - centre)
-                fitted[name] = elo, (None, None)
-                if variance > 1e-9:
-                    half = _SCALE * student_t(self.deals - 1) * math.sqrt(variance)
-                    if self.deals < VERY_FEW_DEALS:  # as if the games were independent
-                        plain = _dot(pull, [_dot(pull, line) for line in information])
-                        half = max(half, _SCALE * Z * math.sqrt(plain))
-                    fitted[name] = elo, (elo - half, elo + half)
+            if name not in ranked:
+                continue
+            elo = AVERAGE + _SCALE * (log - centre)
+            pull = [own - mean for own, mean in zip(row, average, strict=True)]
+            variance = _variance(pull, covariance)
+            if variance > 1e-9:
+                half = _SCALE * student_t(self.deals - 1) * math.sqrt(variance)
+                if self.deals < VERY_FEW_DEALS:  # It is at least what independent games would give.
+                    half = max(half, _SCALE * Z * math.sqrt(_variance(pull, information)))
+                fitted[name] = Rating(elo, elo - half, elo + half)
+            else:
+                fitted[name] = Rating(elo)
         return fitted
 
     def _covariance(self, names: list[str], wins: Matrix, prior: float) -> Matrix:
-        """Of the players' total wins, from how far each deal strays from their usual rates."""
+        """Return the covariance of players' wins, from how far each deal strays from the usual."""
         if self.deals < 2:
             return [[0.0] * len(names) for _ in names]
         records = zip(names, map(sum, wins), map(sum, _transposed(wins)), strict=True)
@@ -99,12 +110,17 @@ def _dot(first: list[float], second: list[float]) -> float:
     return float(sum(map(mul, first, second)))
 
 
+def _variance(weights: list[float], covariance: Matrix) -> float:
+    """Return the variance of a sum with these weights."""
+    return _dot(weights, [_dot(weights, row) for row in covariance])
+
+
 def _transposed(matrix: Matrix) -> Matrix:
-    return list(map(list, zip(*matrix, strict=True)))
+    return [list(column) for column in zip(*matrix, strict=True)]
 
 
 def _connected(wins: Matrix) -> bool:
-    """Whether a chain of wins leads from the first player to every other."""
+    """Say whether a chain of wins leads from the first player to every other."""
     reached = {0}
     waiting = [0]
     while waiting:
@@ -115,7 +131,7 @@ def _connected(wins: Matrix) -> bool:
 
 
 def _fit(wins: Matrix, prior: float) -> list[float]:
-    """Strengths by maximum likelihood, from Newman's fixed-point iteration."""
+    """Return the strengths by maximum likelihood, from Newman's fixed-point iteration."""
     strength = [1.0] * len(wins)
     losses = _transposed(wins)
     for _ in range(2000):
@@ -136,7 +152,7 @@ def _fit(wins: Matrix, prior: float) -> list[float]:
 
 
 def _information(wins: Matrix, strength: list[float], prior: float) -> Matrix:
-    """The likelihood's curvature. With no prior, a constant pins the average, which is free."""
+    """Return the likelihood's curvature. With no prior, a constant pins the free average."""
     matrix = []
     for player, own in enumerate(strength):
         row = [
@@ -149,7 +165,7 @@ def _information(wins: Matrix, strength: list[float], prior: float) -> Matrix:
 
 
 def _inverse(matrix: Matrix) -> Matrix:
-    """Gauss-Jordan in place. The matrix is positive definite, so no pivot is ever zero."""
+    """Invert in place, by Gauss-Jordan. The matrix is positive definite, so no pivot is zero."""
     for step, pivot_row in enumerate(matrix):
         pivot = pivot_row[step]
         pivot_row[step] = 1.0

@@ -10,16 +10,18 @@ from cardcli.engine.referee import Outcome
 from cardcli.errors import BadInput
 from cardcli.stats.standings import Field, Tally
 
-Row = Mapping[str, Any]
+NamedCells = Mapping[str, Any]  # one seat's row of `games`, by column
 _WHOLE_ROWS = (
     "`standings` takes the whole rows of `run_match`; for a DataFrame, give it "
     '`frame.to_dict("records")`'
 )
 
 
-def tally_of_rows(rows: Iterable[Row], name: str | None) -> Tally | None:
+def tally_of_rows(rows: Iterable[NamedCells], name: str | None) -> Tally | None:
+    """Return None if there are no rows. Without a game's `name`, the columns tell the game."""
     try:
-        first = next(rest := iter(rows))
+        rest = iter(rows)
+        first = next(rest)
     except TypeError:
         raise BadInput(_WHOLE_ROWS) from None
     except StopIteration:
@@ -29,9 +31,9 @@ def tally_of_rows(rows: Iterable[Row], name: str | None) -> Tally | None:
         unranked: set[str] = set()
         tally = Tally(game(), Field(unranked))
         for seats in _by_game(chain([first], rest)):
-            unranked.update(
-                str(r["player"]) for r in seats if str(r["ranked"]).lower() in ("false", "0")
-            )
+            for row in seats:
+                if str(row["ranked"]).lower() in ("false", "0"):
+                    unranked.add(str(row["player"]))
             tally.add([_outcome(seats, tally.banking)])
     except (KeyError, AttributeError, TypeError, OverflowError):
         raise BadInput(_WHOLE_ROWS) from None
@@ -39,28 +41,27 @@ def tally_of_rows(rows: Iterable[Row], name: str | None) -> Tally | None:
 
 
 def _game_with(columns: set[str]) -> type[Game]:
-    """The game that has most of these columns as its own. It never guesses between two."""
-    kinds = [games.find(name) for name in games.names()]
-    fitting = [
-        kind
-        for kind in kinds
-        if set(kind.columns) <= columns and kind.has_bank == ("risk" in columns)
-    ]
+    """Return the game that has most of these columns as its own. Never guess between two."""
+    fitting = []
+    for name in games.names():
+        game = games.find(name)
+        if set(game.columns) <= columns and game.has_bank == ("risk" in columns):
+            fitting.append(game)
     if not fitting:
         raise BadInput(_WHOLE_ROWS)
-    best = [
-        kind
-        for kind in fitting
-        if not any(set(kind.columns) < set(other.columns) for other in fitting)
-    ]
+    best = []
+    for game in fitting:
+        if not any(set(game.columns) < set(other.columns) for other in fitting):
+            best.append(game)
     if len(best) > 1:
-        names = " or ".join(kind.name for kind in best)
+        names = " or ".join(game.name for game in best)
         raise BadInput(f'these rows may be of {names}; say which, as in game="{best[0].name}"')
     return best[0]
 
 
-def _by_game(rows: Iterable[Row]) -> Iterator[list[Row]]:
-    seats: list[Row] = []
+def _by_game(rows: Iterable[NamedCells]) -> Iterator[list[NamedCells]]:
+    """Yield the rows of each game together."""
+    seats: list[NamedCells] = []
     for row in rows:
         if seats and (int(row["seat"]) == 0 or row["game"] != seats[0]["game"]):
             yield _whole(seats)
@@ -69,20 +70,20 @@ def _by_game(rows: Iterable[Row]) -> Iterator[list[Row]]:
     yield _whole(seats)
 
 
-def _whole(seats: list[Row]) -> list[Row]:
+def _whole(seats: list[NamedCells]) -> list[NamedCells]:
     if len(seats) < 2 or [int(row["seat"]) for row in seats] != list(range(len(seats))):
         raise BadInput(f"game {seats[0]['game']} lacks a seat's row; keep all the rows, in order")
     return seats
 
 
-def _outcome(seats: list[Row], banking: bool) -> Outcome:
+def _outcome(seats: list[NamedCells], banking: bool) -> Outcome:
     return Outcome(
-        int(seats[0]["game"]),
-        int(seats[0]["deal"]),
-        tuple(str(row["player"]) for row in seats),
-        tuple(int(row["side"]) for row in seats),
-        tuple(int(row["score"]) for row in seats),
-        tuple(row["result"] for row in seats),
-        (None,) * len(seats),
+        number=int(seats[0]["game"]),
+        deal=int(seats[0]["deal"]),
+        players=tuple(str(row["player"]) for row in seats),
+        sides=tuple(int(row["side"]) for row in seats),
+        scores=tuple(int(row["score"]) for row in seats),
+        results=tuple(row["result"] for row in seats),
+        faults=(None,) * len(seats),
         risks=tuple(float(row["risk"]) for row in seats) if banking else None,
     )

@@ -13,7 +13,7 @@ from cardcli.stats.standings import Tally
 
 
 class Gap(NamedTuple):
-    """A row of `gaps`."""
+    """A Gap is a row of `gaps`."""
 
     player: str
     gap: float
@@ -22,32 +22,41 @@ class Gap(NamedTuple):
 
 
 class Gaps:
-    """Give it every game that the `tally` gets. Until the end, anybody may turn out to lead."""
+    """This keeps everybody's points in each deal, since anybody may turn out to lead.
+
+    Give it every game that the `tally` gets.
+    """
 
     def __init__(self, tally: Tally) -> None:
         self.tally = tally
         self.deal = 0
         self.deals = 0
-        # By player, and then by deal.
+        # Each player has an array, with a number for each deal.
         self.points: defaultdict[str, array[int]] = defaultdict(lambda: array("q"))
         self.games: defaultdict[str, array[int]] = defaultdict(lambda: array("q"))
 
     def add(self, outcomes: Iterable[Outcome]) -> None:
         for game in outcomes:
-            self.deals += game.deal != self.deal
-            self.deal = game.deal
+            if game.deal != self.deal:
+                self.deal = game.deal
+                self.deals += 1
+            # A team's player has two seats, and counts once.
             for name, _, score in set(zip(game.players, game.sides, game.scores, strict=True)):
-                for sums, more in (self.points[name], score), (self.games[name], 1):
-                    sums.extend([0] * (self.deals - len(sums)))
-                    sums[-1] += more
+                points = self.points[name]
+                games = self.games[name]
+                new_deals = [0] * (self.deals - len(points))
+                points.extend(new_deals)
+                games.extend(new_deals)
+                points[-1] += score
+                games[-1] += 1
 
     def rows(self) -> list[Gap]:
-        """A croupier is on the other side of the table, so it is no rival of the punters."""
+        """Return a row for each player but the croupier, who is no rival of the punters."""
         players = [row for row in self.tally.standings() if row.player not in self.tally.croupiers]
         if not players:
             return []
         leader, *others = sorted(players, key=lambda row: -row.mean)
-        ahead = self._errors(leader.player, leader.mean)
+        leader_errors = self._errors(leader.player, leader.mean)
         # The best player is ruled out if any other is ahead by luck, so they share the 5%.
         tail = 0.05 / max(len(others), 2)
         can_tell = self.deals >= VERY_FEW_DEALS and self.tally.means_compare()
@@ -57,14 +66,14 @@ class Gaps:
             if not can_tell:
                 rows.append(Gap(row.player, gap, None, None))
                 continue
-            pairs = zip_longest(self._errors(row.player, row.mean), ahead, fillvalue=0.0)
+            pairs = zip_longest(self._errors(row.player, row.mean), leader_errors, fillvalue=0.0)
             variance = math.fsum((a - b) ** 2 for a, b in pairs) * self.deals / (self.deals - 1)
             half = student_t(self.deals - 1, tail) * math.sqrt(variance)
             rows.append(Gap(row.player, gap, gap - half, gap + half))
         return rows
 
     def _errors(self, name: str, mean: float) -> list[float]:
-        """By deal, what it adds to the error of the player's mean."""
+        """Return what each deal adds to the error of the player's mean."""
         count = sum(self.games[name])
         pairs = zip(self.points[name], self.games[name], strict=True)
         return [(points - mean * games) / count for points, games in pairs]

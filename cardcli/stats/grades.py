@@ -10,13 +10,13 @@ from cardcli.engine.referee import Outcome
 from cardcli.errors import RETIRED
 from cardcli.records.format import Header
 from cardcli.settings.marks import Mark
-from cardcli.stats.interval import VERY_FEW_DEALS
+from cardcli.stats.interval import VERY_FEW_DEALS, Interval
 from cardcli.stats.standings import HeadToHead, Tally
 from cardcli.wording import brief, counted, printable
 
 
 class Grade(NamedTuple):
-    """A row of `grades`."""
+    """A Grade is a row of `grades`."""
 
     player: str
     id: str | None
@@ -29,7 +29,7 @@ class Grade(NamedTuple):
 
 
 class Part(NamedTuple):
-    """What one rule gives one hand-in."""
+    """A Part is what one rule gives one hand-in."""
 
     mark: Mark
     result: HeadToHead
@@ -37,18 +37,20 @@ class Part(NamedTuple):
 
 
 def id_of(name: str) -> str | None:
+    """Return the student's id, which `unpack` puts at the end of a folder's name."""
     found = re.search(r"_([0-9]+)$", name)
     return found[1] if found else None
 
 
 class Grades:
-    """Give it every game that the `tally` gets, with its moves."""
+    """This works out the grades. Give it every game that the `tally` gets, with its moves."""
 
     def __init__(self, header: Header, tally: Tally) -> None:
         self.header = header
         self.tally = tally
         self.left_out = dict(header.left_out)
-        self.digests = {name: sha256() for name in header.hand_ins}  # of all its games
+        # Hand-ins whose games have the same digest play alike.
+        self.digests = {name: sha256() for name in header.hand_ins}
 
     def add(self, outcomes: Iterable[Outcome]) -> None:
         for game in outcomes:
@@ -59,10 +61,11 @@ class Grades:
                 )
 
     def parts(self, name: str) -> list[Part]:
-        """Empty unless it has met every reference that the rules name."""
+        """Return what each rule gives it, or nothing unless it has met all their references."""
         parts = []
         for mark in self.header.marks:
-            if not (result := self.tally.between(name, mark.against)):
+            result = self.tally.between(name, mark.against)
+            if result is None:
                 return []
             parts.append(Part(mark, result, mark.earned(result.margin)))
         return parts
@@ -72,44 +75,49 @@ class Grades:
         for name, digest in self.digests.items():
             if self.tally.finished_a_game(name):  # else the moves are mostly a stand-in's
                 alike[digest.digest()].append(name)
-        return [
-            self._row(name, [other for other in alike[digest.digest()] if other != name])
-            for name, digest in self.digests.items()
-        ]
+        rows = []
+        for name, digest in self.digests.items():
+            others = [other for other in alike[digest.digest()] if other != name]
+            rows.append(self._row(name, others))
+        return rows
 
     def _row(self, name: str, alike: list[str]) -> Grade:
         faults = self.tally.faults.of(name)
-        if not (parts := self.parts(name)):
-            reason = self.left_out.get(name, "the record lacks its games")
-            note = printable(brief(reason, 2000))
-            return Grade(name, id_of(name), None, None, None, faults.total(), None, note)
-        grade = round(sum(part.earned for part in parts), 2)
-        retired = f"retired after {counted(faults.total() - faults[RETIRED], 'fault')}"
+        parts = self.parts(name)
+        if not parts:
+            reason = printable(brief(self.left_out.get(name, "the record lacks its games"), 2000))
+            return Grade(name, id_of(name), None, None, None, faults.total(), None, reason)
+        note = None
+        if faults[RETIRED]:
+            note = f"retired after {counted(faults.total() - faults[RETIRED], 'fault')}"
         low, high = self._interval(parts)
         return Grade(
-            name,
-            id_of(name),
-            grade,
-            low,
-            high,
-            faults.total(),
-            ",".join(alike) or None,
-            retired if faults[RETIRED] else None,
+            player=name,
+            id=id_of(name),
+            grade=round(sum(part.earned for part in parts), 2),
+            grade_low=low,
+            grade_high=high,
+            faults=faults.total(),
+            plays_like=",".join(alike) or None,
+            note=note,
         )
 
-    def _interval(self, parts: list[Part]) -> tuple[float, float] | tuple[None, None]:
-        """The rules, applied to the ends of each margin's interval."""
+    def _interval(self, parts: list[Part]) -> Interval:
+        """Apply the rules to the ends of each margin's interval."""
         low = high = 0.0
-        for mark, (*_, margin, margin_low, margin_high), _ in parts:
-            if margin_low is None and self.tally.deals < VERY_FEW_DEALS:
+        for mark, result, earned in parts:
+            if result.margin_low is not None and result.margin_high is not None:
+                low += mark.earned(result.margin_low)
+                high += mark.earned(result.margin_high)
+            elif self.tally.deals < VERY_FEW_DEALS:
                 return None, None
-            # With many deals, a margin lacks an interval only if it was the same in all.
-            low += mark.earned(margin if margin_low is None else margin_low)
-            high += mark.earned(margin if margin_high is None else margin_high)
+            else:  # With many deals, a margin lacks an interval only if it was the same in all.
+                low += earned
+                high += earned
         return round(low, 2), round(high, 2)
 
     def lack(self) -> str:
-        """Why the grades are not final, if so."""
+        """Say why the grades are not final, if they are not."""
         playing = [name for name in self.digests if name not in self.left_out]
         games = {self.tally.games_of(name) for name in playing} or {0}
         wanted = max(self.header.games * len(self.header.references), *games)

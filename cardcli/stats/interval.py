@@ -13,7 +13,7 @@ Interval = tuple[float, float] | tuple[None, None]
 
 @cache
 def student_t(freedom: int, tail: float = 0.025) -> float:
-    """The point of Student's t that has this `tail` above it."""
+    """Return the point of Student's t that has this `tail` above it."""
     if freedom > 300:
         z = NormalDist().inv_cdf(1 - tail)
         return z + (z**3 + z) / (4 * freedom)
@@ -21,12 +21,15 @@ def student_t(freedom: int, tail: float = 0.025) -> float:
     high = math.pi / 2
     for _ in range(50):
         angle = (low + high) / 2
-        low, high = (angle, high) if _within(angle, freedom) < 1 - 2 * tail else (low, angle)
+        if _within(angle, freedom) < 1 - 2 * tail:
+            low = angle
+        else:
+            high = angle
     return math.sqrt(freedom) * math.tan(low)
 
 
 def _within(angle: float, freedom: int) -> float:
-    """P(|t| < sqrt(freedom) tan(angle)), which for whole degrees of freedom is a finite series."""
+    """Return P(|t| < sqrt(freedom) tan(angle)). For a whole `freedom` it is a finite series."""
     odd = freedom % 2
     cosine = math.cos(angle)
     term = cosine**odd
@@ -35,12 +38,14 @@ def _within(angle: float, freedom: int) -> float:
         series += term
         term *= cosine**2 * (power + 1) / (power + 2)
     series *= math.sin(angle)
-    return (angle + series) * 2 / math.pi if odd else series
+    if odd:
+        return (angle + series) * 2 / math.pi
+    return series
 
 
 @dataclass(slots=True)
 class Mean:
-    """A mean, from running sums over deals. They are whole numbers, so nothing is rounded."""
+    """A Mean keeps running sums over deals. They are whole numbers, so nothing is rounded."""
 
     deals: int = 0
     games: int = 0
@@ -51,7 +56,7 @@ class Mean:
     risk_squared: float = 0.0
 
     def add(self, total: int, games: int, risk: float = 0.0, times: int = 1) -> None:
-        """One deal's `games` and the `total` that they gave, seen this many `times`."""
+        """Add one deal's `games` and the `total` that they gave, seen this many `times`."""
         self.deals += times
         self.games += games * times
         self.total += total * times
@@ -65,10 +70,12 @@ class Mean:
         return self.total / self.games
 
     def interval(self, bounds: tuple[int, int] | None) -> Interval:
-        """For a score with `bounds`, from its spread over deals. For chips, from the stakes."""
+        """Return the interval: by the spread over deals, or by the stakes if `bounds` is None."""
         if bounds is None:
             half = Z * math.sqrt(self.risk_squared) / self.games
-            return (self.value - half, self.value + half) if half else (None, None)
+            if not half:
+                return None, None
+            return self.value - half, self.value + half
         games = self.games
         total = self.total
         spread = (
@@ -80,6 +87,7 @@ class Mean:
             return None, None
         variance = spread * self.deals / ((self.deals - 1) * games**4)
         half = student_t(self.deals - 1) * math.sqrt(variance)
+        lowest, highest = bounds
         if self.deals < VERY_FEW_DEALS:  # as if each game strayed by a fifth of the range
-            half = max(half, Z * (bounds[1] - bounds[0]) / 5 / math.sqrt(games))
-        return max(self.value - half, bounds[0]), min(self.value + half, bounds[1])
+            half = max(half, Z * (highest - lowest) / 5 / math.sqrt(games))
+        return max(self.value - half, lowest), min(self.value + half, highest)

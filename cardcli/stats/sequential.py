@@ -13,7 +13,7 @@ _BOLDEST = 0.75  # the most of a gambler's money that one deal can cost
 
 
 class _Bound:
-    """The lower end of the interval. The upper end is the lower end for the negated margins."""
+    """A _Bound is the interval's lower end. The upper end is the same for negated margins."""
 
     def __init__(self, top: int, alpha: float) -> None:
         self.top = top
@@ -43,7 +43,7 @@ class _Bound:
 
 
 class SequentialTest:
-    """Says after each deal whether one player is stronger, weaker or equal, or that it is open."""
+    """The test says after each deal whether a player is stronger, weaker, equal or undecided."""
 
     def __init__(self, top: int, alpha: float, tolerance: float) -> None:
         """Margins lie between -`top` and `top`."""
@@ -55,7 +55,7 @@ class SequentialTest:
         self._above = _Bound(top, alpha)
 
     def add(self, margin: float) -> None:
-        """One deal's margin a game."""
+        """Add one deal's margin a game."""
         mean = self.total / (self.deals + 1)
         variance = self.squares / (self.deals + 1)
         # Bets suit the gap seen so far, but at least the smallest gap that could settle the matter.
@@ -83,4 +83,6 @@ class SequentialTest:
             return "stronger"
         if high < 0:
             return "weaker"
-        return "equal" if -self.tolerance <= low and high <= self.tolerance else "undecided"
+        if -self.tolerance <= low and high <= self.tolerance:
+            return "equal"
+        return "undecided"

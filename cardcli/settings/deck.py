@@ -15,7 +15,8 @@ def read_deck(path: str | Path, game: Game) -> tuple[Cards, ...]:
     packs = []
     pack = game.pack()
     with open_text(path) as file:
-        for number, line in enumerate(iter(lambda: file.readline(_LONGEST_LINE), ""), start=1):
+        lines = iter(lambda: file.readline(_LONGEST_LINE), "")
+        for number, line in enumerate(lines, start=1):
             with at(f"{path}:{number}"):
                 try:
                     cards = parse_cards(line.partition("#")[0].translate(_FROM_SPREADSHEETS))
@@ -25,7 +26,8 @@ def read_deck(path: str | Path, game: Game) -> tuple[Cards, ...]:
                     packs.append(whole_pack(cards, pack))
     if not packs:
         raise BadInput(f"{path}:1: there is no pack here; write all {len(pack)} cards on one line")
-    if len(packs) < (needed := game.packs_per_game()):
+    needed = game.packs_per_game()
+    if len(packs) < needed:
         raise BadInput(
             f"a game takes {needed:,} packs, one a round, and {path} has {len(packs):,}; "
             "add packs, or set the house rule `rounds` lower"
@@ -34,13 +36,18 @@ def read_deck(path: str | Path, game: Game) -> tuple[Cards, ...]:
 
 
 def whole_pack(cards: Cards, pack: Cards) -> Cards:
+    """Return the cards if they are the whole pack, or else raise BadInput with what is wrong."""
     if tuple(sorted(cards)) == pack:
         return cards
     missing = [card for card in pack if card not in cards]
-    lacks = spell(missing[:8]) + (" ..." if len(missing) > 8 else "")
-    if strangers := [card for card in cards if card not in pack]:
+    lacks = spell(missing[:8])
+    if len(missing) > 8:
+        lacks += " ..."
+    strangers = [card for card in cards if card not in pack]
+    if strangers:
         raise BadInput(f"a pack of {len(pack)} has no {strangers[0]}; take it out")
-    if twice := repeated(cards):
+    twice = repeated(cards)
+    if twice:
         fix = f"{lacks} is missing" if missing else "keep one pack to a line"
         raise BadInput(f"{twice} is there twice; {fix}")
     raise BadInput(f"a line holds all {len(pack)} cards, but this has {len(cards)}; add {lacks}")

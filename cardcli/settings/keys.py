@@ -30,7 +30,7 @@ MOST_GAMES = 10**9
 
 
 class Setting(NamedTuple):
-    """How one setting is given and read."""
+    """A Setting says how one setting is given and read."""
 
     read: Read[Any]
     places: list[str]
@@ -42,8 +42,9 @@ class Setting(NamedTuple):
 def setting(
     default: T, read: Read[T], places: str, metavar: str = "", help: str = "", option: str = ""
 ) -> T:
+    """Declare a field of `Settings`. `places` are words with spaces between them."""
     about = Setting(read, places.split(), metavar, help, option)
-    return field(default=default, metadata={"": about})
+    return field(default=default, metadata={"setting": about})
 
 
 def _text(read: Callable[[str], T]) -> Read[T]:
@@ -63,8 +64,8 @@ def _number(node: Node, what: str) -> float:
 def _max_games(node: Node, what: str) -> int:
     """From Python it may be a float, such as 1e4."""
     is_float = isinstance(node.given, Real) and not isinstance(node.given, Integral)
-    if is_float and 1 <= (games := _number(node, what)) <= MOST_GAMES:
-        return int(games)
+    if is_float and 1 <= _number(node, what) <= MOST_GAMES:
+        return int(_number(node, what))
     return parse.whole(node.text(what), what, 1, MOST_GAMES)
 
 
@@ -79,7 +80,7 @@ def _switch(node: Node, what: str) -> bool:
 
 
 def _name(node: Node, what: str) -> str:
-    """Of a file or a server. From Python, `False` and "" mean none."""
+    """Read the name of a file or a server. From Python, `False` and "" mean none."""
     if node.given is False:
         return ""
     if not isinstance(node.given, str | os.PathLike | None):
@@ -92,7 +93,7 @@ def _path(node: Node, what: str) -> Path:
 
 
 def _later(node: Node, what: str) -> Node:
-    """What it means depends on the game."""
+    """Keep the node to be read later, since what it means depends on the game."""
     return node
 
 
@@ -102,7 +103,7 @@ _schedule = _text(lambda text: parse.one_of(text, "schedule", SCHEDULES))
 
 @dataclass(frozen=True)
 class Settings:
-    """The values that were given, or the defaults. None leaves the choice to whoever uses it."""
+    """Settings hold the given values, or the defaults. None leaves the choice to the code."""
 
     # fmt: off
     # What is played
@@ -187,11 +188,14 @@ class Settings:
         return Restrictions.of(self.sandbox, self.memory)
 
     def where(self, key: str) -> str:
-        return self.nodes[key].where if key in self.nodes else self.file
+        """Say where this setting was given, for a complaint."""
+        if key in self.nodes:
+            return self.nodes[key].where
+        return self.file
 
 
 SETTINGS: dict[str, Setting] = {
-    each.name: each.metadata[""] for each in fields(Settings) if each.metadata
+    each.name: each.metadata["setting"] for each in fields(Settings) if each.metadata
 }
 
 
@@ -202,9 +206,11 @@ def keys_of(place: str) -> list[str]:
 def read_settings(
     given: Given, problems: Problems, root: Node | None = None, place: str = "file"
 ) -> Settings:
-    """What is `given`, laid over the file at `root`. A bad value is noted in `problems`."""
+    """Read what is `given`, laid over the file at `root`. A bad value is noted in `problems`."""
     own: Given = {}
+    file = ""
     if root:
+        file = root.where
         with at(root.where):
             own = root.settings("the file", keys_of(place), problems)
     nodes = {**own, **given}
@@ -217,11 +223,11 @@ def read_settings(
             values[key] = SETTINGS[key].read(node, what)
     if "marks" in values:
         values = {"sandbox": True, "rng": "deal"} | values
-    return Settings(**values, nodes=nodes, file=root.where if root else "")
+    return Settings(**values, nodes=nodes, file=file)
 
 
 def settings_from(given: Given) -> Settings:
-    """Where there is no file."""
+    """Read the settings of a command that has no file."""
     with Problems() as problems:
         return read_settings(given, problems)
 

@@ -14,7 +14,7 @@ _EXAMPLE = "{against: greedy, from: -1, to: 1, points: 40}"
 
 
 class Mark(NamedTuple):
-    """No points at a margin of `low` or less, all at `high` or more, and a line between."""
+    """A Mark gives no points up to a margin of `low`, all from `high` on, and a line between."""
 
     against: str
     low: float
@@ -24,15 +24,16 @@ class Mark(NamedTuple):
     def earned(self, margin: float) -> float:
         if margin >= self.high:
             return self.points
-        return (
-            self.points * (margin - self.low) / (self.high - self.low) if margin > self.low else 0.0
-        )
+        if margin > self.low:
+            return self.points * (margin - self.low) / (self.high - self.low)
+        return 0.0
 
     def checked(self, references: Collection[str]) -> "Mark":
         if self.against not in references:
             fix = suggest(self.against, references)
             raise BadInput(f"`{brief(self.against)}` is not among `against`; {fix}")
-        if not all(math.isfinite(each) and abs(each) < 1e18 for each in self[1:]):
+        numbers = self.low, self.high, self.points
+        if not all(math.isfinite(each) and abs(each) < 1e18 for each in numbers):
             raise BadInput(f"a rule takes ordinary numbers, as in {_EXAMPLE}")
         if self.low > self.high:
             raise BadInput("`from` is above `to`; a higher margin must earn more, so swap them")
@@ -56,7 +57,12 @@ def read_marks(node: Node, references: Collection[str], problems: Problems) -> t
 
 def _read_mark(rule: Node) -> Mark:
     given = rule.settings("a rule of `marks`", KEYS)
-    if missing := [key for key in KEYS if key not in given]:
+    missing = [key for key in KEYS if key not in given]
+    if missing:
         raise BadInput(f"this rule lacks `{missing[0]}`; write it as {_EXAMPLE}")
-    numbers = (parse.number(given[key].text(f"`{key}`"), f"`{key}`") for key in KEYS[1:])
-    return Mark(given["against"].text("`against`").strip(), *numbers)
+
+    def number(key: str) -> float:
+        return parse.number(given[key].text(f"`{key}`"), f"`{key}`")
+
+    against = given["against"].text("`against`").strip()
+    return Mark(against, number("from"), number("to"), number("points"))

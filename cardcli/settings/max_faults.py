@@ -24,7 +24,7 @@ def read_max_faults(text: str, what: str) -> MaxFaults:
 
 
 class Retirements:
-    """Counts each player's games and faults, in game order."""
+    """This counts each player's games and faults, in game order, and retires it at the limit."""
 
     def __init__(self, limit: MaxFaults | None, can_retire: Collection[str]) -> None:
         self.limit = limit
@@ -34,7 +34,7 @@ class Retirements:
         self.retired: set[str] = set()
 
     def add(self, players: Sequence[str], faults: Sequence[str | None]) -> list[str]:
-        """One game, by seat. Returns the players that it retires."""
+        """Count one game, given by seat. Return the players that it retires."""
         if not self.limit:
             return []
         self.games.update(set(players))
@@ -50,4 +50,5 @@ class Retirements:
         faults = self.faults.of(name).total()
         if isinstance(limit, int):
             return faults >= limit
-        return 100 * faults > Fraction(limit[:-1]) * max(self.games[name], _FEWEST_GAMES)
+        percent = Fraction(limit.removesuffix("%"))
+        return 100 * faults > percent * max(self.games[name], _FEWEST_GAMES)

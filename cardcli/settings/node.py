@@ -21,7 +21,7 @@ _NULLS = ("", "~", "null", "Null", "NULL")
 
 @dataclass(frozen=True)
 class Node:
-    """A text, a list or a mapping, and where it was typed."""
+    """A Node holds a text, a list or a mapping, and where it was typed."""
 
     value: "str | list[Node] | dict[str, Node]"
     where: str  # `file:line`, an option, or a keyword of Python
@@ -33,7 +33,7 @@ class Node:
 
     @classmethod
     def of(cls, value: object, where: str, depth: int = 1) -> "Node":
-        """Settings that come from Python."""
+        """Make the tree of a value that comes from Python."""
         if isinstance(value, Mapping | list | tuple) and depth > DEEPEST:
             raise BadInput(f"{where}: nested more than {DEEPEST} deep, which is the limit")
         if isinstance(value, Mapping):
@@ -63,7 +63,7 @@ class Node:
 
     @property
     def function(self) -> Callable[..., object] | None:
-        """A player from Python. `value` is then its name."""
+        """Return the function, if this is a player from Python. `value` is then its name."""
         return self.given if callable(self.given) else None
 
     @property
@@ -86,6 +86,12 @@ class Node:
             raise BadInput(f"{what} must be a list, such as [a, b], not {self._kind()}")
         return self.value
 
+    def one_or_more(self) -> list["Node"]:
+        """Return a list's items. Any other value stands for a list of one."""
+        if isinstance(self.value, list):
+            return self.value
+        return [self]
+
     def pairs(self, what: str) -> dict[str, "Node"]:
         if not isinstance(self.value, dict):
             raise BadInput(f"{what} must be `key: value` pairs, not {self._kind()}")
@@ -94,7 +100,7 @@ class Node:
     def settings(
         self, what: str, known: Iterable[str], problems: Problems | None = None
     ) -> dict[str, "Node"]:
-        """The pairs by their proper keys. Blank ones are left out.
+        """Return the pairs by their proper keys. Blank ones are left out.
 
         A wrong key goes into `problems`, if they are given.
         """
@@ -111,10 +117,13 @@ class Node:
     def _kind(self) -> str:
         if isinstance(self.value, str):
             return f"`{brief(self.value)}`"
-        return "a list" if isinstance(self.value, list) else "`key: value` pairs"
+        if isinstance(self.value, list):
+            return "a list"
+        return "`key: value` pairs"
 
 
 def scalar(text: str) -> object:
+    """Return what a text without quotes means, by YAML 1.2's core schema."""
     if text in _NULLS:
         return None
     if text in ("true", "True", "TRUE", "false", "False", "FALSE"):

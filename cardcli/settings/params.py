@@ -21,14 +21,16 @@ _TAGS = {
 
 
 def as_json(node: Node) -> object:
-    """The value by YAML 1.2's core schema, but with every key as text."""
+    """Return the value by YAML 1.2's core schema, but with every key as text."""
     value: object
     if isinstance(node.value, list):
         value = [as_json(item) for item in node.value]
     elif isinstance(node.value, dict):
         value = {key: as_json(item) for key, item in node.value.items()}
+    elif node.plain:
+        value = scalar(node.text("a value"))
     else:
-        value = scalar(node.text("a value")) if node.plain else node.text("a value")
+        value = node.text("a value")
     if node.tag == "float" and type(value) is int and value.bit_length() < 1000:
         return float(value)
     if node.tag and type(value) is not _TAGS[node.tag]:
@@ -39,7 +41,7 @@ def as_json(node: Node) -> object:
 
 
 def as_given(node: Node) -> object:
-    """A value from Python, with its own keys, tuples and infinities. A path is its text."""
+    """Return a value from Python with its own keys, tuples and infinities. A path is its text."""
     given = node.given
     if isinstance(given, Mapping) and isinstance(node.value, dict):
         return {_key(key): as_given(node.value[str(key)]) for key in given}
@@ -48,23 +50,29 @@ def as_given(node: Node) -> object:
         return tuple(items) if isinstance(given, tuple) else items
     if isinstance(given, float) and not math.isfinite(given):
         return float(given)
-    return given if isinstance(given, Card | Fraction) else as_json(node)
+    if isinstance(given, Card | Fraction):
+        return given
+    return as_json(node)
 
 
 def _key(key: object) -> object:
     """Another process could not rebuild a key whose class is in the caller's own script."""
-    if type(key).__module__.partition(".")[0] in ("builtins", "cardcli", "fractions", "numpy"):
+    package = type(key).__module__.partition(".")[0]
+    if package in ("builtins", "cardcli", "fractions", "numpy"):
         return key
-    return int(key) if isinstance(key, int) else str(key)
+    if isinstance(key, int):
+        return int(key)
+    return str(key)
 
 
 def warn_of_changes(node: Node) -> None:
-    """For a bot that gets `as_json`: say what will not arrive as it was written."""
+    """Warn of what will not reach a bot as it was written, once it has gone through JSON."""
     if isinstance(node.value, list):
         for item in node.value:
             warn_of_changes(item)
     elif isinstance(node.value, dict):
-        if keys := [key for key, item in node.value.items() if not item.has_text_key]:
+        keys = [key for key, item in node.value.items() if not item.has_text_key]
+        if keys:
             terminal.warn_once(
                 f"{node.where}: a key in `params` reaches the bot as text, so {brief(keys[0])} "
                 f'is "{brief(keys[0])}" there; quote the keys to confirm that'

@@ -12,7 +12,7 @@ from cardcli.settings.keys import Settings
 
 
 def game_of(settings: Settings, problems: Problems) -> Game:
-    """With its house rules. Without a game nothing more can be checked, so that raises at once."""
+    """Return the game with its house rules. With none, raise at once: no more can be checked."""
     if "game" not in settings.nodes:
         lines = " or ".join(f"`game: {name}`" for name in games.names())
         problems.append(f"{settings.file}: no game is named; add {lines}")
@@ -35,7 +35,7 @@ def game_of(settings: Settings, problems: Problems) -> Game:
 def table_of(
     settings: Settings, game: Game, problems: Problems, seats: int | None = None
 ) -> TableSetup:
-    """`seats` is the default, if that is not the smallest table."""
+    """Return the table's seats, deck and clock. `seats` is a default other than the fewest."""
     setup = TableSetup.of(game)
     with problems.at(settings.where("seats")):
         setup = TableSetup.of(game, settings.seats or seats)

@@ -30,17 +30,19 @@ _TAGS = re.compile(r"!|tag:yaml.org,2002:(str|int|float|bool|null|seq|map)")
 
 def read_yaml(path: str, example: str) -> Node:
     """`path` may be `-`, for stdin. `example` is what to suggest for an empty file."""
-    name = "<stdin>" if path == "-" else path
     if path == "-":
+        name = "<stdin>"
         data = sys.stdin.buffer.read(LARGEST + 1) if sys.stdin else b""
     else:
+        name = path
         with open_bytes(path) as file:
             data = file.read(LARGEST + 1)
     if len(data) > LARGEST:
         raise BadInput(f"{name}:1: the file is over the limit of 1 MB; make it shorter")
     # Text copied from a web page is indented with no-break spaces.
     text = re.sub(r"(?m)^[ \xa0-]+|:\xa0", lambda gap: gap[0].replace("\xa0", " "), decode(data))
-    if odd := _CONTROL.search(text):
+    odd = _CONTROL.search(text)
+    if odd:
         line = text.count("\n", 0, odd.start()) + 1
         raise BadInput(f"{name}:{line}: {odd[0]!r} is not text; save the file as plain UTF-8")
     try:
@@ -65,25 +67,32 @@ def _documents(name: str, text: str) -> list[Node]:
 def _one_escape(found: re.Match[str]) -> str:
     if not found[1]:
         return found[0]
-    return f"\\U{ord(bytes.fromhex(found[1] + found[2]).decode('utf-16-be')):08x}"
+    letter = bytes.fromhex(found[1] + found[2]).decode("utf-16-be")
+    return f"\\U{ord(letter):08x}"
 
 
 def _explained(error: Any, name: str, lines: list[str]) -> str:
-    marks = [min(m.line, len(lines) - 1) for m in (error.problem_mark, error.context_mark) if m]
-    if "nesting" in str(error.problem):  # the parser looks ahead, and has a limit of its own
-        return f"{name}:{marks[0] + 1}: {_TOO_DEEP}"
+    """Put the parser's error in words that say what to mend."""
+    marks = [mark for mark in (error.problem_mark, error.context_mark) if mark]
+    numbers = [min(mark.line + 1, len(lines)) for mark in marks]
+    number = numbers[0]
+    if "nesting" in str(error.problem):  # The parser looks ahead, and has a limit of its own.
+        return f"{name}:{number}: {_TOO_DEEP}"
     if re.search("escape|hexa?decimal", str(error.problem)):
-        return f"{name}:{marks[0] + 1}: {_BACKSLASH}"
-    if "\t" in lines[marks[0]]:
-        return f"{name}:{marks[0] + 1}: YAML does not allow a tab here; indent with spaces"
-    unclosed = any(word in str(error.context) for word in ("flow", "quoted", "simple key"))
+        return f"{name}:{number}: {_BACKSLASH}"
+    if "\t" in lines[number - 1]:
+        return f"{name}:{number}: YAML does not allow a tab here; indent with spaces"
+    if any(word in str(error.context) for word in ("flow", "quoted", "simple key")):
+        number = numbers[-1]  # Something was left open, so point at its start.
     return (
-        f"{name}:{marks[-1 if unclosed else 0] + 1}: this is not valid YAML ({error.problem}); "
+        f"{name}:{number}: this is not valid YAML ({error.problem}); "
         "check its indentation, colons and brackets, and quote text that holds : # * or @"
     )
 
 
 class _Anchor(NamedTuple):
+    """An _Anchor holds a node, and what each alias of it counts towards the limits."""
+
     node: Node
     values: int
     size: int
@@ -91,6 +100,8 @@ class _Anchor(NamedTuple):
 
 
 class _Builder:
+    """A _Builder makes Nodes from the parser's events, and keeps them within the limits."""
+
     def __init__(self, name: str, text: str) -> None:
         self.name = name
         self.text = text
@@ -102,19 +113,15 @@ class _Builder:
 
     def documents(self) -> Iterator[Node]:
         for event in self.events:
-            if isinstance(event, yaml.NodeEvent) and not (node := self._node(event, 0)).is_null:
-                yield node
+            if isinstance(event, yaml.NodeEvent):
+                node = self._node(event, 0)
+                if not node.is_null:
+                    yield node
 
     def _node(self, event: Any, depth: int) -> Node:
         where = f"{self.name}:{event.start_mark.line + 1}"
         if isinstance(event, yaml.AliasEvent):
-            if event.anchor not in self.anchors:
-                raise BadInput(
-                    f"{where}: no &{event.anchor} comes before this; if it is text, quote it"
-                )
-            anchor = self.anchors[event.anchor]
-            self._grow(anchor.values, anchor.size, depth + anchor.height, where)
-            return replace(anchor.node, where=where)
+            return self._alias(event, depth, where)
         if event.tag and not _TAGS.fullmatch(event.tag):
             raise BadInput(f"{where}: the tag {brief(event.tag)} means nothing here; take it out")
         tag = (event.tag or "").rpartition(":")[2].removeprefix("!")
@@ -123,30 +130,45 @@ class _Builder:
         deepest = self.deepest
         self.deepest = depth
         if isinstance(event, yaml.ScalarEvent):
-            self._grow(1, len(event.value), depth, where)
-            if (
-                event.start_mark
-                and event.end_mark
-                and _WINDOWS_PATH.fullmatch(
-                    self.text[event.start_mark.index : event.end_mark.index][:999]
-                )
-            ):
-                raise BadInput(f"{where}: {_BACKSLASH}")
-            plain = tag not in ("", "str") if event.tag else not event.style
-            node = Node(event.value, where, plain, self.folder, tag)
+            node = self._scalar(event, depth, where, tag)
         else:
-            self._grow(1, 0, depth + 1, where)
-            inside = []
-            while not isinstance(inner := next(self.events), yaml.CollectionEndEvent):
-                inside.append(self._node(inner, depth + 1))
-            is_list = isinstance(event, yaml.SequenceStartEvent)
-            node = Node(inside if is_list else _paired(inside), where, True, self.folder, tag)
+            node = self._collection(event, depth, where, tag)
         if event.anchor:
             self.anchors[event.anchor] = _Anchor(
                 node, self.values - values, self.size - size, self.deepest - depth
             )
         self.deepest = max(self.deepest, deepest)
         return node
+
+    def _alias(self, event: Any, depth: int, where: str) -> Node:
+        if event.anchor not in self.anchors:
+            raise BadInput(
+                f"{where}: no &{event.anchor} comes before this; if it is text, quote it"
+            )
+        anchor = self.anchors[event.anchor]
+        self._grow(anchor.values, anchor.size, depth + anchor.height, where)
+        return replace(anchor.node, where=where)
+
+    def _scalar(self, event: Any, depth: int, where: str, tag: str) -> Node:
+        self._grow(1, len(event.value), depth, where)
+        typed = self.text[event.start_mark.index : event.end_mark.index]
+        if _WINDOWS_PATH.fullmatch(typed[:999]):
+            raise BadInput(f"{where}: {_BACKSLASH}")
+        plain = not event.style
+        if event.tag:  # It counts for more than the quotes.
+            plain = tag not in ("", "str")
+        return Node(event.value, where, plain, self.folder, tag)
+
+    def _collection(self, start: Any, depth: int, where: str, tag: str) -> Node:
+        self._grow(1, 0, depth + 1, where)
+        inside = []
+        for event in self.events:
+            if isinstance(event, yaml.CollectionEndEvent):
+                break
+            inside.append(self._node(event, depth + 1))
+        if isinstance(start, yaml.SequenceStartEvent):
+            return Node(inside, where, folder=self.folder, tag=tag)
+        return Node(_paired(inside), where, folder=self.folder, tag=tag)
 
     def _grow(self, values: int, size: int, depth: int, where: str) -> None:
         self.size += size
@@ -164,13 +186,14 @@ class _Builder:
 
 
 def _paired(nodes: list[Node]) -> dict[str, Node]:
+    """Make a mapping of keys and values that alternate. `<<` merges other mappings into it."""
     own: dict[str, Node] = {}
     merged: dict[str, Node] = {}
     for key, node in zip(nodes[::2], nodes[1::2], strict=True):
         if not isinstance(key.value, str):
             raise BadInput(f"{key.where}: a key must be a word; look for a doubled bracket")
         if key.value == "<<" and key.plain:
-            for source in node.value if isinstance(node.value, list) else [node]:
+            for source in node.one_or_more():
                 if not isinstance(source.value, dict):
                     raise BadInput(f"{key.where}: `<<` takes an alias of `key: value` pairs")
                 merged = source.value | merged

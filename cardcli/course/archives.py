@@ -18,6 +18,7 @@ from itertools import islice
 from pathlib import PurePosixPath
 from typing import IO, NamedTuple
 
+from cardcli.entries import clutter
 from cardcli.entries.folders import CONFIGS
 from cardcli.errors import BadInput
 from cardcli.wording import brief, printable
@@ -28,7 +29,6 @@ DEEPEST = 3  # archives inside one another
 _MOST_TAR_BYTES = 500 << 20  # with what is left out, which must be read past
 _MOST_MEMBERS = 100_000
 _ARCHIVE = re.compile(r"\.(zip|tar|tgz|tar\.gz|tar\.bz2|tar\.xz)$", re.IGNORECASE)
-_CLUTTER = {"__MACOSX", "__pycache__", ".git", ".DS_Store", "Thumbs.db", "Icon\r"}
 _ENVIRONMENT = ("bin/", "lib/", "lib64", "include/", "share/", "etc/", "scripts/", "pyvenv.cfg")
 _PROSE = (".md", ".txt", ".html", ".pdf", "")
 _OPENERS: dict[bytes, Callable[[IO[bytes]], io.BufferedIOBase]] = {
@@ -43,7 +43,7 @@ _DAMAGE = (
 
 
 class Member(NamedTuple):
-    """A file in an archive, not read yet."""
+    """A Member is a file in an archive, not read yet."""
 
     name: str
     size: int
@@ -52,6 +52,8 @@ class Member(NamedTuple):
 
 
 class File(NamedTuple):
+    """A File is a member that has been read."""
+
     data: bytes
     is_program: bool = False
 
@@ -60,26 +62,25 @@ Files = dict[str, File]  # by path, with `/`
 
 
 def archive_stem(name: str) -> str | None:
-    return _ARCHIVE.sub("", name) if _ARCHIVE.search(name) else None
-
-
-def is_clutter(name: str) -> bool:
-    return any(part in _CLUTTER or part.startswith("._") for part in name.split("/"))
+    """Return an archive's name without its suffix, or None for any other file."""
+    if _ARCHIVE.search(name):
+        return _ARCHIVE.sub("", name)
+    return None
 
 
 def is_named_in(name: str, files: Files, start: str = "") -> bool:
-    """Whether the student's code seems to need a file of just this name, or with this `start`."""
-    own = PurePosixPath(start or name).name.encode()
-    code = (
-        f
-        for path, f in files.items()
-        if not _ARCHIVE.search(path) and path != name and PurePosixPath(path).suffix not in _PROSE
-    )
-    return any(own in file.data for file in code)
+    """Say whether the student's code seems to need a file of this name, or with this `start`."""
+    wanted = PurePosixPath(start or name).name.encode()
+    for path, file in files.items():
+        is_code = not _ARCHIVE.search(path) and PurePosixPath(path).suffix not in _PROSE
+        if is_code and path != name and wanted in file.data:
+            return True
+    return False
 
 
 @contextmanager
 def reading(name: str) -> Iterator[None]:
+    """Turn whatever a damaged archive raises into BadInput."""
     try:
         yield
     except BadInput:
@@ -94,11 +95,10 @@ def zip_members(archive: zipfile.ZipFile) -> Iterator[Member]:
         if not info.flag_bits & 0x800:  # macOS writes UTF-8 without saying so
             with suppress(UnicodeError):
                 name = name.encode("cp437").decode()
-        if not (name := name.replace("\\", "/")).endswith("/"):
-            read = partial(_read_zipped, archive, info)
-            yield Member(
-                unicodedata.normalize("NFC", name), info.file_size, info.external_attr >> 16, read
-            )
+        name = unicodedata.normalize("NFC", name.replace("\\", "/"))
+        if not name.endswith("/"):
+            mode = info.external_attr >> 16
+            yield Member(name, info.file_size, mode, partial(_read_zipped, archive, info))
 
 
 def _read_zipped(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> bytes:
@@ -112,7 +112,8 @@ def _read_zipped(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> bytes:
 
 
 def _tar_members(name: str, data: bytes) -> Iterator[Member]:
-    if opener := _OPENERS.get(data[:2]):  # `tarfile` would unpack a header of any size
+    opener = _OPENERS.get(data[:2])
+    if opener:  # `tarfile` would unpack a header of any size
         data = opener(io.BytesIO(data)).read(_MOST_TAR_BYTES + 1)
     if len(data) > _MOST_TAR_BYTES:
         raise BadInput(f"{brief(name)} unpacks to over the limit of {MOST_BYTES >> 20} MB")
@@ -123,10 +124,35 @@ def _tar_members(name: str, data: bytes) -> Iterator[Member]:
 
     for info in islice(archive, _MOST_MEMBERS):
         if not info.isdir():
-            mode = info.mode & 0o777 | (stat.S_IFREG if info.isreg() else stat.S_IFLNK)
+            kind = stat.S_IFREG if info.isreg() else stat.S_IFLNK
+            mode = kind | (info.mode & 0o777)
             yield Member(info.name.replace("\\", "/"), max(info.size, 0), mode, partial(read, info))
     if len(archive.members) >= _MOST_MEMBERS:  # type: ignore[attr-defined]
         raise BadInput(f"it has over the limit of {MOST_FILES:,} files")
+
+
+def _members(name: str, data: bytes) -> Iterator[Member]:
+    if data.startswith(b"PK") or name.lower().endswith(".zip"):
+        return zip_members(zipfile.ZipFile(io.BytesIO(data)))
+    return _tar_members(name, data)
+
+
+def _is_link(member: Member) -> bool:
+    """Anything but a plain file counts. A zip file from Windows gives no type, which is 0."""
+    return stat.S_IFMT(member.mode) not in (0, stat.S_IFREG)
+
+
+def _environment_parts(members: list[Member]) -> tuple[str, ...]:
+    """Return how the paths of virtual environments start, in lower case.
+
+    Only their own parts count, since `python -m venv .` puts them beside the student's code.
+    """
+    starts = []
+    for member in members:
+        if f"/{member.name}".endswith("/pyvenv.cfg"):
+            folder = member.name.lower().removesuffix("pyvenv.cfg")
+            starts += [folder + part for part in _ENVIRONMENT]
+    return tuple(starts)
 
 
 def _checked_path(name: str) -> str:
@@ -141,22 +167,22 @@ def _checked_path(name: str) -> str:
 
 
 class HandIn:
-    """Reads one student's files, within the limits. Raises BadInput for one that is refused."""
+    """A HandIn reads one student's files within the limits, or refuses them with BadInput."""
 
     def __init__(self) -> None:
         self.bytes = self.count = 0
         self.notes: list[str] = []
 
     def read(self, members: Iterable[Member]) -> Files:
-        kept = [each for each in members if not is_clutter(each.name)]
-        # Only its own parts, since `python -m venv .` puts them beside the student's code.
-        marks = (each.name.lower() for each in kept if f"/{each.name}".endswith("/pyvenv.cfg"))
-        folders = [mark.removesuffix("pyvenv.cfg") for mark in marks]
-        if parts := tuple(folder + part for folder in folders for part in _ENVIRONMENT):
-            kept = [each for each in kept if not each.name.lower().startswith(parts)]
+        """Read the members, but for clutter, virtual environments and links."""
+        kept = [each for each in members if not clutter.is_not_unpacked(each.name)]
+        environment = _environment_parts(kept)
+        if environment:
+            kept = [each for each in kept if not each.name.lower().startswith(environment)]
             self.notes.append("a virtual environment was left out")
-        if links := [each for each in kept if stat.S_IFMT(each.mode) not in (0, stat.S_IFREG)]:
-            kept = [each for each in kept if stat.S_IFMT(each.mode) in (0, stat.S_IFREG)]
+        links = [each for each in kept if _is_link(each)]
+        if links:
+            kept = [each for each in kept if not _is_link(each)]
             self.notes.append(f"links were left out, such as {brief(links[0].name)}")
         self.count += len(kept)
         self.bytes += sum(each.size for each in kept)
@@ -168,42 +194,37 @@ class HandIn:
         for each in kept:
             with reading(each.name):
                 data = each.read()
-            files[_checked_path(each.name)] = File(
-                data, bool(each.mode & 0o100) or data[:2] == b"#!"
-            )
+            is_program = bool(each.mode & stat.S_IXUSR) or data.startswith(b"#!")
+            files[_checked_path(each.name)] = File(data, is_program)
         return files
 
     def opened(self, files: Files, depth: int = 1) -> Files:
-        """With each archive replaced by what it holds, unless the bot reads it as it is."""
-        archives = [path for path in files if archive_stem(path)]
-        if any(path.endswith((".py", *CONFIGS)) for path in files):  # else the bot is inside one
-            named = [path for path in archives if is_named_in(path, files)]
-            archives = [path for path in archives if path not in named]
-            self.notes += [
-                f"{brief(path)} stays closed, since the code names it" for path in named[:3]
-            ]
+        """Replace each archive by what it holds, unless the bot reads it as it is."""
+        archives = self._archives_to_open(files)
         whole = {path: file for path, file in files.items() if path not in archives}
         for path in archives:
             if depth > DEEPEST:
                 raise BadInput(f"its archives are nested over the limit of {DEEPEST} deep")
-            data = files[path].data
             with reading(path):
-                is_zip = data[:2] == b"PK" or path.lower().endswith(".zip")
-                members = (
-                    zip_members(zipfile.ZipFile(io.BytesIO(data)))
-                    if is_zip
-                    else _tar_members(path, data)
-                )
-                inner = self.opened(self.read(members), depth + 1)
+                inner = self.opened(self.read(_members(path, files[path].data)), depth + 1)
             folder = PurePosixPath(path).parent
             if any(whole.get(str(folder / name), file) != file for name, file in inner.items()):
                 folder = PurePosixPath(f"{path}-files")  # so that neither copy is lost
             whole |= {str(folder / name): file for name, file in inner.items()}
         folders = {str(folder) for path in whole for folder in PurePosixPath(path).parents}
-        if both := sorted(folders & whole.keys()):
-            raise BadInput(f"{brief(both[0])} is both a file and a folder")
-        if closed := [
-            path for path in whole if depth == 1 and path.lower().endswith((".rar", ".7z"))
-        ]:
+        both = folders & whole.keys()
+        if both:
+            raise BadInput(f"{brief(min(both))} is both a file and a folder")
+        closed = [path for path in whole if path.lower().endswith((".rar", ".7z"))]
+        if closed and depth == 1:
             self.notes.append(f"open {brief(closed[0])} yourself")
         return whole
+
+    def _archives_to_open(self, files: Files) -> list[str]:
+        archives = [path for path in files if archive_stem(path)]
+        if not any(path.endswith((".py", *CONFIGS)) for path in files):
+            return archives  # The bot is inside one.
+        named = [path for path in archives if is_named_in(path, files)]
+        for path in named[:3]:
+            self.notes.append(f"{brief(path)} stays closed, since the code names it")
+        return [path for path in archives if path not in named]

@@ -4,8 +4,11 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from cardcli.course.archives import Files, Member, archive_stem, is_clutter, is_named_in
+from cardcli.course.archives import Files, Member, archive_stem, is_named_in
+from cardcli.entries import clutter
+from cardcli.entries.folders import CONFIGS
 from cardcli.system import terminal
 from cardcli.wording import brief, numbered
 
@@ -22,94 +25,166 @@ _AGAIN = re.compile(r"-\d+(?=\.[^.]+$)")  # Canvas makes a second `bot.py` into 
 _CODE = (".py", ".yaml", ".yml")
 
 
+class _Label(NamedTuple):
+    """A _Label holds what Moodle or Canvas has written into the name of one file."""
+
+    name: str  # the student's
+    id: str
+    is_late: bool
+    path: str  # the file's, within the hand-in
+    file_id: str  # Only Canvas gives one. A later file has a higher one.
+
+
+def _label_of(member: Member) -> _Label | None:
+    """Return None if neither system has named this file."""
+    text = member.name
+    found = _MOODLE.fullmatch(text) or _ANONYMOUS.fullmatch(text) or _CANVAS.fullmatch(text)
+    if not found:
+        return None
+    parts = found.groupdict(default="")
+    return _Label(
+        name=parts["name"],
+        id=parts.get("id", ""),
+        is_late=bool(parts.get("late")) or "_LATE_" in parts["name"],
+        path=parts["path"] or parts["answer"],
+        file_id=parts.get("file", ""),
+    )
+
+
 @dataclass
 class Student:
-    """One student's part of an export."""
+    """A Student holds one student's part of an export."""
 
     key: str  # the same in a later export
     name: str
     id: str = ""
     is_late: bool = False
-    members: list[Member] = field(default_factory=list)
-    file_ids: dict[str, int] = field(default_factory=dict)  # Canvas's, by path; later is higher
+    members: list[Member] = field(default_factory=list)  # named by their paths in the hand-in
+    file_ids: dict[str, int] = field(default_factory=dict)  # Canvas's, by path
+
+
+class _Students:
+    """This gives each file of an export to its student."""
+
+    def __init__(self) -> None:
+        self.by_key: dict[str, Student] = {}
+        self._by_top: dict[str, Student] = {}  # by the name of a plain folder or file
+
+    def add_labelled(self, member: Member, label: _Label) -> None:
+        """Add a file that Moodle or Canvas has named."""
+        name = label.name.replace("anon_LATE_", "anon_").strip()
+        key = label.id or name
+        student = self.by_key.setdefault(key, Student(key, name, label.id))
+        student.is_late |= label.is_late
+        path = label.path
+        if label.file_id:
+            if path in student.file_ids:  # Number it, so that `own_names` keeps the later one.
+                path = re.sub(r"(?=\.[^.]+$)", f"-{label.file_id}", path, count=1)
+            student.file_ids[path] = int(label.file_id[:30])
+        student.members.append(member._replace(name=path))
+
+    def add_plain(self, member: Member) -> None:
+        """Add a file that is in a student's folder, or is a student's archive or strategy."""
+        top, _, inner = member.name.partition("/")
+        is_hand_in = inner or archive_stem(top) or top.endswith(".py")
+        if not top or top.startswith(".") or not is_hand_in:
+            terminal.warn(f"{brief(member.name)} is nobody's hand-in, so it is left out")
+            return
+        if top not in self._by_top:
+            name = top
+            if not inner:
+                name = archive_stem(top) or top.removesuffix(".py")
+            key = numbered(name, self.by_key)
+            self.by_key[key] = self._by_top[top] = Student(key, key)
+        self._by_top[top].members.append(member._replace(name=inner or top))
 
 
 def students_of(members: Iterable[Member]) -> list[Student]:
-    students: dict[str, Student] = {}
-    plain: dict[str, str] = {}  # from the name of a folder or file to its student's key
-    kept = [
-        each._replace(name=each.name.removeprefix("./"))
-        for each in members
-        if not is_clutter(each.name)
-    ]
-    kept = sorted(_unwrapped(kept), key=lambda each: each.name)
-    is_plain = _only_look_like_canvas(kept)
+    """Share out the files of an export among its students."""
+    kept = []
+    for member in members:
+        if not clutter.is_not_unpacked(member.name):
+            kept.append(member._replace(name=member.name.removeprefix("./")))
+    kept = sorted(_unwrapped(kept), key=lambda member: member.name)
+    trusts_labels = not _only_look_like_canvas(kept)
+    students = _Students()
     for member in kept:
-        top, _, inner = member.name.partition("/")
-        if not is_plain and (parts := _parts(member.name)):
-            name = parts["name"].replace("anon_LATE_", "anon_").strip()
-            key = parts.get("id") or name
-            student = students.setdefault(key, Student(key, name, parts.get("id", "")))
-            student.is_late |= "late" in parts or "_LATE_" in parts["name"]
-            path = parts.get("path") or parts["answer"]
-            if "file" in parts:
-                if path in student.file_ids:  # so that `own_names` keeps the later one
-                    path = re.sub(r"(?=\.[^.]+$)", f"-{parts['file']}", path, count=1)
-                student.file_ids[path] = int(parts["file"][:30])
-        elif top[:1] in ("", ".") or not (inner or archive_stem(top) or top.endswith(".py")):
-            terminal.warn(f"{brief(member.name)} is nobody's hand-in, so it is left out")
-            continue
+        label = _label_of(member)
+        if label and trusts_labels:
+            students.add_labelled(member, label)
         else:
-            name = top if inner else archive_stem(top) or top.removesuffix(".py")
-            if top not in plain:
-                plain[top] = numbered(name, students)
-            student = students.setdefault(plain[top], Student(plain[top], plain[top]))
-            path = inner or top
-        student.members.append(member._replace(name=path))
-    return list(students.values())
+            students.add_plain(member)
+    return list(students.by_key.values())
 
 
 def _only_look_like_canvas(members: list[Member]) -> bool:
-    """As `ada_2026_12_01.zip` beside `bob_2026_12_01.zip`. Canvas gives an id to one name."""
-    names = (each.name for each in members if not _MOODLE.fullmatch(each.name))
-    pairs = {(parts["id"], parts["name"]) for parts in map(_parts, names) if "id" in parts}
-    return len(dict(pairs)) < len(pairs)
+    """Say whether one id has two names, as in `ada_2026_12_01.zip` and `bob_2026_12_01.zip`."""
+    names: dict[str, str] = {}  # by id
+    for member in members:
+        label = _label_of(member)
+        if label and label.id and not _MOODLE.fullmatch(member.name):
+            first_name = names.setdefault(label.id, label.name)
+            if label.name != first_name:
+                return True
+    return False
 
 
-def _parts(name: str) -> dict[str, str]:
-    found = _MOODLE.fullmatch(name) or _ANONYMOUS.fullmatch(name) or _CANVAS.fullmatch(name)
-    return (
-        {key: value for key, value in found.groupdict().items() if value is not None}
-        if found
-        else {}
-    )
+def _tops(members: list[Member]) -> set[str]:
+    """Return the names of the folders and files at the top."""
+    return {member.name.partition("/")[0] for member in members}
 
 
 def _unwrapped(members: list[Member]) -> list[Member]:
-    """Without a folder round the whole class. A class of one student keeps its folder."""
-    if len({each.name.partition("/")[0] for each in members}) != 1 or _parts(members[0].name):
+    """Take off a folder that is round the whole class. A class of one student keeps its folder."""
+    if len(_tops(members)) != 1 or _label_of(members[0]):
         return members
-    inner = [each._replace(name=each.name.partition("/")[2]) for each in members]
-    tops = {each.name.partition("/")[0] for each in inner}
-    is_a_bot = tops & {"bot.py", "bot.yaml", "bot.yml"} or all(
-        each.name in tops and not archive_stem(each.name) for each in inner
-    )
-    is_a_class = any(_parts(each.name) for each in inner) or (len(tops) > 1 and not is_a_bot)
-    return inner if is_a_class else members
+    inner = [member._replace(name=member.name.partition("/")[2]) for member in members]
+    if _is_a_class(inner):
+        return inner
+    return members
+
+
+def _is_a_class(members: list[Member]) -> bool:
+    """Say whether these are the hand-ins of a class, and not the files of one bot."""
+    if any(_label_of(member) for member in members):
+        return True
+    tops = _tops(members)
+    if len(tops) == 1 or tops & {"bot.py", *CONFIGS}:
+        return False
+    # A class has a folder or an archive for each student.
+    return any("/" in member.name or archive_stem(member.name) for member in members)
 
 
 def own_names(files: Files, file_ids: dict[str, int]) -> dict[str, str]:
-    """What undoes Canvas's renaming, by path. Of several copies, the latest gets the name."""
+    """Return the new path of each file that must change to undo Canvas's renaming.
+
+    Of several copies of a file, the latest gets the name, and the others end in `.older`.
+    """
     copies = defaultdict(list)
-    for path in sorted(files.keys() & file_ids.keys(), key=file_ids.__getitem__, reverse=True):
-        # Code that wants `layer-1.txt` may write `layer-{n}.txt`.
-        number = _AGAIN.search(path)
-        start = path[: number.start() + 1] if number and not path.endswith(_CODE) else ""
-        is_meant = number and is_named_in(path, files, start)
-        copies[path if is_meant else _AGAIN.sub("", path)].append(path)
-    renamed: dict[str, str] = {}
+    latest_first = sorted(files.keys() & file_ids.keys(), key=file_ids.__getitem__, reverse=True)
+    for path in latest_first:
+        copies[_name_as_handed_in(path, files)].append(path)
+    renamed = {}
     for name, paths in copies.items():
         is_code = name.endswith(_CODE) or archive_stem(name)
-        if len(paths) == 1 or name in paths or is_code:  # else a series, such as `layer-2.npy`
-            renamed |= {path: f"{path}.older" for path in paths[1:]} | {paths[0]: name}
-    return {old: new for old, new in renamed.items() if old != new}
+        if len(paths) > 1 and name not in paths and not is_code:
+            continue  # They are a series, such as `layer-1.npy` and `layer-2.npy`.
+        latest, *older = paths
+        for path in older:
+            renamed[path] = f"{path}.older"
+        if latest != name:
+            renamed[latest] = name
+    return renamed
+
+
+def _name_as_handed_in(path: str, files: Files) -> str:
+    """Return the path without Canvas's number, unless the student's code needs that number."""
+    number = _AGAIN.search(path)
+    if not number:
+        return path
+    start = ""
+    if not path.endswith(_CODE):  # Code that wants `layer-1.txt` may write `layer-{n}.txt`.
+        start = path[: number.start() + 1]
+    if is_named_in(path, files, start):
+        return path
+    return _AGAIN.sub("", path)

@@ -1,4 +1,4 @@
-"""The files that are a bot's own in the sandbox, and the checks that none is somebody else's."""
+"""What a bot may read in the sandbox, and the checks that none of it is somebody else's."""
 
 import os
 import sys
@@ -17,11 +17,13 @@ from cardcli.system.terminal import short_path
 
 
 def readable(entry: Entry) -> list[str]:
-    """What it may read, besides the system's files."""
-    own = [entry.root] if entry.root else _code_files(entry)
-    if _has_program(entry) and not _is_own_program(program := program_of(entry), entry):
-        return own + installation_of(program)
-    return own
+    """Return what it may read, besides the system's files."""
+    paths = [entry.root] if entry.root else _code_files(entry)
+    if _has_program(entry):
+        program = program_of(entry)
+        if not _is_own_program(program, entry):
+            paths += installation_of(program)
+    return paths
 
 
 def start_folder(entry: Entry) -> str:
@@ -29,7 +31,7 @@ def start_folder(entry: Entry) -> str:
 
 
 def program_of(entry: Entry) -> str:
-    """A version manager's shim, such as pyenv's, would need new processes to find the real one."""
+    """Return what to run. A shim, such as pyenv's, would need new processes to find that."""
     program = command_line.resolved(entry.words, Path(entry.folder))[0]
     if Path(program).parent.name != "shims" or not _is_on_path(program):
         return program
@@ -50,12 +52,12 @@ def _is_on_path(program: str) -> bool:
 
 
 def _is_own_program(program: str, entry: Entry) -> bool:
-    """Else it is an interpreter that the user chose, by PATH or in the match file."""
+    """Say whether it came with the bot, and is no interpreter from PATH or the match file."""
     return not _is_on_path(program) and (bool(entry.root) or program == entry.path)
 
 
 def _code_files(entry: Entry) -> list[str]:
-    """Those that cardcli itself reads or runs for it."""
+    """Return the files that cardcli itself reads or runs for it."""
     if entry.kind == FILE:
         return [*entry.code, *map(str, compiled_files(entry.code))]
     return [entry.path] if entry.path else []
@@ -66,18 +68,18 @@ def _real(path: str) -> Path:
 
 
 def _place(path: str) -> Path:
-    """Where it lies, even if it is a link."""
+    """Return where it lies, even if it is a link."""
     return _real(os.path.dirname(path)) / os.path.basename(path)
 
 
 def lies_in(path: str, places: Iterable[str]) -> bool:
-    """Once links are followed."""
+    """Say whether the path is in one of these places, once links are followed."""
     real = _real(path)
     return not {real, *real.parents}.isdisjoint(map(_real, places))
 
 
 class Owners:
-    """Which of some entries each file belongs to."""
+    """This knows which of some entries each file belongs to."""
 
     def __init__(self, entries: Sequence[Entry]) -> None:
         bots = [entry for entry in entries if entry.root or entry.path]
@@ -87,31 +89,38 @@ class Owners:
             for folder in place.parents:
                 self.beneath[folder].append(entry)
         # Loose entries may share a helper, but none may link to another's.
-        self.helpers = {_place(file): each for each in bots for file in list(each.code)[1:]}
+        self.helpers: dict[Path, Entry] = {}
+        for entry in bots:
+            for helper in list(entry.code)[1:]:
+                self.helpers[_place(helper)] = entry
 
     def check(self, entry: Entry) -> None:
-        """Raises BadInput if the entry reaches outside itself. cardcli would read that for it."""
+        """Raise BadInput if the entry reaches outside itself. cardcli would read that for it."""
         home = entry.root or entry.path
         for path in filter(None, [home, *_code_files(entry), *_links_in(entry.root)]):
-            if other := self._other_owner(path, entry):
+            other = self._owner_of(path)
+            if other and not _is_same(entry, other):
                 raise BadInput(
                     f"{short_path(path)} leads to another entry, {other.name}, which the sandbox "
                     "forbids; give each bot its own copy of what it needs"
                 )
-        for other in self.beneath[_real(home)] if entry.root else []:
-            if not _is_same(entry, other):
-                raise BadInput(
-                    f"its folder holds another entry, {other.name}, which the sandbox forbids; "
-                    "move that out"
-                )
+        if entry.root:
+            for other in self.beneath[_real(entry.root)]:
+                if not _is_same(entry, other):
+                    raise BadInput(
+                        f"its folder holds another entry, {other.name}, which the sandbox forbids; "
+                        "move that out"
+                    )
         _check_inside(entry)
 
-    def _other_owner(self, path: str, entry: Entry) -> Entry | None:
+    def _owner_of(self, path: str) -> Entry | None:
         real = _real(path)
-        owner = next((self.homes[p] for p in (real, *real.parents) if p in self.homes), None)
-        if not owner and os.path.islink(path):
-            owner = self.helpers.get(real)
-        return owner if owner and not _is_same(entry, owner) else None
+        for place in (real, *real.parents):
+            if place in self.homes:
+                return self.homes[place]
+        if os.path.islink(path):
+            return self.helpers.get(real)
+        return None
 
 
 def _is_same(entry: Entry, other: Entry) -> bool:
@@ -123,7 +132,8 @@ def _is_same(entry: Entry, other: Entry) -> bool:
 
 def _paths_in(root: str) -> Iterator[str]:
     for folder, folders, files in os.walk(root):
-        yield from (os.path.join(folder, name) for name in (*folders, *files))
+        for name in folders + files:
+            yield os.path.join(folder, name)
 
 
 def _links_in(root: str) -> list[str]:
@@ -131,9 +141,12 @@ def _links_in(root: str) -> list[str]:
 
 
 def _check_inside(entry: Entry) -> None:
+    """Raise BadInput if one of its files leads out of its folder."""
     files = _code_files(entry)
-    if _has_program(entry) and _is_own_program(program := program_of(entry), entry):
-        files.append(program)
+    if _has_program(entry):
+        program = program_of(entry)
+        if _is_own_program(program, entry):
+            files.append(program)
     if entry.root:
         links = _links_in(entry.root)  # the fingerprint follows all but the hidden ones
         files += [link for link in links if f"{os.sep}." not in link.removeprefix(entry.root)]
@@ -148,7 +161,7 @@ def _check_inside(entry: Entry) -> None:
 
 
 def check_hidden(private: dict[str, str], entries: Sequence[Entry]) -> None:
-    """Raises BadInput if a bot could read one of these paths, which are keyed by what they are."""
+    """Raise BadInput if a bot could read one of these paths, which are keyed by what they are."""
     folders = {f"{entry.name}'s folder": entry.root for entry in entries if entry.root}
     _check_not_under(private | folders, system_files(), "every bot", "the system's folders")
     for entry in entries:
@@ -171,7 +184,8 @@ def settle_access_times(entry: Entry) -> None:
     Linux leaves that time alone while it is recent, and later than the file's other times.
     """
     now = time.time()
-    for path in [entry.root, *_paths_in(entry.root)] if entry.root else _code_files(entry):
+    paths = [entry.root, *_paths_in(entry.root)] if entry.root else _code_files(entry)
+    for path in paths:
         with suppress(OSError):  # it is another user's, or the disk is read-only
             file = os.lstat(path)
             if file.st_atime <= max(file.st_mtime, file.st_ctime, now - 3600):

@@ -23,7 +23,7 @@ _LARGEST_SCRIPT = 1 << 20
 
 @dataclass(frozen=True)
 class Entry:
-    """A person, a built-in, a strategy file or a command. Making one runs none of its code."""
+    """An Entry is a person, a built-in, a strategy or a command. Making one runs no bot's code."""
 
     kind: str
     stem: str  # a built-in's name, or the stem of a file or script
@@ -51,13 +51,17 @@ class Entry:
 
     @property
     def complaint(self) -> str:
-        return f"{self.where}: {self.problem}" if self.where else self.problem
+        """Say why it is broken, for whoever wrote the match file."""
+        if self.where:
+            return f"{self.where}: {self.problem}"
+        return self.problem
 
     @property
     def reason(self) -> str:
-        """Why it is broken, for its author: with paths from its own folder."""
+        """Say why it is broken, for its author: with paths from its own folder."""
         text = self.problem.removeprefix(f"{self.name} cannot start: ")
-        if folder := self.root or os.path.dirname(self.path):
+        folder = self.root or os.path.dirname(self.path)
+        if folder:
             for path in os.path.realpath(folder), folder, terminal.short_path(folder):
                 text = text.replace(f"{path}{os.sep} ", "its folder ").replace(path + os.sep, "")
         return text
@@ -77,37 +81,49 @@ class Entry:
 
 
 def with_names(entries: Sequence[Entry], taken: Iterable[str] = ()) -> list[Entry]:
-    """Give each its nickname or its stem; or else its folder's name; or else a number."""
+    """Name each entry that has no name, by its nickname or else its stem.
+
+    Where different bots would share that name, their folders tell them apart, or else numbers do.
+    """
     unnamed = [entry for entry in entries if not entry.name]
-    places = {(_short(entry), entry.root or entry.path) for entry in unnamed}
-    shorts = Counter(short for short, _ in places)
+    bots = {(_short_name(entry), entry.root or entry.path) for entry in unnamed}
+    by_name = Counter(short for short, _ in bots)
+    by_name_and_folder = Counter((short, Path(path).parent.name) for short, path in bots)
     # An entry keeps the name that it would have if the others had no nicknames.
     hidden = {entry.stem + entry.label for entry in unnamed if entry.nickname and not entry.root}
-    folders = Counter((short, Path(path).parent.name) for short, path in places)
+
+    def wanted_name(entry: Entry) -> str:
+        short = _short_name(entry)
+        folder = Path(entry.root or entry.path).parent.name
+        clashes = by_name[short] > 1 or (short in hidden and not entry.nickname)
+        folder_helps = folder and by_name_and_folder[short, folder] == 1
+        if not clashes or not folder_helps:
+            return short
+        if entry.nickname:
+            return f"{folder}/{short}"
+        return folder + entry.label
+
     used = {*taken, *(entry.name for entry in entries)}
     named = []
     for entry in entries:
         if not entry.name:
-            short = _short(entry)
-            folder = Path(entry.root or entry.path).parent.name
-            clashes = shorts[short] > 1 or (short in hidden and not entry.nickname)
-            if clashes and folder and folders[short, folder] == 1:
-                short = f"{folder}/{short}" if entry.nickname else folder + entry.label
-            entry = replace(entry, name=numbered(printable(short), used))
+            entry = replace(entry, name=numbered(printable(wanted_name(entry)), used))
             used.add(entry.name)
         named.append(entry)
     return named
 
 
-def _short(entry: Entry) -> str:
+def _short_name(entry: Entry) -> str:
     return (entry.nickname or entry.stem) + entry.label
 
 
 def with_both_names(entries: Sequence[Entry]) -> list[Entry]:
-    """Also as version 1 records named them: with no nicknames, and without the broken entries."""
+    """Name them, and also as version 1 records did: with no nicknames and no broken entries."""
     sound = [replace(entry, nickname="", root="") for entry in entries if entry.kind != BROKEN]
-    old = iter(with_names(sound))
-    return [
-        entry if entry.kind == BROKEN else replace(entry, name_v1=next(old).name)
-        for entry in with_names(entries)
-    ]
+    old_names = (entry.name for entry in with_names(sound))
+    named = []
+    for entry in with_names(entries):
+        if entry.kind != BROKEN:
+            entry = replace(entry, name_v1=next(old_names))
+        named.append(entry)
+    return named

@@ -2,17 +2,17 @@
 
 import os
 import re
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from cardcli.entries import sources
+from cardcli.entries import clutter, sources
 from cardcli.errors import BadInput
 from cardcli.system import terminal
 from cardcli.wording import brief
 
 CONFIGS = ("bot.yaml", "bot.yml")
 NOT_UNPACKED = "NOT_UNPACKED.txt"  # `unpack` leaves it, with the reason
-_NOT_CODE = ("__MACOSX", "__pycache__", "node_modules", "site-packages")
 _OF_ENVIRONMENTS = ("pyvenv.cfg", "conda-meta")
 _SUFFIXES = (".py", ".yaml", ".yml")
 _DOCUMENTS = (".md", ".pdf", ".html", ".docx", ".odt")
@@ -20,39 +20,53 @@ _LONG_TEXT = re.compile(r"""("{3}|'{3}).*?\1""", re.DOTALL)  # such as a docstri
 
 
 class Contents(NamedTuple):
-    """The files of a folder entry that may be its bot."""
+    """These are the files of a folder entry that may be its bot.
+
+    What plays is the bot.yaml in `base`; or else the bot.py there; or else the only strategy.
+    """
 
     root: Path
-    base: Path  # the deepest folder that holds them all
-    configs: list[Path]
-    strategies: list[Path]  # that define `choose`
+    base: Path  # where the bot lies
+    configs: list[Path]  # each bot.yaml
+    strategies: list[Path]  # each file that defines `choose`
 
     @classmethod
     def of(cls, root: Path) -> "Contents":
-        files = _own_files(root)
+        """Search the folder. The base is the deepest folder that holds all that may be the bot."""
+        files = _code_and_configs(root)
         configs = [path for path in files if path.name in CONFIGS]
         strategies = [path for path in files if path.suffix == ".py" and _defines_choose(path)]
-        named = [path for path in files if path.name == "bot.py"]
+
         # A `bot.py` may import its `choose`, or be only a helper of the file that has one.
-        named = [p for p in named if p.parent == root or "choose" in sources.read_source(p)] or (
-            [] if strategies else named
-        )
-        folders = [str(path.parent) for path in (*configs, *strategies, *named)]
-        base = Path(os.path.commonpath(folders or [str(root)]))
+        every_bot_py = [path for path in files if path.name == "bot.py"]
+        likely_bot_py = [path for path in every_bot_py if _may_be_the_bot(path, root)]
+        if not likely_bot_py and not strategies:
+            likely_bot_py = every_bot_py
+
+        candidates = configs + strategies + likely_bot_py
+        base = root
+        if candidates:
+            base = Path(os.path.commonpath([path.parent for path in candidates]))
         if len(configs) == 1 and len(strategies) > 1 and not (base / "bot.py").is_file():
-            base = configs[0].parent  # the other bots are old copies
+            base = configs[0].parent  # The other bots are old copies.
         return cls(root, base, configs, strategies)
 
     def config(self) -> Path | None:
-        own = [path for path in self.configs if path.parent == self.base]
-        if passed := own[1:] or ([] if own or self._has_bot_py() else self.configs):
-            terminal.warn_once(f"{passed[0]} is passed over; keep one bot.yaml, beside the bot")
-        return own[0] if own else None
+        """Return the bot.yaml that counts, if any. Warn of one that may have been meant."""
+        in_base = [path for path in self.configs if path.parent == self.base]
+        if in_base:
+            if len(in_base) > 1:
+                _warn_of_passed_over(in_base[1])
+            return in_base[0]
+        if self.configs and not self._has_bot_py():
+            _warn_of_passed_over(self.configs[0])
+        return None
 
     def _has_bot_py(self) -> bool:
         return (self.base / "bot.py").is_file()
 
     def strategy(self) -> Path:
+        """Return the file that plays when no bot.yaml names one."""
         if self._has_bot_py():
             return self.base / "bot.py"
         if len(self.strategies) == 1:
@@ -62,15 +76,17 @@ class Contents(NamedTuple):
                 f"{self.root}/ has several bots ({self._names(self.strategies)}); "
                 "name one in a bot.yaml, as `strategy:`"
             )
-        if (reason := self.root / NOT_UNPACKED).is_file() and not reason.is_symlink():
+        reason = self.root / NOT_UNPACKED
+        if reason.is_file() and not reason.is_symlink():
             raise BadInput(f"it could not be unpacked: {brief(sources.read_source(reason), 300)}")
         raise BadInput(
             f"{self.root}/ has no bot: no bot.yaml, no bot.py and no .py file with `choose`"
         )
 
     def warn_of_others(self, code: dict[str, str]) -> None:
-        """`code` is what plays, by real path."""
-        if others := [path for path in self.strategies if os.path.realpath(path) not in code]:
+        """Warn of strategies that do not play. `code` is what does, by real path."""
+        others = [path for path in self.strategies if os.path.realpath(path) not in code]
+        if others:
             terminal.warn_once(
                 f"{self.base / 'bot.py'} plays, though {self._names(others)} defines `choose` too; "
                 "a bot.yaml with `strategy:` can name either"
@@ -80,37 +96,59 @@ class Contents(NamedTuple):
         return ", ".join(path.relative_to(self.root).as_posix() for path in paths[:5])
 
     def start_folder(self) -> Path:
-        """Past the folders that only wrap it."""
+        """Return where the bot runs: past any folders that only wrap it, and some documents."""
         folder = self.root
         for name in self.base.relative_to(self.root).parts:
-            beside = [
-                each for each in os.listdir(folder) if each != name and _is_own(folder / each)
-            ]
-            if not all(each.lower().endswith(_DOCUMENTS) for each in beside):
-                break
+            for other in folder.iterdir():
+                is_document = other.name.lower().endswith(_DOCUMENTS)
+                if other.name != name and not is_document and not _is_not_own(other):
+                    return folder
             folder /= name
         return folder
 
 
-def _is_own(path: Path) -> bool:
-    is_environment = any(os.path.exists(path / name) for name in _OF_ENVIRONMENTS)
-    if is_environment and any(file.suffix in _SUFFIXES for file in path.iterdir()):
-        is_environment = False  # `python -m venv .` made it beside the student's code
-    return not (path.name.startswith(".") or path.name in _NOT_CODE or is_environment)
-
-
-def _own_files(root: Path) -> list[Path]:
-    found = []
-    seen = set(map(str, Path(os.path.realpath(root)).parents))
-    for folder, folders, files in os.walk(root, followlinks=True):
+def walk(root: Path, skips_folder: Callable[[Path], bool]) -> Iterator[Path]:
+    """Yield all but the folders under `root`, in order. Follow links, but never in a circle."""
+    # A link to a folder above the root would take in everything.
+    seen = {str(above) for above in Path(os.path.realpath(root)).parents}
+    for folder, inner_folders, files in os.walk(root, followlinks=True):
         seen.add(os.path.realpath(folder))
-        inner = [Path(folder, name) for name in sorted(folders)]
-        folders[:] = [p.name for p in inner if _is_own(p) and os.path.realpath(p) not in seen]
-        found += [Path(folder, name) for name in sorted(files) if not name.startswith(".")]
-    return [path for path in found if path.suffix in _SUFFIXES and path.is_file()]
+        wanted = []
+        for name in sorted(inner_folders):
+            path = Path(folder, name)
+            if not skips_folder(path) and os.path.realpath(path) not in seen:
+                wanted.append(name)
+        inner_folders[:] = wanted
+        for name in sorted(files):
+            yield Path(folder, name)
+
+
+def _code_and_configs(root: Path) -> list[Path]:
+    found = []
+    for path in walk(root, _is_not_own):
+        if path.suffix in _SUFFIXES and not clutter.holds_no_bot(path.name) and path.is_file():
+            found.append(path)
+    return found
+
+
+def _warn_of_passed_over(config: Path) -> None:
+    terminal.warn_once(f"{config} is passed over; keep one bot.yaml, beside the bot")
+
+
+def _is_not_own(path: Path) -> bool:
+    """Say whether it is clutter or a virtual environment, and so not the student's work."""
+    is_environment = any(os.path.exists(path / name) for name in _OF_ENVIRONMENTS)
+    # `python -m venv .` makes one beside the student's code.
+    if is_environment and not any(file.suffix in _SUFFIXES for file in path.iterdir()):
+        return True
+    return clutter.holds_no_bot(path.name)
+
+
+def _may_be_the_bot(bot_py: Path, root: Path) -> bool:
+    return bot_py.parent == root or "choose" in sources.read_source(bot_py)
 
 
 def _defines_choose(path: Path) -> bool:
-    """By its text, so that a bot with a syntax error is found too, and told of it."""
+    """Go by its text, so that a bot with a syntax error is found too, and told of it."""
     source = _LONG_TEXT.sub("", sources.read_source(path))
     return bool(re.search(r"(?m)^(def +choose *\(|choose *[:=])", source))

@@ -16,19 +16,26 @@ from cardcli.wording import printable
 
 
 def combinations(node: Node, most: int) -> Iterator[tuple[Node, str]]:
-    """The entry without its `grid`, but with each combination in its `params`; and a label."""
+    """Yield the entry once for each combination, which goes in its `params`, and a label."""
     keys = dict(node.value) if isinstance(node.value, dict) else {}
-    typed = {parse.keyword(key): key for key in keys}
-    grid = keys.pop(typed["grid"]) if "grid" in typed else None
-    if grid is None or grid.is_null:
-        yield (replace(node, value=keys) if grid else node), ""
+    typed = {parse.keyword(key): key for key in keys}  # how each key was spelled
+    if "grid" not in typed:
+        yield node, ""
+        return
+    grid = keys.pop(typed["grid"])
+    if grid.is_null:
+        yield replace(node, value=keys), ""
         return
     axes = {key: _values(key, each) for key, each in grid.pairs("`grid`").items()}
-    if (count := prod(map(len, axes.values()))) > most:
+    count = prod(len(values) for values in axes.values())
+    if count > most:
         raise BadInput(f"this `grid` makes {count:,} players, over the limit of {most:,}")
     strategy = keys.get(typed.get("strategy", ""))
-    if strategy and (twice := axes.keys() & split_params(str(strategy.value))[1]):
-        raise BadInput(f"`{min(twice)}` is in both `strategy` and `grid`; keep one")
+    if strategy:
+        _, own_params, _ = split_params(str(strategy.value))
+        twice = axes.keys() & own_params
+        if twice:
+            raise BadInput(f"`{min(twice)}` is in both `strategy` and `grid`; keep one")
     params = keys.pop(typed.get("params", ""), None)
     fixed = params.pairs("`params`") if params and not params.is_null else {}
     for values in product(*axes.values()):
@@ -55,9 +62,11 @@ def _spelled(node: Node) -> str:
 
 
 def labelled(entry: Entry, label: str) -> Entry:
-    """Named after its values, as `bot.py:spade=1` would be."""
+    """Name the entry after its values, as `bot.py:spade=1` would be."""
     if not label:
         return entry
     if entry.name:
         return replace(entry, name=printable(f"{entry.name}:{label}"))
-    return replace(entry, label=f"{entry.label},{label}" if entry.label else f":{label}")
+    if entry.label:
+        return replace(entry, label=f"{entry.label},{label}")
+    return replace(entry, label=f":{label}")

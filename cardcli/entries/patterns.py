@@ -6,9 +6,11 @@ from collections import defaultdict
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
 from cardcli import parse
 from cardcli.engine.game import Game
+from cardcli.entries import clutter
 from cardcli.entries.entry import BROKEN, Entry
 from cardcli.entries.grid import combinations, labelled
 from cardcli.entries.spec import names_a_folder, read_entry, split_params
@@ -20,36 +22,40 @@ from cardcli.wording import brief
 
 MOST_PLAYERS = 256
 MOST_HAND_INS = 2000  # with `against`, where the games grow only in step with them
-_NO_HAND_INS = ("__pycache__", "__MACOSX")
 _INSTRUCTORS_OWN = ("*.yaml", "*.yml", "*.jsonl", "*.log", "*.csv", "*.deck", "README*")
 _ARCHIVES = (".zip", ".tar", ".gz", ".tgz", ".7z", ".rar")
 
 
+class _Variant(NamedTuple):
+    """A _Variant is one of the players that a line with a pattern or a `grid` stands for."""
+
+    node: Node
+    path: str  # what the pattern found, if there is one
+    label: str  # its values from the `grid`, if there is one
+
+
 def read_entries(players: Node, key: str, game: Game, most: int) -> list[Entry]:
-    """Every entry of a list. One that cannot be read is there too, as a BROKEN entry."""
+    """Return every entry of a list. One that cannot be read is there too, as a BROKEN entry."""
     entries: list[Entry] = []
-    matched = set()
-    named = []
-    beside: list[tuple[Node, str]] = []
+    matched = set()  # the real paths of the bots that patterns found
+    named = []  # the entries that were given by their own paths
+    beside: list[tuple[Node, str]] = []  # what a pattern may have been meant to find
     for node in players.items(f"`{key}`"):
         try:
-            variants = [
-                (path, each, label)
-                for variant, label in combinations(node, most)
-                for path, each in _found(variant).items() or [("", variant)]
-            ]
+            variants = _variants(node, most)
         except BadInput as error:
             entries.append(_broken(node, error))
             continue
         if len(entries) + len(variants) > most:
             raise BadInput(f"there are over {most:,} players, the limit; split the league")
-        found = list(dict.fromkeys(path for path, _, _ in variants if path))
-        beside += [(node, path) for path in (_beside(node) if found else [])]
+        found = list(dict.fromkeys(variant.path for variant in variants if variant.path))
+        if found:
+            beside += [(node, path) for path in _beside(node)]
         nicknames = _nicknames(found)
-        for path, each, label in variants:
-            entry = _entry(each, label, game, entries)
-            entries.append(replace(entry, nickname=nicknames.get(path, entry.nickname)))
-            if entry.path and path:
+        for variant in variants:
+            entry = _entry(variant, game, entries)
+            entries.append(replace(entry, nickname=nicknames.get(variant.path, entry.nickname)))
+            if entry.path and variant.path:
                 matched.add(os.path.realpath(entry.path))
             elif entry.path:
                 named.append(entry)
@@ -63,12 +69,20 @@ def read_entries(players: Node, key: str, game: Game, most: int) -> list[Entry]:
     return entries
 
 
-def _entry(node: Node, label: str, game: Game, earlier: list[Entry]) -> Entry:
+def _variants(node: Node, most: int) -> list[_Variant]:
+    variants = []
+    for combination, label in combinations(node, most):
+        found = _found(combination) or {"": combination}
+        variants += [_Variant(each, path, label) for path, each in found.items()]
+    return variants
+
+
+def _entry(variant: _Variant, game: Game, earlier: list[Entry]) -> Entry:
     try:
-        entry = read_entry(node, game)
+        entry = read_entry(variant.node, game)
     except BadInput as error:
-        entry = _broken(node, error)
-    entry = labelled(entry, label)
+        entry = _broken(variant.node, error)
+    entry = labelled(entry, variant.label)
     if entry.name and entry.name in [other.name for other in earlier]:
         problem = entry.problem or f"two players are called {entry.name}; rename one"
         return replace(entry, kind=BROKEN, name="", nickname=entry.name, problem=problem)
@@ -76,17 +90,20 @@ def _entry(node: Node, label: str, game: Game, earlier: list[Entry]) -> Entry:
 
 
 def _broken(node: Node, error: BadInput) -> Entry:
-    """With the name that it would have had, as far as that can be told."""
+    """Return a BROKEN entry with the name that it would have had, as far as that can be told."""
     entry = Entry(BROKEN, "entry", problem=str(error), where=node.where)
     with suppress(BadInput):
-        if name := _pair(node, "name"):
+        name = _text_of(node, "name")
+        if name:
             entry = replace(entry, name=parse.player_name(name))
-        target, _, label = split_params(text := _pair(node, "strategy"))
+        text = _text_of(node, "strategy")
+        target, _, label = split_params(text)
         if not text or text.startswith("cmd:"):
-            words = (
-                text.removeprefix("cmd:") or _pair(node, "command") or _pair(node, "cmd")
-            ).split()
-            return replace(entry, stem=Path(words[:2][-1]).stem) if words else entry
+            line = text.removeprefix("cmd:") or _text_of(node, "command") or _text_of(node, "cmd")
+            words = line.split()[:2]  # The last of these is the script, or a lone program.
+            if words:
+                entry = replace(entry, stem=Path(words[-1]).stem)
+            return entry
         path = os.path.abspath(relative_to(node.folder, target))
         if names_a_folder(target):
             return replace(entry, label=label, root=path, nickname=os.path.basename(path))
@@ -96,28 +113,29 @@ def _broken(node: Node, error: BadInput) -> Entry:
     return entry
 
 
-def _pair(node: Node, key: str) -> str:
-    """The text of one of an entry's keys, or nothing."""
+def _text_of(node: Node, key: str) -> str:
+    """Return the text of one of an entry's keys, or nothing."""
     pairs = node.value if isinstance(node.value, dict) else {"strategy": node}
-    texts = [
-        n.value for typed, n in pairs.items() if parse.keyword(typed) == key and not n.function
-    ]
-    return texts[0] if texts and isinstance(texts[0], str) and "\0" not in texts[0] else ""
+    for typed, inner in pairs.items():
+        if parse.keyword(typed) == key and not inner.function:
+            if isinstance(inner.value, str) and "\0" not in inner.value:
+                return inner.value
+            break
+    return ""
 
 
 def _found(node: Node) -> dict[str, Node]:
-    """By path, an entry for each file or folder that a pattern finds. Empty if it is no pattern."""
+    """Return an entry for each path that a pattern finds, or none if the node has no pattern."""
     folder = node.folder
-    pattern, _, label = split_params(text := _pair(node, "strategy"))
-    plain = pattern == glob.escape(pattern) or os.path.exists(relative_to(folder, pattern))
-    if plain or text.startswith("cmd:"):
+    text = _text_of(node, "strategy")
+    pattern, _, label = split_params(text)
+    is_plain = not _has_wildcard(pattern) or os.path.exists(relative_to(folder, pattern))
+    if is_plain or text.startswith("cmd:"):
         return {}
     pattern = os.path.expanduser(pattern.replace("\\", "/"))
-    paths = [
-        path for path in _glob(pattern, folder) if pattern[-1] == "/" or (folder / path).is_file()
-    ]
+    paths = _glob(pattern, folder)
     if not paths:
-        what = "folder" if pattern[-1] == "/" else "file"
+        what = "folder" if pattern.endswith("/") else "file"
         raise BadInput(f"no {what} matches `{pattern}`; paths are relative to {folder.resolve()}")
     pairs = node.value if isinstance(node.value, dict) else {}
     rest = {key: each for key, each in pairs.items() if parse.keyword(key) != "strategy"}
@@ -127,48 +145,66 @@ def _found(node: Node) -> dict[str, Node]:
     }
 
 
+def _has_wildcard(text: str) -> bool:
+    return text != glob.escape(text)
+
+
 def _glob(pattern: str, folder: Path) -> list[str]:
-    """Sorted. A folder ends in `/` if the pattern does."""
-    paths = map(Path, glob.glob(pattern, root_dir=folder, recursive=True))
-    ending = "/" if pattern.endswith("/") else ""
-    return sorted(path.as_posix() + ending for path in paths if path.name not in _NO_HAND_INS)
+    """Return the files that match, sorted; or the folders, with `/`, if the pattern ends in one."""
+    paths = [Path(each) for each in glob.glob(pattern, root_dir=folder, recursive=True)]
+    paths = [path for path in paths if not clutter.is_no_hand_in(path.name)]
+    if pattern.endswith("/"):
+        return sorted(f"{path.as_posix()}/" for path in paths)
+    return sorted(path.as_posix() for path in paths if (folder / path).is_file())
 
 
 def _beside(node: Node) -> list[str]:
-    """All that looks like a hand-in, where the pattern has its first star."""
-    parts = split_params(_pair(node, "strategy"))[0].replace("\\", "/").split("/")
-    first = next(place for place, part in enumerate(parts) if part != glob.escape(part))
+    """Return all that looks like a hand-in, where the pattern has its first star."""
+    pattern, _, _ = split_params(_text_of(node, "strategy"))
+    parts = pattern.replace("\\", "/").split("/")
+    first = next(place for place, part in enumerate(parts) if _has_wildcard(part))
+    starred = parts[first]
     is_last = first == len(parts) - 1
-    starred = os.path.splitext(parts[first])[0] if is_last else parts[first]
+    if is_last:
+        starred, _ = os.path.splitext(starred)
     start = os.path.expanduser("/".join([*parts[:first], starred.replace("**", "*")]))
     folders = _glob(start + "/", node.folder)
-    files = [path for path in _glob(start, node.folder) if (node.folder / path).is_file()]
-    if not first:  # beside the match file lies much that is no hand-in
-        return [
-            *([] if is_last else folders),
-            *(path for path in files if path.endswith(_ARCHIVES)),
-        ]
-    return folders + [path for path in files if not any(map(Path(path).match, _INSTRUCTORS_OWN))]
+    files = _glob(start, node.folder)
+    if first > 0:
+        return folders + [path for path in files if not _is_instructors(path)]
+    # Beside the match file lies much that is no hand-in.
+    archives = [path for path in files if path.endswith(_ARCHIVES)]
+    if is_last:
+        return archives
+    return folders + archives
+
+
+def _is_instructors(path: str) -> bool:
+    return any(Path(path).match(pattern) for pattern in _INSTRUCTORS_OWN)
 
 
 def _warn_of_passed_over(beside: list[tuple[Node, str]], entries: list[Entry]) -> None:
     used = [Path(path) for each in entries for path in (each.root, each.path, *each.code) if path]
     covered = {place for path in used for place in (path, *path.parents)}
     for node, path in beside:
-        if (place := Path(os.path.abspath(node.folder / path))) not in covered:
+        place = Path(os.path.abspath(node.folder / path))
+        if place not in covered:
             covered.add(place)
-            pattern = _pair(node, "strategy")
+            pattern = _text_of(node, "strategy")
             terminal.warn(f"{node.where}: `{pattern}` passes over {path}, so it does not play")
 
 
 def _nicknames(paths: list[str]) -> dict[str, str]:
-    """For the paths whose last names are alike: the folders in which they differ."""
-    alike = defaultdict(list)
+    """Name the paths whose last names are alike after the folders in which they differ."""
+    alike: defaultdict[tuple[str, ...], list[str]] = defaultdict(list)
     for path in paths:
         pure = PurePosixPath(path)
-        alike[pure.name if path.endswith("/") else (pure.parent.name, pure.stem)].append(path)
+        last_names = (pure.name,) if path.endswith("/") else (pure.parent.name, pure.stem)
+        alike[last_names].append(path)
     nicknames = {}
-    for group in (group for group in alike.values() if len(group) > 1):
+    for group in alike.values():
+        if len(group) == 1:
+            continue
         parts = [PurePosixPath(path).parts for path in group]
         head = _shared_start(parts)
         tail = _shared_start([each[::-1] for each in parts])
@@ -178,5 +214,8 @@ def _nicknames(paths: list[str]) -> dict[str, str]:
 
 
 def _shared_start(paths: list[tuple[str, ...]]) -> int:
-    columns = enumerate(zip(*paths, strict=False))
-    return next((place for place, names in columns if len(set(names)) > 1), 0)
+    """Return how many names the paths share before they first differ, or 0 if they never do."""
+    for place, names in enumerate(zip(*paths, strict=False)):
+        if len(set(names)) > 1:
+            return place
+    return 0

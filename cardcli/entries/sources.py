@@ -17,13 +17,9 @@ class BadSyntax(BadInput):
     """The file is there, but is not Python."""
 
 
-def read_bytes(path: Path) -> bytes:
-    with open_bytes(path) as file:
-        return file.read()
-
-
 def read_source(path: Path) -> str:
-    data = read_bytes(path)
+    with open_bytes(path) as file:
+        data = file.read()
     try:
         if b"\0" not in data:
             return decode_source(data)  # which heeds a `coding:` line
@@ -33,13 +29,14 @@ def read_source(path: Path) -> str:
 
 
 def read_with_neighbours(path: Path) -> dict[str, str]:
-    """Source code by absolute path, the file's own first. A syntax error in it is refused."""
+    """Return code by absolute path, the file's own first. A syntax error in that is refused."""
     own = Path(os.path.realpath(path))
     code: dict[str, str] = {}
     waiting = [own]
     while waiting:
         file = waiting.pop()
-        if (key := os.path.abspath(file)) in code:
+        key = os.path.abspath(file)
+        if key in code:
             continue
         code[key] = read_source(path if file == own else file)
         try:
@@ -60,7 +57,7 @@ def is_reserved(module: str) -> bool:
 
 
 def parsed(source: str) -> ast.Module:
-    """Empty if it cannot be parsed, which loading it will report."""
+    """Return an empty module if the source cannot be parsed. Loading it will report that."""
     with (
         suppress(SyntaxError, ValueError, RecursionError, MemoryError),
         warnings.catch_warnings(action="ignore"),
@@ -70,31 +67,37 @@ def parsed(source: str) -> ast.Module:
 
 
 def imported_names(code: dict[str, str]) -> set[str]:
-    """The top-level modules in the `import` statements, other than the reserved ones."""
-    modules = [pair for source in code.values() for pair in _imports(parsed(source))]
-    names = {module.partition(".")[0] for level, module in modules if not level}
+    """Return the top-level modules in the `import` statements, other than the reserved ones."""
+    names = set()
+    for source in code.values():
+        for dots, module in _imports(parsed(source)):
+            if not dots:
+                names.add(module.partition(".")[0])
     return {name for name in names if not is_reserved(name)}
 
 
 def _imports(tree: ast.AST) -> Iterator[tuple[int, str]]:
-    """Each module that may be imported, after its number of leading dots."""
+    """Yield each module that may be imported, after its number of leading dots."""
     for node in ast.walk(tree):
         if isinstance(node, ast.Import):
-            yield from ((0, alias.name) for alias in node.names)
+            for alias in node.names:
+                yield 0, alias.name
         elif isinstance(node, ast.ImportFrom):
             for alias in node.names:
                 yield node.level, f"{node.module or ''}.{alias.name}".lstrip(".")
 
 
 def imported_places(code: dict[str, str]) -> set[Path]:
-    """Where the `import` statements may find a neighbour: paths with no suffix."""
+    """Return where the `import` statements may find a neighbour, as paths with no suffix."""
     folder = Path(next(iter(code))).parent
     return {place for path in code for place in _places(parsed(code[path]), Path(path), folder)}
 
 
 def _places(tree: ast.AST, file: Path, folder: Path) -> Iterator[Path]:
-    for level, module in _imports(tree):
-        place = file.parent.joinpath(*[".."] * (level - 1)) if level else folder
+    for dots, module in _imports(tree):
+        place = folder
+        if dots:  # One dot is the file's own folder, and each further dot goes up.
+            place = file.parent / ("../" * (dots - 1))
         if place != folder or not is_reserved(module.partition(".")[0]):
             for part in module.split("."):
                 place /= part

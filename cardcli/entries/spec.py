@@ -11,11 +11,7 @@ from cardcli.engine.game import Game, built_ins
 from cardcli.entries import command_line, sources
 from cardcli.entries.access import lies_in
 from cardcli.entries.entry import BUILT_IN, COMMAND, FILE, FUNCTION, HUMAN, Entry
-from cardcli.entries.fingerprint import (
-    files_among,
-    is_ignored_argument,
-    with_fingerprints,
-)
+from cardcli.entries.fingerprint import scripts_among, with_fingerprints
 from cardcli.entries.folders import Contents
 from cardcli.errors import BadInput, at
 from cardcli.sandbox.surroundings import system_files
@@ -29,47 +25,56 @@ _BOT_KEYS = ("strategy", "command", "params", "ignore", "build")  # those of a f
 
 
 def parse_player(text: str, game: Game, folder: Path = Path(), croupier: bool = False) -> Entry:
-    """A PLAYER, with paths relative to `folder`."""
+    """Read a PLAYER, with paths relative to `folder`."""
     return _finished(_from_text(text, game, folder, croupier))
 
 
 def read_entry(node: Node, game: Game, croupier: bool = False) -> Entry:
-    """A PLAYER, or a mapping of an entry's keys."""
-    entry = _from_node(node, _KEYS, game, node.folder, croupier)
+    """Read a PLAYER, or a mapping of an entry's keys."""
+    given = _keys_given(node, _KEYS)
+    entry = _named_by(given, game, node.folder, croupier)
+    entry = _with_keys(replace(entry, croupier=croupier), given)
     return _finished(replace(entry, where=node.where))
 
 
 def _finished(entry: Entry) -> Entry:
-    if entry.kind == COMMAND and not entry.build:  # only now is it known which files are ignored
-        program, *arguments = command_line.resolved(entry.words, Path(entry.folder))
-        files = files_among(arguments, Path(entry.folder))
-        files = [file for file in files if not is_ignored_argument(file, entry)]
-        path = str(files[0]) if files else program if command_line.is_path(entry.words[0]) else ""
+    if entry.kind == COMMAND and not entry.build:  # Only now is it known which files are ignored.
+        path = _script_of(entry)
         entry = replace(entry, stem=Path(path or entry.words[0]).stem, path=path)
     return with_fingerprints(replace(entry, borrows=_borrowed(entry)))
 
 
+def _script_of(entry: Entry) -> str:
+    """Return a command's first script; or else its program, if that is given by a path."""
+    own_program, files = command_line.files_named(entry.words, Path(entry.folder))
+    found = scripts_among(files, entry) + own_program
+    return str(found[0]) if found else ""
+
+
 def _borrowed(entry: Entry) -> str:
+    """Say what a folder entry plays, if that is not its own code."""
     if not entry.root:
         return ""
     if entry.kind == BUILT_IN:
         return f"the built-in `{entry.stem}`"
-    is_own = not entry.path or lies_in(entry.path, [entry.root, *system_files()])
-    return "" if is_own else "a file from elsewhere"
+    if entry.path and not lies_in(entry.path, [entry.root, *system_files()]):
+        return "a file from elsewhere"
+    return ""
 
 
 def split_params(text: str) -> tuple[str, dict[str, object], str]:
-    """`bot.py:samples=30` as `bot.py`, its params, and `:samples=30`."""
+    """Split `bot.py:samples=30` into `bot.py`, its params, and the label `:samples=30`."""
     found = re.fullmatch(r"(.+?)(:\s*[^\W\d]\w*\s*=.*)", text)
     if not found or text.startswith("cmd:"):
         return text, {}, ""
+    target, label = found.groups()
     params = {}
-    for pair in found[2][1:].split(","):
+    for pair in label.removeprefix(":").split(","):
         key, equals, value = map(str.strip, pair.partition("="))
         if not equals or key in params:
             raise BadInput(f"write each param once, as key=value, not `{brief(pair)}`")
         params[key] = scalar(value)
-    return found[1], params, found[2]
+    return target, params, label
 
 
 def names_a_folder(target: str) -> bool:
@@ -86,15 +91,15 @@ def _from_text(text: str, game: Game, folder: Path, croupier: bool) -> Entry:
 
 
 def _located(target: str, game: Game, folder: Path, croupier: bool) -> Entry:
+    """Make the entry that a word or a path names."""
     word = game.levels.get(target.lower(), target.lower())
     robots = built_ins(game, croupier)
     others = built_ins(game, not croupier)
     if word == HUMAN:
         return Entry(HUMAN, HUMAN, fingerprint_v1=HUMAN)
     if word in robots:
-        return Entry(
-            BUILT_IN, word, fingerprint_v1=f"{word}/{getattr(robots[word], 'revision', 1)}"
-        )
+        revision = getattr(robots[word], "revision", 1)
+        return Entry(BUILT_IN, word, fingerprint_v1=f"{word}/{revision}")
     if word in others:
         role = "cannot be" if croupier else "can only be"
         raise BadInput(f"`{word}` {role} the croupier; choose from {', '.join(robots)}")
@@ -125,22 +130,42 @@ def _from_folder(root: Path, game: Game, croupier: bool) -> Entry:
     if not root.is_dir():
         raise BadInput(f"{root}: there is no such folder; check the path")
     contents = Contents.of(root)
-    if config := contents.config():
-        from cardcli.settings.yaml import read_yaml  # late: a bot's process never needs YAML
-
-        node = read_yaml(str(config), "`strategy: bot.py` or `command: node bot.js`")
-        with at(node.where):
-            entry = _from_node(node, _BOT_KEYS, game, config.parent, croupier, contents)
-            if entry.kind == HUMAN:
-                raise BadInput("a folder holds a bot, not a person; name a file or a command")
-        if wrapping := config.parent.relative_to(root).parts:
-            inner = ["/".join([*wrapping, each.removeprefix("./")]) for each in entry.ignore]
-            entry = replace(entry, ignore=(*entry.ignore, *inner))
+    config = contents.config()
+    if config:
+        entry = _from_config(config, contents, game, croupier)
+        folder = config.parent
     else:
         entry = _found_strategy(contents)
+        folder = contents.start_folder()
     whole = os.path.abspath(root)
-    folder = os.path.abspath(config.parent if config else contents.start_folder())
-    return replace(entry, root=whole, folder=folder, nickname=os.path.basename(whole))
+    nickname = os.path.basename(whole)
+    return replace(entry, root=whole, folder=os.path.abspath(folder), nickname=nickname)
+
+
+def _from_config(config: Path, contents: Contents, game: Game, croupier: bool) -> Entry:
+    """Read a folder's bot.yaml. If it names no bot, the folder's strategy plays."""
+    from cardcli.settings.yaml import read_yaml  # late: a bot's process never needs YAML
+
+    node = read_yaml(str(config), "`strategy: bot.py` or `command: node bot.js`")
+    with at(node.where):
+        given = _keys_given(node, _BOT_KEYS)
+        if "strategy" in given and "command" not in given:
+            target, _, _ = split_params(given["strategy"].text("`strategy`"))
+            if names_a_folder(target):
+                raise BadInput("here `strategy` is a file, not a folder")
+        if "strategy" in given or "command" in given:
+            entry = _named_by(given, game, config.parent, croupier)
+        else:
+            entry = _found_strategy(contents)
+        entry = _with_keys(replace(entry, croupier=croupier), given)
+        if entry.kind == HUMAN:
+            raise BadInput("a folder holds a bot, not a person; name a file or a command")
+    # Its patterns start at its own folder, while the fingerprint's paths start at the root.
+    wrapping = config.parent.relative_to(contents.root).parts
+    if wrapping:
+        inner = ["/".join([*wrapping, each.removeprefix("./")]) for each in entry.ignore]
+        entry = replace(entry, ignore=(*entry.ignore, *inner))
+    return entry
 
 
 def _found_strategy(contents: Contents) -> Entry:
@@ -149,56 +174,49 @@ def _found_strategy(contents: Contents) -> Entry:
     return entry
 
 
-def _from_node(
-    node: Node,
-    keys: Collection[str],
-    game: Game,
-    folder: Path,
-    croupier: bool,
-    contents: Contents | None = None,
-) -> Entry:
-    """With `contents`, the node is a folder's bot.yaml."""
+def _keys_given(node: Node, keys: Collection[str]) -> dict[str, Node]:
+    """Return an entry's values by key. A bare PLAYER counts as its `strategy`."""
     if not isinstance(node.value, dict):
         if not node.function and not node.text("a player").strip():
             raise BadInput("this entry is empty; name a player, or take it out")
         node = replace(node, value={"strategy": replace(node, plain=False)})
-    if len(pairs := node.pairs("a player")) == 1:
+    pairs = node.pairs("a player")
+    if len(pairs) == 1:
         ((key, inner),) = pairs.items()
         if key == "cmd":  # to YAML, `cmd: node bot.js` with its space is a pair
             node = replace(node, value={"command": inner})
         elif parse.keyword(key) not in keys and isinstance(inner.value, str) and "=" in inner.value:
             raise BadInput(f"params follow the colon with no space, as in `{key}:{inner.value}`")
-    given = node.settings("a player", keys)
-    if contents and not {"strategy", "command"} & set(given):
-        entry = _found_strategy(contents)
-    elif ("strategy" in given) == ("command" in given):
+    return node.settings("a player", keys)
+
+
+def _named_by(given: dict[str, Node], game: Game, folder: Path, croupier: bool) -> Entry:
+    """Make the entry that `strategy` or `command` names."""
+    if ("strategy" in given) == ("command" in given):
         raise BadInput("a player needs either `strategy` or `command`; give one of them")
-    elif "strategy" in given and (function := given["strategy"].function):
-        entry = Entry(
-            FUNCTION, str(given["strategy"].value), function=function, fingerprint_v1=FUNCTION
-        )
-    elif "strategy" in given:
-        text = given["strategy"].text("`strategy`")
-        if contents and names_a_folder(split_params(text)[0]):
-            raise BadInput("here `strategy` is a file, not a folder")
-        entry = _from_text(text, game, folder, croupier)
-    elif isinstance(words := given["command"].value, list):
-        entry = _command([word.text("a word of `command`") for word in words], folder)
-    else:
-        entry = _command(given["command"].text("`command`"), folder)
-    return _with_keys(replace(entry, croupier=croupier), given)
+    if "command" in given:
+        command = given["command"]
+        if isinstance(command.value, list):
+            return _command([word.text("a word of `command`") for word in command.value], folder)
+        return _command(command.text("`command`"), folder)
+    strategy = given["strategy"]
+    if strategy.function:
+        name = str(strategy.value)
+        return Entry(FUNCTION, name, function=strategy.function, fingerprint_v1=FUNCTION)
+    return _from_text(strategy.text("`strategy`"), game, folder, croupier)
 
 
 def _with_keys(entry: Entry, given: dict[str, Node]) -> Entry:
+    """Apply the keys other than `strategy` and `command`."""
     if "grid" in given:  # a list of players has opened it by now
         raise BadInput("a `grid` makes several players, and here there is one; use `params`")
     if "params" in given:
         entry = _with_params(entry, given["params"])
     if entry.params and entry.kind == HUMAN:
         raise BadInput("a person takes no `params`; take them out")
-    if ignore := given.get("ignore"):
-        nodes = ignore.value if isinstance(ignore.value, list) else [ignore]
-        entry = replace(entry, ignore=(*entry.ignore, *(each.text("`ignore`") for each in nodes)))
+    if "ignore" in given:
+        patterns = [each.text("`ignore`") for each in given["ignore"].one_or_more()]
+        entry = replace(entry, ignore=(*entry.ignore, *patterns))
     if "build" in given:
         entry = replace(entry, build=_build_command(given["build"]))
     if "name" in given:
@@ -213,7 +231,9 @@ def _build_command(node: Node) -> tuple[str, ...]:
     if isinstance(node.value, list):
         return command_line.split([word.text("a word of `build`") for word in node.value])
     line = node.text("`build`")
-    return command_line.split(line) if os.name == "nt" else ("/bin/sh", "-c", line)
+    if os.name == "nt":
+        return command_line.split(line)
+    return "/bin/sh", "-c", line
 
 
 def _with_params(entry: Entry, node: Node) -> Entry:

@@ -35,22 +35,28 @@ def command(game: str, folder: str, language: str | None, course: bool) -> None:
       cardcli new koltsina course --course
     """
     found = games.find(game)()
-    steps = (_course if course else _bot)(found, Path(folder), language)
+    if course:
+        steps = _write_course(found, Path(folder), language)
+    else:
+        steps = _write_bot(found, Path(folder), language)
     for words in steps:
         terminal.say(f"  {terminal.command(*words)}")
 
 
-def _bot(game: Game, folder: Path, language: str | None) -> list[list[str]]:
-    """Returns the commands to try next."""
+def _write_bot(game: Game, folder: Path, language: str | None) -> list[list[str]]:
+    """Write a bot with its match file, and return the commands to try next."""
     texts = starter.bot_and_match(game, language)
     _write(folder, {name: text.encode() for name, text in texts.items()})
     terminal.say(f"Wrote {listed([str(folder / name) for name in texts])}. Next:")
     bot = f"{folder}{os.sep}" if language else str(folder / "bot.py")
     steps = [["check", game.name, bot], ["match", str(folder / "match.yaml")]]
-    return steps if game.has_bank else [*steps, ["compare", game.name, bot, game.filler]]
+    if not game.has_bank:
+        steps.append(["compare", game.name, bot, game.filler])
+    return steps
 
 
-def _course(game: Game, folder: Path, language: str | None) -> list[list[str]]:
+def _write_course(game: Game, folder: Path, language: str | None) -> list[list[str]]:
+    """Write a course with its kit and samples, and return the commands to try next."""
     if game.has_bank:
         raise BadInput(
             f"in {game.name.title()} every stake has the same edge, so a grade would be luck; "
@@ -74,6 +80,7 @@ def _course(game: Game, folder: Path, language: str | None) -> list[list[str]]:
 
 
 def _write(folder: Path, files: dict[str, bytes]) -> None:
+    """Write all of the files or none, and replace nothing."""
     for name in files:
         if os.path.lexists(folder / name):
             raise BadInput(f"{folder / name} exists; choose another folder")

@@ -69,29 +69,34 @@ def bot(game: Game, language: str | None) -> Texts:
     if language is None:
         return {"bot.py": game.starter_bot}
     name, config = BOT_FILES[language]
-    starters = files("cardcli.course") / "starters"
-    code = game.starter_bot if language == "python" else (starters / name).read_text("utf-8")
+    if language == "python":
+        code = game.starter_bot
+    else:
+        code = (files("cardcli.course") / "starters" / name).read_text("utf-8")
     return {name: code, "bot.yaml": config}
 
 
 def bot_and_match(game: Game, language: str | None) -> Texts:
-    match = _MATCH.format(game=game.name, filler=game.filler, bot="./" if language else "bot.py")
-    return bot(game, language) | {"match.yaml": match + ("sandbox: false\n" if language else "")}
+    if language:
+        match = _MATCH.format(game=game.name, filler=game.filler, bot="./") + "sandbox: false\n"
+    else:
+        match = _MATCH.format(game=game.name, filler=game.filler, bot="bot.py")
+    return bot(game, language) | {"match.yaml": match}
 
 
 def course(game: Game, language: str | None) -> Texts:
     names = {"game": game.name, "title": game.name.title()}
     marks = _MARKS.format(filler=game.filler, opponent=game.opponent)
-    rows = [
-        f"Participant {id},{name},"
-        for name, _, id in (each.partition("_") for each in _samples(game))
-    ]
+    worksheet = "Identifier,Full name,Grade\n"
+    for student in _samples(game):
+        name, _, id = student.partition("_")
+        worksheet += f"Participant {id},{name},\n"
     return {
         "grades.yaml": _GRADES.format(**names) + marks,
         "kit/README.md": _KIT.format(**names),
         "kit/practice.yaml": _PRACTICE.format(**names) + marks,
         **{f"kit/bot/{name}": text for name, text in bot(game, language or "python").items()},
-        "sample/worksheet.csv": "\n".join(["Identifier,Full name,Grade", *rows, ""]),
+        "sample/worksheet.csv": worksheet,
     }
 
 
@@ -100,8 +105,9 @@ def _samples(game: Game) -> Texts:
 
 
 def sample_export(game: Game) -> bytes:
-    """As Moodle would give it."""
-    with zipfile.ZipFile(data := io.BytesIO(), "w") as export:
+    """Return a zip file of the sample hand-ins, as Moodle would give it."""
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w") as export:
         for student, code in _samples(game).items():
             export.writestr(f"{student}_assignsubmission_file/bot.py", code)
     return data.getvalue()

@@ -11,6 +11,7 @@ from html import unescape
 from itertools import chain, islice
 from operator import itemgetter
 from pathlib import Path
+from typing import NamedTuple
 
 from cardcli.coach import text, viewer
 from cardcli.coach.reviewing import Reviewed, Task, reviewing
@@ -22,7 +23,7 @@ from cardcli.output import html
 from cardcli.output.publishing import alias
 from cardcli.records.format import Header, RecordedGame
 from cardcli.records.replay import Replay
-from cardcli.stats.grades import Grade, Grades
+from cardcli.stats.grades import Grade, Grades, Part
 from cardcli.stats.standings import HeadToHead
 from cardcli.system import limits, player_files, terminal, writing
 from cardcli.system.progress import progress
@@ -33,11 +34,24 @@ _MOST_GAMES = 3
 _EFFORT = 8  # of their review, so that a large class takes minutes
 _OWNER = re.compile(r'<meta name="hand-in" content="([^"]*)">')
 _CLASSMATE = "[a classmate]"
-Kind = tuple[str, str]  # a fault, and its cause without what differs from game to game
+
+
+class _Kind(NamedTuple):
+    """Faults of one _Kind share an example on the page."""
+
+    fault: str
+    cause: str  # without what differs from game to game
+
+    @classmethod
+    def of(cls, forfeit: Forfeit) -> "_Kind":
+        cause = forfeit.cause or ""
+        if forfeit.kind == "illegal":  # Leave out the move, which is quoted.
+            cause = re.sub(r"`.*", "", cause)
+        return cls(forfeit.kind, cause)
 
 
 class Feedback:
-    """Keeps each hand-in's worst games and first of each kind of fault, then writes the pages."""
+    """This keeps each hand-in's worst games and examples of its faults, and writes the pages."""
 
     def __init__(self, folder: str, grades: Grades) -> None:
         try:
@@ -48,29 +62,30 @@ class Feedback:
         self.grades = grades
         self.header = grades.header
         self.references = self.header.references
-        self.counts: defaultdict[str, Counter[Kind]] = defaultdict(Counter)
-        self.examples: dict[tuple[str, Kind], tuple[RecordedGame, Forfeit]] = {}
-        self.worst: dict[str, list[tuple[int, RecordedGame]]] = {
-            name: [] for name in self.header.hand_ins if self.header.game.has_review
-        }
+        self.counts: defaultdict[str, Counter[_Kind]] = defaultdict(Counter)
+        self.examples: dict[tuple[str, _Kind], tuple[RecordedGame, Forfeit]] = {}
+        # Each hand-in's games with their margins, the lowest first, if the coach can review them.
+        self.worst: dict[str, list[tuple[int, RecordedGame]]] = {}
+        if self.header.game.has_review:
+            self.worst = {name: [] for name in self.header.hand_ins}
 
     def note_games(self, games: Iterable[RecordedGame]) -> Iterator[RecordedGame]:
-        """Passes the games on."""
+        """Take note of each game, and pass it on."""
         for game in games:
-            for forfeit in game.forfeits() if any(game.faults) else ():
-                name = game.players[forfeit.seat]
-                cause = forfeit.cause or ""
-                kind = (
-                    forfeit.kind,
-                    re.sub(r"`.*", "", cause) if forfeit.kind == "illegal" else cause,
-                )
-                self.counts[name][kind] += 1
-                if len(self.counts[name]) <= _MOST_KINDS:
-                    self.examples.setdefault((name, kind), (game, forfeit))
-            if not any(game.faults):
+            if any(game.faults):
+                self._note_faults(game)
+            else:
                 for name in self.worst.keys() & game.players:
                     self._note_margin(name, game)
             yield game
+
+    def _note_faults(self, game: RecordedGame) -> None:
+        for forfeit in game.forfeits():
+            name = game.players[forfeit.seat]
+            kind = _Kind.of(forfeit)
+            self.counts[name][kind] += 1
+            if len(self.counts[name]) <= _MOST_KINDS:
+                self.examples.setdefault((name, kind), (game, forfeit))
 
     def _note_margin(self, name: str, game: RecordedGame) -> None:
         scores = list(zip(game.players, game.scores, strict=True))
@@ -81,7 +96,7 @@ class Feedback:
             del worst[_MOST_GAMES:]
 
     def save(self) -> int:
-        """Returns how many pages there are."""
+        """Write the pages, and return how many there are."""
         rows = self.grades.rows()
         paths = player_files.allot(self.folder, self.header.hand_ins, ".html", _owner_of)
         tasks = [
@@ -101,6 +116,7 @@ class Feedback:
         return len(rows)
 
     def _labels(self, game: RecordedGame, own: str) -> tuple[str, ...]:
+        """Return what the page calls each seat. It names no classmate."""
         known = {name: name for name in self.references} | {own: "You"}
         return tuple(known.get(name, "an opponent") for name in game.players)
 
@@ -111,10 +127,10 @@ class Feedback:
             reason = self._without_classmates(self.grades.left_out[name], name)
             yield html.verbatim(reason, "text")
             yield html.paragraph("To test it, run this in your bot's folder:")
-            yield html.verbatim(self._check_command(False), "text")
+            yield html.verbatim(self._check_command(restricted=False), "text")
             if self.header.sandbox or self.header.memory:
                 yield html.paragraph("If that passes, try it with the match's limits, on Linux:")
-                yield html.verbatim(self._check_command(True), "text")
+                yield html.verbatim(self._check_command(restricted=True), "text")
         else:
             yield from self._grade(row)
             yield from self._results(name)
@@ -139,11 +155,7 @@ class Feedback:
                 f"With other cards it would very likely be from {row.grade_low:g} "
                 f"to {row.grade_high:g}."
             )
-        cells = [
-            (mark.against, f"{result.margin:+z.2f}", f"{mark.low:+zg}", f"{mark.high:+zg}",
-             f"{round(earned, 2):g} of {mark.points:g}")
-            for mark, result, earned in parts
-        ]  # fmt: skip
+        cells = [_part_cells(part) for part in parts]
         yield html.table(("against", "margin", "from", "to", "earned"), cells)
         yield html.paragraph(
             "Your margin is your score less the opponent's, a game. A rule gives nothing at a "
@@ -158,26 +170,26 @@ class Feedback:
             f"In {counted(tally.games_of(name), 'game')} your bot won {counts['win']:,}, "
             f"drew {counts['draw']:,}, lost {counts['loss']:,} and forfeited {counts['forfeit']:,}."
         )
-        if met := list(filter(None, (tally.between(name, each) for each in self.references))):
-            yield html.table(
-                ("against", "played", "margin", "95% interval"), list(map(_cells, met))
-            )
+        cells = [_result_cells(row) for row in tally.against(name, self.references)]
+        if cells:
+            yield html.table(("against", "played", "margin", "95% interval"), cells)
 
     def _faults(self, name: str) -> Iterator[str]:
         yield "<h2>Faults</h2>"
+        top = self.header.game.top_score
         if not self.counts[name]:
             yield html.paragraph("None.")
-        elif top := self.header.game.top_score:
+        elif top:
             yield html.paragraph(f"A fault forfeits its game, with a margin of -{top}.")
         for kind, count in self.counts[name].most_common():
-            if kind[0] == RETIRED:
+            if kind.fault == RETIRED:
                 yield f"<h3>retired: {counted(count, 'game')}</h3>"
                 yield html.paragraph(
                     f"Your bot's faults reached the limit of {self.header.max_faults}, "
                     "so it forfeited the rest without being run."
                 )
             elif (name, kind) in self.examples:
-                yield f"<h3>{kind[0]}: {counted(count, 'game')}</h3>"
+                yield f"<h3>{kind.fault}: {counted(count, 'game')}</h3>"
                 yield from self._example(name, *self.examples[name, kind])
         if len(self.counts[name]) > _MOST_KINDS:
             yield html.paragraph(f"These are the first {_MOST_KINDS} kinds of fault.")
@@ -200,14 +212,14 @@ class Feedback:
         header = self.header
         if header.game.has_bank:  # which `ask` does not take
             return self._check_command(restricted)
-        number = game.deal if header.rng == "deal" else game.number
+        words = ["ask", header.game.name, "./", *_options(header, restricted)]
+        words += ["--pack", " ".join(game.packs[0])]
         moves = ",".join(move for _, move in game.moves[: forfeit.moves_before])
-        return terminal.command(
-            *("ask", header.game.name, "./", *_options(header, restricted)),
-            *("--pack", " ".join(game.packs[0])),
-            *(("--moves", moves) if moves else ()),
-            *("--rng", seat_seeds(header.seed, number, header.seats, header.rng)[forfeit.seat]),
-        )
+        if moves:
+            words += ["--moves", moves]
+        number = game.deal if header.rng == "deal" else game.number
+        seeds = seat_seeds(header.seed, number, header.seats, header.rng)
+        return terminal.command(*words, "--rng", seeds[forfeit.seat])
 
     def _check_command(self, restricted: bool) -> str:
         return terminal.command(
@@ -216,41 +228,62 @@ class Feedback:
 
 
 def _worst_games(games: Sequence[Reviewed]) -> Iterator[str]:
-    if games:
-        yield "<h2>Your bot's worst games</h2>"
-    for (game, recorded, (name,), _, labels), found in games:
-        scores = ", ".join(dict.fromkeys(map("{} {}".format, labels, recorded.scores)))
+    if not games:
+        return
+    yield "<h2>Your bot's worst games</h2>"
+    for task, found in games:
+        recorded = task.recorded
+        seats = [
+            f"{label} {score}" for label, score in zip(task.labels, recorded.scores, strict=True)
+        ]
+        scores = ", ".join(dict.fromkeys(seats))  # A team's score is given once.
         yield f"<h3>Game {recorded.number}: {html.text(scores)}</h3>"
         yield html.paragraph(" ".join([f"Your bot made {text.grades(found)}", *text.kinds(found)]))
-        yield viewer.viewer(game, recorded, name, found, labels)
-    if games:
-        yield viewer.assets()
+        yield viewer.viewer(task.game, recorded, task.players[0], found, task.labels)
+    yield viewer.assets()
 
 
-def _options(header: Header, restricted: bool) -> Iterator[str]:
-    """Those that need Linux are given only if they matter."""
-    yield from ("--players", str(header.seats))
+def _options(header: Header, restricted: bool) -> list[str]:
+    """Return the options that repeat the match's set-up. Those for Linux need `restricted`."""
+    words = ["--players", str(header.seats)]
+    usual_rules = type(header.game)().rules
     for key, value in header.game.rules.items():
-        if value != type(header.game)().rules[key]:
-            yield from ("--rule", f"{key}={str(value).lower()}")
-    if header.move_time != BOT_TIME:
-        yield from (
-            "--move-time",
-            "off" if header.move_time == math.inf else f"{header.move_time:g}",
-        )
+        if value != usual_rules[key]:
+            words += ["--rule", f"{key}={str(value).lower()}"]
+    if header.move_time == math.inf:
+        words += ["--move-time", "off"]
+    elif header.move_time != BOT_TIME:
+        words += ["--move-time", f"{header.move_time:g}"]
     if restricted and header.sandbox:
-        yield "--sandbox"
+        words.append("--sandbox")
     if restricted and header.memory:
-        yield from ("--memory", f"{header.memory >> 20}MB")
+        words += ["--memory", f"{header.memory >> 20}MB"]
+    return words
 
 
-def _cells(row: HeadToHead) -> tuple[object, ...]:
-    span = None if row.margin_low is None else f"{row.margin_low:+z.2f} to {row.margin_high:+z.2f}"
-    return row.opponent, row.games, f"{row.margin:+z.2f}", span
+def _part_cells(part: Part) -> tuple[str, ...]:
+    mark = part.mark
+    earned = f"{round(part.earned, 2):g} of {mark.points:g}"
+    return (
+        mark.against,
+        f"{part.result.margin:+z.2f}",
+        f"{mark.low:+zg}",
+        f"{mark.high:+zg}",
+        earned,
+    )
+
+
+def _result_cells(row: HeadToHead) -> tuple[object, ...]:
+    interval = None
+    if row.margin_low is not None:
+        interval = f"{row.margin_low:+z.2f} to {row.margin_high:+z.2f}"
+    return row.opponent, row.games, f"{row.margin:+z.2f}", interval
 
 
 def _owner_of(path: Path) -> str | None:
+    """Return the hand-in whose page this is, if it is one."""
     with suppress(OSError), open(path, encoding="utf-8", errors="replace") as file:
-        if found := _OWNER.search(file.read(1 << 14)):
+        found = _OWNER.search(file.read(1 << 14))
+        if found:
             return unescape(found[1])
     return None

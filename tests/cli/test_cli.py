@@ -3,7 +3,7 @@ import re
 import pytest
 
 import cardcli as package
-from tests.support import SAMPLES, cardcli, write
+from tests.support import SAMPLES, cardcli, match_file, write
 
 
 def test_version_and_a_help_that_loads_little():
@@ -11,6 +11,13 @@ def test_version_and_a_help_that_loads_little():
     loaded = cardcli("--help", env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
     assert "click" in loaded
     assert not re.search("yaml|tabulate|cardcli.games", loaded)
+
+
+def test_a_match_does_not_import_the_coach():
+    words = "match", match_file(["expert", "greedy"], games=2)
+    loaded = cardcli(*words, env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
+    assert "cardcli.games.koltsina.expert" in loaded
+    assert not re.search(r"cardcli\.coach|koltsina\.judging", loaded)
 
 
 def test_list_and_rules():

@@ -25,7 +25,8 @@ from pathlib import Path
 import pexpect
 import pytest
 
-from tests.support import CARDCLI, ENV, SAMPLES, cardcli, record_lines
+from tests.support import CARDCLI, ENV, PATIENCE, SAMPLES, cardcli, record_lines, rows
+from tests.support.terminal import play_on, typed, worst_first
 
 RELEASED = SAMPLES / "released"
 
@@ -58,6 +59,27 @@ COMMANDS = {
     "feb38c9/check.csv": ("check late.yaml --games 1 --format csv", 3),
     "feb38c9/review-moves.csv": ("review levels.jsonl --game 1 --effort 2 --format csv", 0),
     "feb38c9/review-players.csv": ("review levels.jsonl --effort 1 --show players --format csv", 0),
+    "29a770f/grades.csv": ("match marks.yaml --skip-broken --show grades --format csv", 0),
+    "29a770f/grades.json": ("report marks.jsonl --show grades --format json", 0),
+    "29a770f/games.csv": ("report marks.jsonl --format csv", 0),
+    "29a770f/faults.tsv": ("report marks.jsonl --show faults --format tsv", 0),
+    "29a770f/standings.csv": ("report marks.jsonl --show standings --format csv", 0),
+    "29a770f/upload.csv": ("report marks.jsonl --gradebook worksheet.csv --column Grade", 0),
+    "29a770f/gaps.csv": ("match grid.yaml --games 60 --show gaps --format csv", 0),
+    "29a770f/margins.md": ("match grid.yaml --games 60 --show head-to-head --format markdown", 0),
+    "29a770f/scores.txt": ("report four.jsonl", 0),
+    "29a770f/check.csv": ("check marks.yaml --games 1 --format csv", 3),
+    "29a770f/compare.json": ("compare koltsina keen.py random --seed 1 --format json", 0),
+    "29a770f/odds.json": ("odds schtoss --format json", 0),
+    "29a770f/ask.csv": ("ask koltsina --record duel.jsonl --game 2 --move 12 --seed 1 --format csv", 0),
+    "29a770f/review-moves.csv": ("review duel.jsonl --game 1 --format csv", 0),
+    "29a770f/review-players.csv": ("review duel.jsonl --effort 1 --show players --format csv", 0),
+    "29a770f/review-kinds.csv": ("review duel.jsonl --effort 1 --show kinds --format csv", 0),
+    "29a770f/stats.csv": ("stats --format csv", 0),
+    "29a770f/stats-games.csv": ("stats --show games --format csv", 0),
+    "29a770f/stats-kinds.csv": ("stats --show kinds --format csv", 0),
+    "29a770f/unpack.csv": ("unpack export.zip fresh --format csv", 0),
+    "29a770f/unpack-later.csv": ("unpack later.zip unpacked --format csv", 0),
 }  # fmt: skip
 # Records pin a seed's cards, its seating and, through their moves, each bot's rng.
 RECORDS = {
@@ -65,16 +87,25 @@ RECORDS = {
     "schtoss.jsonl": "bank.yaml",
     "feb38c9/class.jsonl": "class.yaml",
     "feb38c9/levels.jsonl": "levels.yaml",
+    "29a770f/marks.jsonl": "marks.yaml --skip-broken",
+    "29a770f/grid.jsonl": "grid.yaml",
+    "29a770f/duel.jsonl": "duel.yaml",
+    "29a770f/four.jsonl": "four.yaml",
 }
 SCRIPTS = {
     "script.jsonl": "script.py",
     "feb38c9/script.jsonl": "script.py",
     "feb38c9/environment.jsonl": "environment.py",
+    "29a770f/script.jsonl": "script.py",
 }
 # One player's file from `--logs`, and the record of the same run.
 LOGS = {"feb38c9/ada.log": "feb38c9/class.jsonl"}
 # A CARDCLI_HOME with one game won and one left, and the record of that one once it was continued.
-HOMES = {"feb38c9/home": "feb38c9/continued.jsonl"}
+HOMES = {"feb38c9/home": "feb38c9/continued.jsonl", "29a770f/home": "29a770f/continued.jsonl"}
+# These homes also hold summaries, answers in practice, a choice from the menu and a token.
+FULL_HOMES = ["29a770f/home"]
+# A folder that `unpack` made, with its index, and the export that it came from.
+UNPACKED = {"29a770f/unpacked": "export.zip"}
 
 PROSE = {"reason", "detail"}
 TIMES = {"mean_ms", "longest_ms"}
@@ -146,11 +177,13 @@ def of_release(folder, names):
 
 
 def lay_out(name):
-    """Copies here what the release that stored `name` was given, and its records."""
+    """Copies here what the release that stored `name` was given, and the files that it made."""
     folder = (RELEASED / name).parent
     shutil.copytree(folder / "given", ".", dirs_exist_ok=True)
     for record in of_release(folder, RECORDS):
         shutil.copy(RELEASED / record, ".")
+    for made in of_release(folder, [*HOMES, *UNPACKED]):
+        shutil.copytree(RELEASED / made, Path(made).name)
 
 
 def cut_copy(name):
@@ -171,19 +204,25 @@ def without_prose(log):
     return re.sub(r"(?m)^(  Forfeit \(\w+\)).*", r"\1", log)
 
 
-def at_a_terminal(program, words, moves=99):
-    """Plays the first capture or else the first card, then leaves. Returns the last screen."""
+def spawned(program, words=""):
     first, *rest = map(str, [*program, *words.split()])
-    env = ENV | {"NO_COLOR": "1", "CARDCLI_HOME": os.path.abspath("home")}
-    with pexpect.spawn(first, rest, env=env, encoding="utf-8") as screen:
-        screen.delaybeforesend = None
-        while screen.expect([r"Your move \[(\w+)[^\]]*\]: ", r"Another game\? "]) == 0 and moves:
-            screen.sendline("#1" if "  #1 " in screen.before else screen.match[1])
-            moves -= 1
-        last = screen.before
+    env = ENV | {"NO_COLOR": "1"}
+    screen = pexpect.spawn(first, rest, env=env, encoding="utf-8", timeout=PATIENCE)
+    screen.delaybeforesend = None
+    return screen
+
+
+def at_a_terminal(program, words, moves=99):
+    """Play the first capture or else the first card, then leave. Return the last screen."""
+    with spawned(program, words) as screen:
+        last = play_on(screen, moves)
         screen.sendline("quit")
         screen.expect(pexpect.EOF)
     return last
+
+
+def files_in(folder):
+    return {path: path.read_bytes() for path in sorted(Path(folder).rglob("*")) if path.is_file()}
 
 
 def last_game():
@@ -194,14 +233,14 @@ def last_game():
 def test_a_command(name):
     lay_out(name)
     command, code = COMMANDS[name]
-    words, typed = words_and_input(command)
-    assert_same_tables(name, cardcli(*words, stdin=typed, code=code, fresh=True).stdout)
+    words, given = words_and_input(command)
+    assert_same_tables(name, cardcli(*words, stdin=given, code=code, fresh=True).stdout)
 
 
 @pytest.mark.parametrize("name", RECORDS)
 def test_a_seed_gives_the_same_record(name):
     lay_out(name)
-    cardcli("match", RECORDS[name], "--record", "new.jsonl")
+    cardcli("match", *RECORDS[name].split(), "--record", "new.jsonl")
     assert_same_record("new.jsonl", name)
 
 
@@ -210,9 +249,9 @@ def test_a_record_is_verified_resumed_and_reused(name):
     lay_out(name)
     old, games = Path(name).name, record_lines(RELEASED / name)[1:]
     assert f"{len(games)} games verified" in cardcli("replay", old, "--verify").stdout
-    cardcli("match", RECORDS[name], "--record", cut_copy(name), "--resume")
+    cardcli("match", *RECORDS[name].split(), "--record", cut_copy(name), "--resume")
     assert_same_record("cut.jsonl", name)
-    done = cardcli("match", RECORDS[name], "--reuse", old, "--record", "new.jsonl")
+    done = cardcli("match", *RECORDS[name].split(), "--reuse", old, "--record", "new.jsonl")
     assert f"Reused {sum('retired' not in game['faults'] for game in games)} games" in done.stderr
     assert_same_record("new.jsonl", name)
 
@@ -247,6 +286,79 @@ def test_a_persons_games_are_continued_and_counted(name):
     assert not list(Path("home/unfinished").glob("*.jsonl"))
 
 
+@pytest.mark.parametrize("name", FULL_HOMES)
+def test_summaries_are_read_and_not_made_again(name):
+    lay_out(name)
+    before = files_in("home")
+    cardcli("stats", "--review-all")
+    assert files_in("home") == before
+
+
+@pytest.mark.parametrize("name", FULL_HOMES)
+def test_practice_remembers_a_right_and_a_wrong_answer(name):
+    lay_out(name)
+    answers = Path("home/practice.jsonl")
+    answers.write_text(re.sub(r"\d{4}-\d\d-\d\d", "2020-01-01", answers.read_text()))
+    mistakes = json.loads(Path("home/summaries.jsonl").read_text().splitlines()[-1])["mistakes"]
+    _, missed, *_ = worst_first(rows("review"))
+    said = cardcli("practice", "--count", 99, stdin=typed(missed["played"])).stderr
+    assert f"Position 1 of {len(mistakes) - 1}." in said  # the worst was answered right
+    assert "You got 0 of 1 right" in said
+    *_, then, now = map(json.loads, answers.read_text().strip().splitlines())
+    assert now["position"] == then["position"]
+
+
+@pytest.mark.parametrize("name", FULL_HOMES)
+def test_the_menu_remembers_its_choice(name):
+    lay_out(name)
+    with spawned(CARDCLI) as screen:
+        screen.expect(r"like\? \[(\w+)\]")
+        assert screen.match[1] == "stats"
+
+
+@pytest.mark.parametrize("name", FULL_HOMES)
+def test_a_token_takes_its_seat_again(name, lobby):
+    lay_out(name)
+    (path,) = Path("home/tokens").iterdir()
+    ada = lobby.seat("Ada", 2, first=["token"])
+    ada.close()
+    saved = json.loads(path.read_text())
+    text = path.read_text().replace(saved["token"], ada.token)
+    path.write_text(text.replace(saved["address"], f"127.0.0.1:{lobby.port}"))
+    with spawned(CARDCLI, f"join {lobby.port} --name Ada") as screen:
+        assert screen.expect(["Welcome back, Ada", "Welcome, Ada", "taken", "is held"]) == 0
+
+
+@pytest.mark.parametrize("name", UNPACKED)
+def test_unpack_writes_the_same_folder_and_index(name):
+    lay_out(name)
+    then = files_in("unpacked")
+    shutil.rmtree("unpacked")
+    cardcli("unpack", UNPACKED[name], "unpacked")
+    now = files_in("unpacked")
+    index = Path("unpacked/.cardcli-unpacked.json")
+    old, new = json.loads(then.pop(index)), json.loads(now.pop(index))
+    assert without_additions(new["students"], old["students"]) == old["students"]
+    assert now.keys() == then.keys()
+    assert now[Path("unpacked/Bo_42/bot.py")] == then[Path("unpacked/Bo_42/bot.py")]
+
+
+def fill_the_home(program, run):
+    """Leave in it a summary, two answers in practice, a choice from the menu and a token."""
+    worst, second, *_ = worst_first(json.loads(run("cardcli", "review", "--format", "json")))
+    run("cardcli", "practice", typed=(typed(worst["advice"]) + typed(second["played"])).encode())
+    with spawned(program) as menu:
+        menu.expect("like")
+        menu.sendline("stats")
+        menu.expect(pexpect.EOF)
+    with spawned(program, "serve --port 0") as server:
+        server.expect(r"127.0.0.1:(\d+)\s")
+        with spawned(program, f"join {server.match[1]} --name Ada") as guest:
+            guest.expect("Schtoss")
+            guest.send("join 2\nyes\n")
+            guest.expect("Your move")
+
+
 def written_by(release, folder):
     """Yields the name and the bytes of each sample in `folder`. It runs in the working folder."""
 
@@ -256,11 +368,19 @@ def written_by(release, folder):
         assert done.returncode == code, command
         return done.stdout
 
+    program = [release / "cardcli"]
     shutil.copytree(folder / "given", ".", dirs_exist_ok=True)
     for name in of_release(folder, RECORDS):
         logs = [log for log, record in LOGS.items() if record == name]
         record = Path(name).name
-        run("cardcli", "match", RECORDS[name], "--record", record, *["--logs", "logs"] * bool(logs))
+        run(
+            "cardcli",
+            "match",
+            *RECORDS[name].split(),
+            "--record",
+            record,
+            *["--logs", "logs"] * bool(logs),
+        )
         yield name, Path(record).read_bytes()
         for log in logs:
             heading, rest = Path("logs", Path(log).name).read_bytes().split(b"\n", 1)
@@ -268,24 +388,36 @@ def written_by(release, folder):
             yield log, b"{heading}\n" + rest
     for name in of_release(folder, SCRIPTS):
         yield name, run("python", SCRIPTS[name])
-    for name in of_release(folder, COMMANDS):
-        command, code = COMMANDS[name]
-        words, typed = words_and_input(command)
-        yield name, run("cardcli", *words, typed=typed, code=code)
+    for name in of_release(folder, UNPACKED):
+        run("cardcli", "unpack", UNPACKED[name], "unpacked")
+        yield from samples_in(name)
     for name in of_release(folder, HOMES):
-        program = [release / "cardcli"]
+        if (RELEASED / name).exists():  # its files are named by the time, so keep the first ones
+            shutil.copytree(RELEASED / name, "home")
+            continue
         at_a_terminal(program, "play koltsina --level easy --seed 1")
         at_a_terminal(program, "play koltsina --level easy --seed 2", moves=5)
-        if not (RELEASED / name).exists():  # its files are named by the time
-            for path in sorted(Path("home").glob("*/*")):
-                yield Path(name, path.relative_to("home")), path.read_bytes()
+        if name in FULL_HOMES:
+            fill_the_home(program, run)
+        yield from samples_in(name)
+    for name in of_release(folder, COMMANDS):
+        command, code = COMMANDS[name]
+        words, given = words_and_input(command)
+        yield name, run("cardcli", *words, typed=given, code=code)
+    for name in of_release(folder, HOMES):
         at_a_terminal(program, "play --continue")
         yield HOMES[name], last_game().read_bytes()
+
+
+def samples_in(name):
+    for path, data in files_in(Path(name).name).items():
+        yield Path(name).parent / path, data
 
 
 def store(release, folder=""):
     release = Path(release).absolute()
     with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
+        ENV["CARDCLI_HOME"] = os.path.abspath("home")
         outputs = dict(written_by(release, RELEASED / folder))
     for name, output in outputs.items():
         if not (path := RELEASED / name).exists():

@@ -98,3 +98,14 @@ def ends(screen, code=0):
 
 def kept():
     return sorted(Path("home/games").glob("*.jsonl"))
+
+
+def typed(move):
+    """Return the line that makes this move. A card alone might ask what it should capture."""
+    return f"{move}\n" if " " in move else f"drop {move}\n"
+
+
+def worst_first(moves):
+    """Return the mistakes among a review's rows, in the order in which `practice` sets them."""
+    mistakes = [row for row in moves if row["kind"]]
+    return sorted(mistakes, key=lambda row: -row["chance_lost"])

@@ -1,0 +1,2 @@
+def choose(view, rng):
+    return max(view.moves, key=lambda move: len(move.take) + rng.random())

@@ -1,0 +1,4 @@
+game: koltsina
+seed: duel
+games: 2
+players: [expert, random]

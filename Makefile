@@ -1,13 +1,19 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# A file's tests stay in one process, as some share a costly set-up. Each process would
+# compile every test again if it could not write bytecode.
+PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -q -n 4 --dist loadfile
 
-.PHONY: league test lint benchmark
+.PHONY: league test test-slow lint benchmark
 
 league: .venv/installed
 	$(BIN)/cardcli match matches/league.yaml
 
 test: .venv/installed-dev
-	$(BIN)/pytest -q -n 4
+	$(PYTEST) -m "not slow"
+
+test-slow: .venv/installed-dev
+	$(PYTEST) -m slow
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

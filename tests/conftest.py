@@ -4,7 +4,7 @@ import pytest
 from hypothesis import settings
 
 pytest.register_assert_rewrite("tests.support")
-from tests.support import ENV  # noqa: E402
+from tests.support import work_in  # noqa: E402
 
 pytest_plugins = ["tests.support.browser", "tests.support.lobby", "tests.support.terminal"]
 
@@ -18,5 +18,4 @@ if signal.getsignal(signal.SIGHUP) == signal.SIG_IGN:
 
 @pytest.fixture(autouse=True)
 def in_a_scratch_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setitem(ENV, "CARDCLI_HOME", str(tmp_path / "home"))
+    work_in(tmp_path, monkeypatch)

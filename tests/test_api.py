@@ -16,6 +16,7 @@ from tests.support.games import TABLES
 from tests.support.matches import MATCH, against_greedy
 
 
+@pytest.mark.slow
 def test_the_manuals_code_runs():
     page = (ROOT / "docs/python.md").read_text(encoding="utf-8")
     blocks = re.findall(r"```python\n(.*?)```", page, re.DOTALL)

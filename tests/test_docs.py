@@ -54,6 +54,7 @@ def test_the_readmes_python_runs(monkeypatch):
     assert (failed, tried > 0) == (0, True)
 
 
+@pytest.mark.slow
 @on_linux
 def test_the_manuals_commands():
     page = (ROOT / "docs/leagues.md").read_text(encoding="utf-8")

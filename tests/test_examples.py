@@ -4,42 +4,47 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import ROOT, cardcli, match_file, record_lines, rows
+from tests.support import ROOT, cardcli, made_once, match_file, record_lines, rows
 from tests.support.bots import STRATEGIES
 
 
-def test_the_example_class(monkeypatch):
-    for folder in "matches", "strategies":
-        shutil.copytree(ROOT / folder, folder)
-    monkeypatch.chdir("matches/course")
-    commands = map(
-        str.split,
-        [
-            "check league.yaml",
-            "match league.yaml --record week1.jsonl --logs logs/",
-            "match league.yaml --record week2.jsonl --reuse week1.jsonl",
-            "report week2.jsonl --html standings.html",
-            "match grades.yaml --show head-to-head --format csv",
-            "report week2.jsonl --show faults",
-            "replay week2.jsonl --game 2",
-            "replay week2.jsonl --verify",
-        ],
-    )
-    check, _, reuse, _, grades, faults, replay, verify = (
-        cardcli(*words, code=3 if words[0] == "check" else 0) for words in commands
-    )
-    assert [line.split()[:2] for line in check.stdout.splitlines()[1:]] == [
-        ["ada", "ok"], ["ben", "ok"], ["cyd", "legal"]
-    ]  # fmt: skip
-    assert "Reused 45 games" in reuse.stderr
+@made_once
+def example_class():
+    """Run the first week of the example course's league."""
+    shutil.copytree(ROOT / "matches/course", ".", dirs_exist_ok=True)
+    cardcli("match", "league.yaml", "--record", "week1.jsonl", "--logs", "logs/")
+
+
+@pytest.mark.slow
+def test_the_example_class_is_checked(example_class):
+    _, *lines = cardcli("check", "league.yaml", "--games", 2, code=3).stdout.splitlines()
+    assert [line.split()[:2] for line in lines] == [["ada", "ok"], ["ben", "ok"], ["cyd", "legal"]]
+
+
+def test_the_example_class_reuses_its_first_week(example_class):
+    done = cardcli("match", "league.yaml", "--record", "week2.jsonl", "--reuse", "week1.jsonl")
+    assert "Reused 45 games" in done.stderr
     assert Path("week2.jsonl").read_bytes() == Path("week1.jsonl").read_bytes()
+
+
+def test_the_example_class_has_its_crashes_in_a_log_a_table_and_a_page(example_class):
     assert Path("logs/cyd.log").read_text().count("IndexError: list index") == 10
+    assert len(cardcli("report", "week1.jsonl", "--show", "faults").stdout.splitlines()) == 1 + 80
+    cardcli("report", "week1.jsonl", "--html", "standings.html")
     assert "IndexError at my_bot.py:6" in Path("standings.html").read_text()
-    assert len(grades.stdout.splitlines()) == 1 + 3 * 3
-    assert len(faults.stdout.splitlines()) == 1 + 80
-    assert "cyd forfeited (crash). Cause: IndexError at my_bot.py:6." in replay.stdout
-    assert re.search(r"(?m)^ 48\. cyd .* \(stand-in\)$", replay.stdout)
-    assert "120 games verified" in verify.stdout
+
+
+def test_the_example_class_meets_its_references():
+    words = "--games", 2, "--show", "head-to-head", "--format", "csv"
+    table = cardcli("match", ROOT / "matches/course/grades.yaml", *words).stdout
+    assert len(table.splitlines()) == 1 + 3 * 3
+
+
+def test_the_example_class_is_replayed_and_verified(example_class):
+    story = cardcli("replay", "week1.jsonl", "--game", 2).stdout
+    assert "cyd forfeited (crash). Cause: IndexError at my_bot.py:6." in story
+    assert re.search(r"(?m)^ 48\. cyd .* \(stand-in\)$", story)
+    assert "120 games verified" in cardcli("replay", "week1.jsonl", "--verify").stdout
 
 
 @pytest.mark.skipif(not shutil.which("node"), reason="needs node")

@@ -25,7 +25,8 @@ from pathlib import Path
 import pexpect
 import pytest
 
-from tests.support import CARDCLI, ENV, PATIENCE, SAMPLES, cardcli, record_lines, rows
+from cardcli.wording import counted
+from tests.support import CARDCLI, ENV, SAMPLES, Terminal, cardcli, record_lines, rows, slow
 from tests.support.terminal import play_on, typed, worst_first
 
 RELEASED = SAMPLES / "released"
@@ -189,9 +190,17 @@ def lay_out(name):
 def cut_copy(name):
     """As a run leaves its record if it is killed while it writes a game in the second half."""
     lines = (RELEASED / name).read_bytes().splitlines(keepends=True)
-    whole = len(lines) // 2 + 1
+    whole = min(len(lines) // 2 + 1, len(lines) - 1)
     Path("cut.jsonl").write_bytes(b"".join(lines[:whole]) + lines[whole][:50])
     return "cut.jsonl"
+
+
+def count_reusable(name):
+    """A retired entry's games are played again, and under `rng: deal` so is any with a fault."""
+    header, *games = record_lines(RELEASED / name)
+    if header.get("rng") == "deal":
+        return sum(not any(game["faults"]) for game in games)
+    return sum("retired" not in game["faults"] for game in games)
 
 
 def log_heading(record):
@@ -205,9 +214,7 @@ def without_prose(log):
 
 
 def spawned(program, words=""):
-    first, *rest = map(str, [*program, *words.split()])
-    env = ENV | {"NO_COLOR": "1"}
-    screen = pexpect.spawn(first, rest, env=env, encoding="utf-8", timeout=PATIENCE)
+    screen = Terminal([*program, *words.split()], {"NO_COLOR": "1"})
     screen.delaybeforesend = None
     return screen
 
@@ -229,12 +236,13 @@ def last_game():
     return max(Path("home/games").glob("*.jsonl"))
 
 
+@pytest.mark.parametrize("fresh", [False, slow(True)], ids=["warm", "fresh"])
 @pytest.mark.parametrize("name", COMMANDS)
-def test_a_command(name):
+def test_a_command(name, fresh):
     lay_out(name)
     command, code = COMMANDS[name]
     words, given = words_and_input(command)
-    assert_same_tables(name, cardcli(*words, stdin=given, code=code, fresh=True).stdout)
+    assert_same_tables(name, cardcli(*words, stdin=given, code=code, fresh=fresh).stdout)
 
 
 @pytest.mark.parametrize("name", RECORDS)
@@ -248,11 +256,11 @@ def test_a_seed_gives_the_same_record(name):
 def test_a_record_is_verified_resumed_and_reused(name):
     lay_out(name)
     old, games = Path(name).name, record_lines(RELEASED / name)[1:]
-    assert f"{len(games)} games verified" in cardcli("replay", old, "--verify").stdout
+    assert f"{counted(len(games), 'game')} verified" in cardcli("replay", old, "--verify").stdout
     cardcli("match", *RECORDS[name].split(), "--record", cut_copy(name), "--resume")
     assert_same_record("cut.jsonl", name)
     done = cardcli("match", *RECORDS[name].split(), "--reuse", old, "--record", "new.jsonl")
-    assert f"Reused {sum('retired' not in game['faults'] for game in games)} games" in done.stderr
+    assert f"Reused {counted(count_reusable(name), 'game')}" in done.stderr
     assert_same_record("new.jsonl", name)
 
 

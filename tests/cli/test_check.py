@@ -3,8 +3,10 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import cardcli, match_file, rows, write
+from tests.support import PATIENCE, cardcli, made_once, match_file, rows, write
 from tests.support.bots import STRATEGIES, TAKES_PARAMS
+
+CHECK = "check", "match.yaml", "--games", 1, "--format", "json"
 
 
 def test_check_names_the_clock_as_the_cause():
@@ -39,9 +41,8 @@ def test_a_clock_in_the_code_does_not_hide_a_bot_that_remembers():
 )
 def test_check_names_the_step_that_fails(body, step):
     write("bot.py", f"import random, time\nseen = []\ndef choose(view, rng):\n    {body}\n")
-    done = cardcli(
-        "check", "koltsina", "bot.py", "--move-time", "200ms", "--format", "json", code=3
-    )
+    limit = "200ms" if step == "time" else PATIENCE
+    done = cardcli("check", "koltsina", "bot.py", "--move-time", limit, "--format", "json", code=3)
     assert [row["step"] for row in json.loads(done.stdout) if row["result"] == "failed"] == [step]
 
 
@@ -52,24 +53,38 @@ def test_check_a_croupier():
     )
 
 
-def test_check_flags_a_borrowed_bot_and_credits_its_author():
+@made_once
+def checked():
+    """Check a class in which Amy borrows Zoe's bot, and two others are broken."""
     write("class/zoe/bot.py", TAKES_PARAMS.replace("    return", "    print('hm')\n    return"))
     write("class/amy/bot.yaml", "strategy: ../zoe/bot.py")
     write("class/bad/bot.py", "(")
     write("class/bug/bot.py", "choose = lambda view, rng: 1 / 0")
-    words = "check", match_file(["class/*/"]), "--games", 1, "--format", "json"
-    done = cardcli(*words, "--jobs", 2, "--logs", "logs", code=3)
-    table = [(row["player"], row["result"], row["same_as"]) for row in json.loads(done.stdout)]
+    match_file(["class/*/"])
+    return cardcli(*CHECK, "--jobs", 2, "--logs", "logs", code=3)
+
+
+def test_a_borrowed_bot_is_flagged_and_its_author_is_credited(checked):
+    table = [(row["player"], row["result"], row["same_as"]) for row in json.loads(checked.stdout)]
     assert table == [
         ("amy", "ok", "zoe"),
         ("bad", "loads", None),
         ("bug", "legal", None),
         ("zoe", "ok", None),
     ]
-    assert "amy: its bot is a file from elsewhere" in done.stderr
-    assert not {"changed", "hm"} & set(done.stderr.split())
+    assert "amy: its bot is a file from elsewhere" in checked.stderr
+
+
+def test_the_borrower_is_told_when_checking_alone(checked):
     alone = cardcli("check", "koltsina", "class/amy/", "--games", 1, "--players", 2)
     assert "a graded match refuses" in alone.stderr
+
+
+def test_what_bots_print_goes_to_their_logs(checked):
+    assert not {"changed", "hm"} & set(checked.stderr.split())
     assert "hm" in Path("logs/zoe.log").read_text()
     assert "Traceback" in Path("logs/bug.log").read_text()
-    assert "] hm" not in cardcli(*words, "--quiet", code=3).stderr
+
+
+def test_quiet_leaves_out_what_bots_print(checked):
+    assert "] hm" not in cardcli(*CHECK, "--quiet", code=3).stderr

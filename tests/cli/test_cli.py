@@ -20,10 +20,7 @@ def test_a_match_does_not_import_the_coach():
     assert not re.search(r"cardcli\.coach|koltsina\.judging", loaded)
 
 
-def test_list_and_rules():
-    listing = cardcli("list").stdout
-    assert all(word in listing for word in ("expert", "strict", "must_capture=false", "plie=full"))
-    assert "most clubs" in cardcli("rules", "koltsina", "--rule", "scoring_suit=clubs").stdout
+def test_an_unknown_command_gets_a_suggestion():
     assert "did you mean `play`" in cardcli("paly", code=2).stderr
 
 

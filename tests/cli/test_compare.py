@@ -23,26 +23,29 @@ def compare(*words, **more):
     return rows("compare", "koltsina", *words, "--seed", 1, **more)[0]
 
 
-def test_compare_gives_each_verdict():
-    stronger = compare("greedy", "random", "--require-stronger", "--record", "r.jsonl")
-    assert list(stronger) == ["a", "b", "games", "margin", "margin_low", "margin_high", "verdict"]
-    assert (stronger["verdict"], stronger["games"]) == (
-        "stronger",
-        len(record_lines("r.jsonl")) - 1,
-    )
-    assert 0 < stronger["margin_low"] < stronger["margin"] < stronger["margin_high"]
-    assert rows("report", "r.jsonl", "--show", "head-to-head")[0]["margin"] == stronger["margin"]
-    assert (
-        compare("random", "greedy", "--players", 4, "--require-stronger", code=3)["verdict"]
-        == "weaker"
-    )
+def test_a_stronger_bot_passes_the_gate_and_its_record_agrees():
+    row = compare("greedy", "random", "--require-stronger", "--record", "r.jsonl")
+    assert list(row) == ["a", "b", "games", "margin", "margin_low", "margin_high", "verdict"]
+    assert (row["verdict"], row["games"]) == ("stronger", len(record_lines("r.jsonl")) - 1)
+    assert 0 < row["margin_low"] < row["margin"] < row["margin_high"]
+    assert rows("report", "r.jsonl", "--show", "head-to-head")[0]["margin"] == row["margin"]
+
+
+def test_a_weaker_bot_fails_the_gate():
+    row = compare("random", "greedy", "--players", 4, "--require-stronger", code=3)
+    assert row["verdict"] == "weaker"
+
+
+def test_teams_are_compared():
     assert compare("greedy", "random", "--rule", "teams=true")["verdict"] == "stronger"
-    assert compare("greedy", "greedy", "--max-games", 21) | {
-        "games": 20,
-        "verdict": "undecided",
-    } == compare("greedy", "greedy", "--max-games", 20)
 
 
+def test_it_is_undecided_after_the_last_whole_deal_that_max_games_allows():
+    odd, even = (compare("greedy", "greedy", "--max-games", most) for most in (21, 20))
+    assert odd | {"games": 20, "verdict": "undecided"} == even
+
+
+@pytest.mark.slow
 def test_the_stopping_game_depends_on_the_seed_alone():
     one, two = (compare("greedy", "greedy", "--jobs", jobs) for jobs in (1, 2))
     assert one == two

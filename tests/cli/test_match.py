@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from tests.support import cardcli, match_file, rows, started, write
+from tests.support import PATIENCE, cardcli, match_file, rows, started, write
 from tests.support.faults import bad_strategy
 from tests.support.matches import match_output
 
@@ -39,7 +39,7 @@ def test_a_closed_pipe_ends_the_run_at_once_and_silently():
     with started("match", match_file(["greedy", "random"], games=10**8), "--quiet") as run:
         assert run.stdout.readline().split()[:2] == ["game", "deal"]
         run.stdout.close()
-        assert (run.wait(10), run.stderr.read()) == (141, "")
+        assert (run.wait(PATIENCE), run.stderr.read()) == (141, "")
 
 
 @pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")

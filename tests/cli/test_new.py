@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from tests.support import cardcli, on_linux, rows, with_room_for
+from tests.support import cardcli, on_linux, rows, slow, with_room_for
 from tests.support.matches import faults_in_match
 
 
@@ -24,8 +24,10 @@ def test_new_writes_what_runs_and_passes_check(game):
 
 
 @on_linux
-@pytest.mark.parametrize(("language", "tool"), [("python", "sh"), ("c", "cc"), ("js", "node")])
-@pytest.mark.parametrize("game", ["koltsina", "schtoss"])
+@pytest.mark.parametrize(
+    ("language", "tool"), [("python", "sh"), slow("c", "cc"), slow("js", "node")]
+)
+@pytest.mark.parametrize("game", ["koltsina", slow("schtoss")])
 def test_each_starter_passes_check_in_the_sandbox(game, language, tool):
     if not shutil.which(tool):
         pytest.skip(f"needs {tool}")

@@ -6,15 +6,12 @@ from pathlib import Path
 from cardcli import run_match
 from tests.support import SAMPLES, cardcli, in_terminal, rows
 from tests.support.records import keep_as_own
+from tests.support.terminal import typed, worst_first
 
 
 def test_practice_sets_the_worst_first_and_brings_a_missed_one_back_another_day():
     keep_as_own("random", "greedy", 1)
-    graded = [row for row in rows("review") if row["kind"]]
-    worst, second, third, *rest = sorted(graded, key=lambda row: -row["chance_lost"])
-
-    def typed(move):
-        return f"{'' if ' ' in move else 'drop '}{move}\n"
+    worst, second, third, *rest = worst_first(rows("review"))
 
     def practice(*lines):
         return " ".join(cardcli("practice", "--count", 99, stdin="".join(lines)).stderr.split())

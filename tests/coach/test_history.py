@@ -1,11 +1,12 @@
 from pathlib import Path
 
 from tests.support import cardcli, rows
-from tests.support.records import keep_as_own
+from tests.support.records import keep_as_own, skip_the_reviews
 
 
 def test_a_summary_spares_reading_the_record_until_that_changes():
     keep_as_own("greedy", "random", 2)
+    skip_the_reviews()
     before = rows("stats")
     first, second = sorted(Path("home/games").iterdir())
     first.write_bytes(b"x" * first.stat().st_size)

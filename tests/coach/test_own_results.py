@@ -5,7 +5,7 @@ import pytest
 
 from cardcli.coach.own_results import next_level
 from tests.support import cardcli, rows
-from tests.support.records import keep_as_own
+from tests.support.records import keep_as_own, skip_the_reviews
 
 
 def test_stats_tells_the_trend_and_the_commonest_mistake():
@@ -24,6 +24,7 @@ def test_stats_tells_the_trend_and_the_commonest_mistake():
 @pytest.mark.parametrize(("player", "advised"), [("expert:effort=1", True), ("random", False)])
 def test_the_next_level_is_suggested_once_one_is_outgrown(player, advised):
     keep_as_own(player, "easy", 10)
+    skip_the_reviews()
     assert ("--level medium" in " ".join(cardcli("stats").stderr.split())) == advised
 
 

@@ -6,11 +6,11 @@ import sys
 
 import pytest
 
-from tests.support import alive, cardcli, record_lines, started, until
+from tests.support import alive, cardcli, record_lines, slow, started, until
 from tests.support.records import LEAST_EFFORT, record, save
 
 
-@pytest.mark.parametrize("damage", ["not a game", {"moves": []}])
+@pytest.mark.parametrize("damage", [slow("not a game"), {"moves": []}])
 def test_any_number_of_jobs_gives_the_same_bytes_up_to_a_damaged_game(damage):
     lines = record_lines(record(seats=4, rules={"teams": True}))
     lines[4] = lines[4] | damage if isinstance(damage, dict) else damage
@@ -26,7 +26,7 @@ def children(pid):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it sends signals")
-@pytest.mark.parametrize(("how", "code"), [("SIGINT", 130), ("SIGKILL", -9), ("pipe", 141)])
+@pytest.mark.parametrize(("how", "code"), [("SIGINT", 130), slow("SIGKILL", -9), slow("pipe", 141)])
 def test_a_stopped_review_leaves_no_traceback_and_no_process(how, code):
     with started("review", record(games=60), *LEAST_EFFORT, "--jobs", 2) as run:
         run.stdout.readline()
@@ -41,10 +41,13 @@ def test_a_stopped_review_leaves_no_traceback_and_no_process(how, code):
     until(lambda: not any(map(alive, [server, *workers])))
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="it sends signals")
 def test_a_killed_worker_loses_no_game():
-    with started("review", record(games=8), *LEAST_EFFORT, "--jobs", 2, "--format", "jsonl") as run:
+    with started(
+        "review", record(games=10), *LEAST_EFFORT, "--jobs", 2, "--format", "jsonl"
+    ) as run:
         first = run.stdout.readline()
         os.kill(children(children(run.pid)[0])[0], signal.SIGKILL)
         games = {json.loads(line)["game"] for line in [first, *run.stdout]}
-    assert (games, run.returncode) == (set(range(1, 9)), 0)
+    assert (games, run.returncode) == (set(range(1, 11)), 0)

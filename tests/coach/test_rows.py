@@ -1,42 +1,44 @@
 import pytest
 
-from tests.support import record_lines, rows
+from tests.support import made_once, record_lines, rows
 from tests.support.records import LEAST_EFFORT, record
 
 
-def test_the_tables_agree_with_the_record_and_with_each_other():
-    moves = rows("review", path := record(games=2), *LEAST_EFFORT, "--jobs", 1)
-    games = record_lines(path)
-    assert list(moves[0]) == [
-        "game",
-        "move",
-        "seat",
-        "player",
-        "played",
-        "best",
-        "loss",
-        "reason",
-        "advice",
-        "chance",
-        "chance_lost",
-        "kind",
-    ]
+@made_once
+def moves():
+    return rows("review", record(games=2), *LEAST_EFFORT, "--jobs", 1)
+
+
+def test_the_columns_and_the_order_of_the_moves(moves):
+    columns = "game move seat player played best loss reason advice chance chance_lost kind"
+    assert list(moves[0]) == columns.split()
     assert moves == sorted(moves, key=lambda row: (row["game"], row["move"]))
+
+
+def test_the_moves_are_those_of_the_record(moves):
+    games = record_lines("r.jsonl")
     for row in moves:
         game = games[row["game"]]
         assert game["moves"][row["move"] - 1] == [row["seat"], row["played"]]
         assert game["players"][row["seat"]] == row["player"]
+
+
+def test_each_move_has_a_reason_and_only_a_costly_one_has_a_kind(moves):
+    for row in moves:
         assert row["loss"] >= 0 and row["reason"]
         assert 0 <= row["chance_lost"] <= row["chance"] <= 1
         assert bool(row["kind"]) == (row["chance_lost"] >= 0.03)
-    for row in rows("review", path, *LEAST_EFFORT, "--show", "kinds"):
-        own = [
-            m["chance_lost"]
-            for m in moves
-            if (m["player"], m["kind"]) == (row["player"], row["kind"])
-        ]
+
+
+def test_the_kinds_add_up_the_moves(moves):
+    for row in rows("review", "r.jsonl", *LEAST_EFFORT, "--show", "kinds"):
+        key = row["player"], row["kind"]
+        own = [each["chance_lost"] for each in moves if (each["player"], each["kind"]) == key]
         assert (row["moves"], row["chance_lost"]) == (len(own), pytest.approx(sum(own) / 2))
-    players = rows("review", path, *LEAST_EFFORT, "--show", "players", "--jobs", 2)
+
+
+def test_the_players_add_up_the_moves(moves):
+    players = rows("review", "r.jsonl", *LEAST_EFFORT, "--show", "players", "--jobs", 2)
     assert [row["player"] for row in players] == ["greedy", "random"]
     for row in players:
         own = [each["loss"] for each in moves if each["player"] == row["player"]]
@@ -45,5 +47,8 @@ def test_the_tables_agree_with_the_record_and_with_each_other():
         assert [row[key] for key in ("games", "decisions", "loss", "mistakes")] == expected
         lost = sum(each["chance_lost"] for each in moves if each["player"] == row["player"])
         assert row["chance_lost"] == pytest.approx(lost / 2)
-    one = rows("review", path, *LEAST_EFFORT, "--game", 2, "--player", "random")
+
+
+def test_one_players_game_has_the_same_rows_as_among_the_rest(moves):
+    one = rows("review", "r.jsonl", *LEAST_EFFORT, "--game", 2, "--player", "random")
     assert one == [row for row in moves if (row["game"], row["player"]) == (2, "random")]

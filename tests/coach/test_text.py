@@ -3,7 +3,7 @@ import re
 import pytest
 
 from cardcli import read_record
-from tests.support import in_terminal, rows
+from tests.support import in_terminal, rows, slow
 from tests.support.records import UNEVEN, record
 
 QUICK = "--effort", 2
@@ -18,7 +18,9 @@ def text(game, player, *more):
         return screen.read().replace("\r", "").strip()
 
 
-@pytest.mark.parametrize("keys", [{}, {"seats": 4}, {"seats": 4, "rules": {"teams": True}}])
+@pytest.mark.parametrize(
+    "keys", [{}, slow({"seats": 4}), slow({"seats": 4, "rules": {"teams": True}})]
+)
 def test_the_verdict_sets_what_each_side_gave_away_beside_the_cards(keys):
     record(UNEVEN, 4, **keys)
     moves = rows("review", "r.jsonl", *QUICK)
@@ -40,6 +42,7 @@ def test_the_verdict_sets_what_each_side_gave_away_beside_the_cards(keys):
         assert share or ours == -luck or ("more by play than" in said) == (ours > -luck)
 
 
+@pytest.mark.slow
 def test_sound_play_loses_by_the_cards():
     record([{"name": "expert", "strategy": "expert"}, {"name": "other", "strategy": "medium"}], 8)
     lost = [

@@ -5,21 +5,35 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import cardcli, match_file, rows, write
-from tests.support.browser import move_shown, shown
+from tests.support import cardcli, made_once, match_file, rows, slow
+from tests.support.bots import LAST
+from tests.support.browser import move_shown
 from tests.support.course import KEEN, SLIPS, course, hand_in, text_of
 
 
-def test_a_feedback_page_shows_the_three_worst_games(page):
-    for name, place in ("ada", -1), ("ben", 0), ("cy", 0):
-        write(f"class/{name}/bot.py", f"choose = lambda view, rng: view.moves[{place}]")
-    played = rows(
-        "match", match_file(["class/*/"], against=["greedy"], games=8), "--record", "r.jsonl"
-    )
+@made_once
+def adas_games():
+    """Write Ada's page, and return by game her score and her opponent's."""
+    hand_in(ada=LAST)
+    file = match_file(["class/*/"], against=["greedy"], games=8, seed=3)
+    scores = {}
+    for row in rows("match", file, "--record", "r.jsonl"):
+        scores.setdefault(row["game"], {})[row["player"]] = row["score"]
     cardcli("report", "r.jsonl", "--feedback", "pages")
+    return {game: (each["ada"], each["greedy"]) for game, each in scores.items()}
+
+
+def test_a_page_shows_the_three_games_with_the_worst_margins(adas_games):
+    by_margin = sorted(adas_games, key=lambda game: adas_games[game][0] - adas_games[game][1])
+    by_score = sorted(adas_games, key=lambda game: adas_games[game][0])
+    assert by_margin[:3] != by_score[:3]  # or this match could not tell the two apart
+    titles = re.findall(r"<h3>Game (\d+): .*?You (\d)", Path("pages/ada.html").read_text())
+    assert titles == [(str(game), str(adas_games[game][0])) for game in by_margin[:3]]
+
+
+@pytest.mark.slow
+def test_the_keys_step_through_only_the_game_that_was_clicked(adas_games, page):
     page.goto(Path("pages/ada.html").resolve().as_uri())
-    scores = sorted(row["score"] for row in played if row["player"] == "ada")
-    assert [int(re.search(r"You (\d)", title)[1]) for title in shown(page, "h3")] == scores[:3]
     first, second, _ = page.locator(".viewer").all()
     before = move_shown(first), move_shown(second)
     second.locator(".felt").click()
@@ -32,7 +46,9 @@ def commands_on(page):
     return [shlex.split(html.unescape(command)) for command in found]
 
 
-@pytest.mark.parametrize("keys", [{}, {"seats": 4, "rules": {"must_capture": True}, "rng": "game"}])
+@pytest.mark.parametrize(
+    "keys", [{}, slow({"seats": 4, "rules": {"must_capture": True}, "rng": "game"})]
+)
 def test_a_pages_command_shows_the_fault_on_the_students_machine(keys):
     hand_in(
         ada=KEEN, slipper=SLIPS, wrong="choose = lambda view, rng: 'AS KS'", zed="import absent"
@@ -57,7 +73,7 @@ def test_a_pages_command_shows_the_fault_on_the_students_machine(keys):
     assert len(commands_on("pages/wrong.html")) == 1
 
 
-@pytest.mark.parametrize("rng", ["deal", "game"])
+@pytest.mark.parametrize("rng", ["deal", slow("game")])
 def test_a_pages_command_gives_the_bot_the_same_rng(rng):
     hand_in(ada=KEEN, ben="def choose(view, rng): raise ValueError(f'drew {rng.random()}')")
     cardcli("match", course(games=1, rng=rng), "--record", "r.jsonl", "--logs", "logs")

@@ -101,3 +101,17 @@ def test_a_hand_in_with_no_id_goes_by_its_name():
 def test_a_file_that_cannot_be_filled(text, complaint):
     with pytest.raises(BadInput, match=complaint):
         filled(text)
+
+
+@pytest.mark.parametrize("known", [1, 2])
+def test_a_column_that_holds_only_a_minority_of_the_ids_is_refused(known):
+    grades = {f"student_{number}": 5.0 for number in range(1, 6)}
+    ids = [*range(1, known + 1), *range(91, 96 - known)]
+    with pytest.raises(BadInput, match="holds the ids of most hand-ins"):
+        filled("ID,Grade\n" + "".join(f"{each},\n" for each in ids), grades)
+
+
+def test_a_column_that_holds_a_bare_majority_of_the_ids_is_filled():
+    grades = {f"student_{number}": 5.0 for number in range(1, 6)}
+    form = "ID,Grade\n1,{0}\n2,{0}\n3,{0}\n91,\n92,\n"
+    assert filled(form.format(""), grades) == form.format("5.00")

@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from tests.support import cardcli, link, match_file, on_linux, rows, write
+from tests.support import cardcli, link, match_file, on_linux, rows, slow, write
 from tests.support.bots import SOUND
 
 pytestmark = on_linux
@@ -24,16 +24,26 @@ def test_a_loose_entry_reads_only_what_its_fingerprint_covers():
     ("pattern", "change", "complaint"),
     [
         ("class/*/", lambda: link("class/ada/helper.py", "../ben/helper.py"), "another entry, ben"),
-        ("class/*/", lambda: link("class/ada/.hidden/all", "../../ben"), "another entry, ben"),
-        ("class/*/", lambda: shutil.rmtree("class/ada") or link("class/ada", "ben"), "entry, ben"),
-        ("class/*/", lambda: write("class/ada/bot.yaml", "strategy: ../ben/bot.py"), "entry, ben"),
+        slow("class/*/", lambda: link("class/ada/.hidden/all", "../../ben"), "another entry, ben"),
+        slow(
+            "class/*/", lambda: shutil.rmtree("class/ada") or link("class/ada", "ben"), "entry, ben"
+        ),
+        slow(
+            "class/*/", lambda: write("class/ada/bot.yaml", "strategy: ../ben/bot.py"), "entry, ben"
+        ),
         ("class/*/", lambda: link("class/ada/helper.py", "../../answer.py"), "leads out of"),
-        ("class/*/", lambda: link("class/ada/bot.yaml", "../../answer.yaml"), "leads out of"),
-        ("class/*/", lambda: write("class/ada/bot.yaml", "command: ../../answer.sh"), "leads out"),
-        ("class/*/", lambda: link("class/ada/data", "../.."), "leads out of"),
+        slow("class/*/", lambda: link("class/ada/bot.yaml", "../../answer.yaml"), "leads out of"),
+        slow(
+            "class/*/", lambda: write("class/ada/bot.yaml", "command: ../../answer.sh"), "leads out"
+        ),
+        slow("class/*/", lambda: link("class/ada/data", "../.."), "leads out of"),
         ("class/*/bot.py", lambda: link("class/ada/bot.py", "../ben/bot.py"), "another entry"),
-        ("class/*/bot.py", lambda: link("class/ada/bot.py", "../ben/helper.py"), "another entry"),
-        ("class/*/bot.py", lambda: link("class/ada/helper.py", "../../answer.py"), "leads out of"),
+        slow(
+            "class/*/bot.py", lambda: link("class/ada/bot.py", "../ben/helper.py"), "another entry"
+        ),
+        slow(
+            "class/*/bot.py", lambda: link("class/ada/helper.py", "../../answer.py"), "leads out of"
+        ),
     ],
 )
 def test_an_entry_that_reaches_outside_itself_is_refused(pattern, change, complaint):
@@ -60,6 +70,7 @@ def test_a_complaint_does_not_quote_a_file_that_a_link_leads_to():
     assert "ben,47" not in cardcli("match", file, "--sandbox", code=2).stderr
 
 
+@pytest.mark.slow
 def test_loose_entries_may_share_a_helper_but_not_import_each_other():
     write("shared.py", SOUND)
     write("ben.py", "from shared import choose")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import SAMPLES, cardcli, match_file, program, record_lines, write
+from tests.support import SAMPLES, cardcli, match_file, program, record_lines, slow, write
 from tests.support.bots import LAST
 from tests.support.course import hand_in_files
 from tests.support.matches import player_names
@@ -32,13 +32,13 @@ def test_a_version_1_record_keeps_its_names_and_fingerprints():
     [
         ("class/ada/data/book.txt", True),
         ("class/ada/run.log", False),
-        ("class/ada/.git/HEAD", False),
-        ("class/ada/__pycache__/bot.pyc", False),
-        ("class/ada/cache/a.pkl", False),
-        ("fast.cpython-311.so", True),
-        ("other.so", False),
+        slow("class/ada/.git/HEAD", False),
+        slow("class/ada/__pycache__/bot.pyc", False),
+        slow("class/ada/cache/a.pkl", False),
+        slow("fast.cpython-311.so", True),
+        slow("other.so", False),
         ("engine", True),
-        ("out.log", False),
+        slow("out.log", False),
     ],
 )
 def test_what_a_fingerprint_covers(path, counts):

@@ -15,7 +15,20 @@ import pytest
 
 from cardcli.api import run_match
 from cardcli.match import cluster
-from tests.support import ENV, ROOT, cardcli, match_file, record_lines, rows, started, until, write
+from tests.support import (
+    ENV,
+    PATIENCE,
+    ROOT,
+    SHORT_LIMIT,
+    cardcli,
+    match_file,
+    record_lines,
+    rows,
+    started,
+    until,
+    write,
+)
+from tests.support.bots import LAST
 
 pytest.importorskip("distributed")
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
@@ -23,11 +36,12 @@ BOT = """
 import os, time
 def choose(view, rng):
     if len(view.history) // 2 == 10 and (chance := rng.random()) < 0.2:
-        os._exit(1) if chance < 0.1 else time.sleep(99)
+        os._exit(1) if chance < 0.1 else time.sleep(999)
     return rng.choice(view.moves)
 """
 
 
+@pytest.mark.slow
 def test_a_cluster_leaves_the_callers_loggers_and_warnings():
     import distributed  # noqa: F401  (importing it sets levels of its own)
 
@@ -62,7 +76,7 @@ class Dask:
 
     def worker(self, **env):
         worker = self.start("worker", self.address, "--no-nanny", "--nthreads", "1", env=env)
-        until(lambda: "Registered to" in worker.log.read_text(), 60)
+        until(lambda: "Registered to" in worker.log.read_text())
         return worker
 
 
@@ -78,39 +92,34 @@ def games_in(path):
     return Path(path).read_bytes().count(b"\n") - 1 if os.path.exists(path) else 0
 
 
-def test_the_same_bytes_through_faults_a_lost_worker_and_a_lost_scheduler(dask):
-    first, _ = dask.worker(), dask.worker()
+@pytest.mark.slow
+def test_a_cluster_gives_the_same_bytes_through_faults_and_plays_no_stale_copy(dask):
+    dask.worker()
+    dask.worker()
     write("bot.py", BOT)
-    match_file(["bot.py", "greedy"], games=24, move_time="500ms", seed=3)
-    local = cardcli("match", "match.yaml", "--record", "local.jsonl")
-    assert {"crash", "timeout"} <= {
-        fault for game in record_lines("local.jsonl")[1:] for fault in game["faults"]
-    }
-    assert (
-        cardcli("match", "match.yaml", "--cluster", dask.address, "--record", "far.jsonl").stdout
-        == local.stdout
-    )
+    words = "match", match_file(["bot.py", "greedy"], games=24, move_time=SHORT_LIMIT, seed=3)
+    local = cardcli(*words, "--record", "local.jsonl")
+    faults = {fault for game in record_lines("local.jsonl")[1:] for fault in game["faults"]}
+    assert {"crash", "timeout"} <= faults
+    far = cardcli(*words, "--cluster", dask.address, "--record", "far.jsonl")
+    assert far.stdout == local.stdout
     assert Path("far.jsonl").read_bytes() == Path("local.jsonl").read_bytes()
+    write("bot.py", LAST)
+    assert rows(*words, "--cluster", dask.address) == rows(*words)
 
-    write(
-        "bot.py", "def choose(view, rng):\n    return view.moves[-1]\n"
-    )  # and no stale copy plays
-    match_file(["bot.py", "greedy"], games=10**9)
-    run = started(
-        "match",
-        "match.yaml",
-        "--cluster",
-        dask.address,
-        "--record",
-        "r.jsonl",
-        stdout=subprocess.DEVNULL,
-    )
-    until(lambda: games_in("r.jsonl") > 100)
-    first.kill()
-    goal = games_in("r.jsonl") + 1500
-    until(lambda: games_in("r.jsonl") > goal, 60)
-    dask.scheduler.kill()
-    said = run.communicate(timeout=60)[1]
+
+@pytest.mark.slow
+def test_a_run_outlasts_a_lost_worker_and_is_resumed_after_a_lost_scheduler(dask):
+    first, _ = dask.worker(), dask.worker()
+    write("bot.py", LAST)
+    words = "match", match_file(["bot.py", "greedy"], games=10**9), "--cluster", dask.address
+    with started(*words, "--record", "r.jsonl", stdout=subprocess.DEVNULL) as run:
+        until(lambda: games_in("r.jsonl") > 100)
+        first.kill()
+        goal = games_in("r.jsonl") + 1500
+        until(lambda: games_in("r.jsonl") > goal)
+        dask.scheduler.kill()
+        said = run.communicate(timeout=PATIENCE)[1]
     assert ("was lost" in said, "distributed" in said) == (True, False)
     assert run.returncode == 1
     total = games_in("r.jsonl") + 10
@@ -119,6 +128,7 @@ def test_the_same_bytes_through_faults_a_lost_worker_and_a_lost_scheduler(dask):
     assert Path("r.jsonl").read_bytes() == Path("whole.jsonl").read_bytes()
 
 
+@pytest.mark.slow
 def test_a_worker_that_differs_is_named(dask):
     match_file(["greedy", "cmd:only-here"])
     write("bin/only-here", "#!/bin/sh\nread hello; echo ready; cat >/dev/null\n").chmod(0o755)
@@ -126,7 +136,7 @@ def test_a_worker_that_differs_is_named(dask):
     with started("match", "match.yaml", "--cluster", dask.address, env=ENV | here) as run:
         assert "Waiting for a worker" in run.stderr.readline()
         dask.worker()
-        late = run.communicate(timeout=60)[1]
+        late = run.communicate(timeout=PATIENCE)[1]
     assert run.returncode == 1
     assert "worker tcp://127.0.0.1:" in late
     assert "`only-here` was not found" in late

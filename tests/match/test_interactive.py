@@ -1,5 +1,4 @@
 import signal
-import time
 from pathlib import Path
 
 from tests.support import cardcli, match_file, started, until
@@ -14,9 +13,8 @@ def test_breakpoint_works_under_debug():
 
 
 def test_ctrl_c_under_debug_shows_where_a_bot_is_stuck():
-    match_file([bad_strategy("open('stuck', 'w').close()\nwhile True: time.sleep(1)"), "greedy"])
+    match_file([bad_strategy("while True: open('stuck', 'w').close(); time.sleep(1)"), "greedy"])
     with started("match", "match.yaml", "--only", 1, "--debug") as run:
         until(Path("stuck").exists)
-        time.sleep(0.1)
         run.send_signal(signal.SIGINT)
-        assert 'bad.py", line 5' in run.communicate()[1]
+        assert 'bad.py", line 4' in run.communicate()[1]

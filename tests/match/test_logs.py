@@ -4,7 +4,7 @@ import shlex
 from pathlib import Path
 
 from cardcli import run_match
-from tests.support import cardcli, match_file, rows, with_room_for, write
+from tests.support import cardcli, made_once, match_file, rows, with_room_for, write
 from tests.support.bots import CRASHES_RARELY, FAILS, TALKS
 from tests.support.faults import against_innocent, bad_strategy
 
@@ -114,23 +114,29 @@ def test_what_a_bot_prints_carries_its_name_and_never_reaches_stdout():
     assert len(done.stdout.splitlines()) == 3
 
 
-def test_a_cause_is_kept_without_the_exceptions_text_and_names_stay_text():
+@made_once
+def faults():
+    """Two bots with names that no file may have make faults. Return the table of those."""
     write("slips.py", CRASHES_RARELY)
     write("wrong.py", "def choose(view, rng):\n    return '<b>=1'\n")
     players = [{"name": "../<i>x", "strategy": "slips.py"}, {"name": "CON", "strategy": "wrong.py"}]
-    match_file(players, games=20)
-    faults = rows(
-        "match", "match.yaml", "--show", "faults", "--record", "r.jsonl", "--logs", "logs"
-    )
+    file = match_file(players, games=20)
+    return rows("match", file, "--show", "faults", "--record", "r.jsonl", "--logs", "logs")
+
+
+def test_a_cause_is_kept_without_the_exceptions_text(faults):
     assert list(faults[0].values())[:6] == [1, 1, 1, "CON", "illegal", 2]
-    assert {row["cause"].split(": ")[0] for row in faults} == {
-        "KeyError at slips.py:3",
-        "it played `<b>=1`",
-    }
+    causes = {row["cause"].split(": ")[0] for row in faults}
+    assert causes == {"KeyError at slips.py:3", "it played `<b>=1`"}
+
+
+def test_a_logs_file_has_a_safe_name_and_says_whose_it_is(faults):
     assert sorted(os.listdir("logs")) == ["_.__i_x.log", "_CON.log"]
-    assert re.match(
-        r"Log of ../<i>x\nNew run \w+\nGame 1\n  hm\n", Path("logs/_.__i_x.log").read_text()
-    )
+    log = Path("logs/_.__i_x.log").read_text()
+    assert re.match(r"Log of ../<i>x\nNew run \w+\nGame 1\n  hm\n", log)
+
+
+def test_names_and_causes_stay_text_on_the_page(faults):
     cardcli("report", "r.jsonl", "--html", "page.html")
     page = Path("page.html").read_text(encoding="utf-8")
     assert ("&lt;i&gt;x" in page, "<i>" in page, "<b>=1" in page) == (True, False, False)

@@ -66,6 +66,7 @@ def size():
     return os.path.getsize("r.jsonl") if os.path.exists("r.jsonl") else 0
 
 
+@pytest.mark.slow
 def test_killed_at_random_moments_then_resumed():
     small_league(250)
     output, record = unbroken()
@@ -99,20 +100,40 @@ def test_raising_games_extends_a_run_and_the_seed_comes_from_the_record():
     assert (cardcli(*RESUME).stdout, Path("r.jsonl").read_bytes()) == (output, record)
 
 
-def test_resume_names_what_differs_and_loses_nothing():
+@pytest.fixture
+def refusal():
+    """Record two games, and return a function that gives the complaint of a refused resume."""
     small_league(2)
     cardcli(*RESUME)
-    before = Path("r.jsonl").read_bytes()
-    complaint = cardcli(*RESUME, "--seed", 2, "--rule", "must_capture=true", code=2).stderr
-    assert 'seed was "1" and is now "2"' in complaint
-    assert "must_capture was false" in complaint
+
+    def complaint(*options):
+        before = Path("r.jsonl").read_bytes()
+        said = cardcli(*RESUME, *options, code=2).stderr
+        assert Path("r.jsonl").read_bytes() == before
+        return said
+
+    return complaint
+
+
+def test_resume_names_each_setting_that_differs(refusal):
+    said = refusal("--seed", 2, "--rule", "must_capture=true")
+    assert 'seed was "1" and is now "2"' in said
+    assert "must_capture was false" in said
+
+
+def test_resume_refuses_a_changed_helper(refusal):
     write("utils.py", "SLIP = 0\n")
-    assert "bot's code has changed" in cardcli(*RESUME, code=2).stderr
+    assert "bot's code has changed" in refusal()
+
+
+def test_resume_refuses_other_players(refusal):
     match_file(["greedy", "random"])
-    assert "players were bot, greedy, random" in cardcli(*RESUME, code=2).stderr
-    assert Path("r.jsonl").read_bytes() == before
+    assert "players were bot, greedy, random" in refusal()
+
+
+def test_resume_leaves_a_file_that_is_no_record(refusal):
     write("r.jsonl", "my notes")
-    assert "not a cardcli record" in cardcli(*RESUME, code=2).stderr
+    assert "not a cardcli record" in refusal()
     assert Path("r.jsonl").read_text() == "my notes"
 
 
@@ -130,6 +151,7 @@ def test_ctrl_c_closes_the_json_and_says_how_to_resume_and_a_record_is_locked():
     assert "cardcli match match.yaml --record r.jsonl --format json --resume" in said
 
 
+@pytest.mark.slow
 def test_resuming_plays_no_recorded_game_again():
     write(
         "bot.py",

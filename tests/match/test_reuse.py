@@ -6,11 +6,22 @@ from pathlib import Path
 import pytest
 
 from cardcli import run_match
-from tests.support import cardcli, match_file, on_linux, record_lines, rows, write
+from tests.support import (
+    SHORT_LIMIT,
+    cardcli,
+    made_once,
+    match_file,
+    on_linux,
+    record_lines,
+    rows,
+    write,
+)
 from tests.support.bots import CRASHES_RARELY, LAST, MUTE, TAKES_PARAMS, TALKS
 from tests.support.course import hand_in_files
 from tests.support.matches import faults_of
 from tests.support.records import changed_record, recorded_text
+
+RETIRING = "match", "match.yaml", "--max-faults", 6, "--reuse", "old.jsonl", "--format", "csv"
 
 
 def test_reuse_plays_a_damaged_game_again():
@@ -62,56 +73,79 @@ def faults_in(log):
     return re.findall(r"(?m)^Game \d+$|^  Forfeit \(\w+\)", Path(log).read_text())
 
 
-def test_retiring_and_reusing_give_the_same_for_any_jobs_and_after_a_kill():
+@made_once
+def on_one_job():
+    """Ben retires in a run that reuses some games. Return what that run printed."""
     hand_in_files("ada/bot.py", "cyd/bot.py")
     hand_in_files("ben/bot.py", code=CRASHES_RARELY.replace("print('hm')", "pass"))
     cardcli("match", match_file(["class/*/"], games=30), "--record", "old.jsonl")
     hand_in_files("bea/bot.py")
-    words = ["match", "match.yaml", "--max-faults", 6, "--reuse", "old.jsonl", "--format", "csv"]
-    runs = [cardcli(*words, "--jobs", n, "--record", f"{n}.jsonl", "--logs", n) for n in (1, 2)]
-    whole = Path("1.jsonl").read_bytes()
-    assert (runs[0].stdout, whole) == (runs[1].stdout, Path("2.jsonl").read_bytes())
-    kinds = [row["fault"] for row in rows("report", "1.jsonl") if row["player"] == "ben"]
+    return cardcli(*RETIRING, "--jobs", 1, "--record", "1.jsonl", "--logs", 1).stdout
+
+
+@pytest.mark.slow
+def test_reused_faults_count_towards_retiring(on_one_job):
+    kinds = faults_of("ben", rows("report", "1.jsonl"))
     last = max(place for place, kind in enumerate(kinds) if kind == "crash")
     assert (kinds.count("crash"), set(kinds[last + 1 :])) == (6, {"retired"})
-    for size in len(whole) // 8, len(whole) * 3 // 4:
-        os.truncate("2.jsonl", size)
-        assert (
-            cardcli(*words, "--record", "2.jsonl", "--resume", "--logs", 2).stdout == runs[0].stdout
-        )
-        assert Path("2.jsonl").read_bytes() == whole
-        assert faults_in("2/ben.log") == faults_in("1/ben.log")
     assert "180 games verified" in cardcli("replay", "1.jsonl", "--verify").stdout
 
 
-def test_only_the_games_of_a_new_or_changed_entry_are_played():
+@pytest.mark.slow
+def test_retiring_and_reusing_give_the_same_on_two_jobs_and_after_a_kill(on_one_job):
+    whole = Path("1.jsonl").read_bytes()
+    words = *RETIRING, "--jobs", 2, "--record", "2.jsonl", "--logs", 2
+    assert (cardcli(*words).stdout, Path("2.jsonl").read_bytes()) == (on_one_job, whole)
+    for size in len(whole) // 8, len(whole) * 3 // 4:
+        os.truncate("2.jsonl", size)
+        assert cardcli(*words, "--resume").stdout == on_one_job
+        assert Path("2.jsonl").read_bytes() == whole
+        assert faults_in("2/ben.log") == faults_in("1/ben.log")
+
+
+@made_once
+def second_week():
+    """Abe comes late and Cyd changes his bot. Return the run that reuses the first week."""
     counting = "def choose(view, rng):\n    if len(view.history) < 2: print('playing')\n    return view.moves[-1]\n"
     hand_in_files("ada/bot.py", "ben/bot.py", "cyd/bot.py", code=counting)
     write("match.yaml", "game: koltsina\ngames: 4\nplayers: [class/*/]\n")
     cardcli("match", "match.yaml", "--record", "old.jsonl")
     hand_in_files("abe/bot.py", "cyd/bot.py")
-    done = cardcli("match", "match.yaml", "--reuse", "old.jsonl", "--record", "new.jsonl")
-    assert ("Reused 4 games" in done.stderr, done.stderr.count("[ada] playing")) == (True, 8)
+    return cardcli("match", "match.yaml", "--reuse", "old.jsonl", "--record", "new.jsonl")
+
+
+def test_only_the_games_of_a_new_or_changed_entry_are_played(second_week):
+    said = second_week.stderr
+    assert ("Reused 4 games" in said, said.count("[ada] playing")) == (True, 8)
+
+
+def test_the_record_is_that_of_a_fresh_run_with_the_old_seed(second_week):
     seed = record_lines("old.jsonl")[0]["seed"]
     cardcli("match", "match.yaml", "--seed", seed, "--record", "fresh.jsonl")
     assert Path("new.jsonl").read_bytes() == Path("fresh.jsonl").read_bytes()
+
+
+def test_a_report_on_both_weeks_counts_a_reused_game_once(second_week):
     merged = cardcli("report", "old.jsonl", "new.jsonl", "--show", "scores", "--format", "json")
     games = json.loads(merged.stdout)
     assert (len(games), {game["deal"] for game in games}) == (12 + 24 - 4, {1, 2})
     assert "so it is called cyd-2" in merged.stderr
-    for change in ["--seed", 2], ["--rule", "must_capture=true"]:
-        assert "Reused 0" in cardcli("match", "match.yaml", "--reuse", "old.jsonl", *change).stderr
+
+
+@pytest.mark.parametrize("change", [["--seed", 2], ["--rule", "must_capture=true"]])
+def test_nothing_is_reused_under_another_seed_or_rule(second_week, change):
+    assert "Reused 0" in cardcli("match", "match.yaml", "--reuse", "old.jsonl", *change).stderr
 
 
 def test_a_time_out_is_played_again():
     write(
         "slow.py",
-        "import os, time\ndef choose(view, rng):\n    time.sleep(9 * os.path.exists('busy'))\n    return view.moves[0]\n",
+        "import os, time\ndef choose(view, rng):\n    time.sleep(999 * os.path.exists('busy'))\n    return view.moves[0]\n",
     )
     Path("busy").touch()
     cardcli(
         "match",
-        match_file(["slow.py", "random"], games=1, move_time="200ms"),
+        match_file(["slow.py", "random"], games=1, move_time=SHORT_LIMIT),
         "--record",
         "old.jsonl",
     )
@@ -148,15 +182,15 @@ def test_reuse_never_hides_a_change_of_conditions():
     )
     write("place.txt", "0")
     os.utime("place.txt", (1, 1))
-    words = "match", match_file(["bot.py", "greedy"], move_time="2s")
+    words = "match", match_file(["bot.py", "greedy"], move_time="20s")
     cardcli(*words, "--record", "r.jsonl")
 
     def said(*options):
         return cardcli(*words, "--reuse", "r.jsonl", *options).stderr
 
     assert all(each in said() for each in ("Reused 4", "data files that it reads are not compared"))
-    assert all(each in said("--move-time", 1) for each in ("Reused 0", "a longer move_time"))
-    assert all(each in said("--move-time", "off") for each in ("Reused 4", "a move_time of 2 s"))
+    assert all(each in said("--move-time", 10) for each in ("Reused 0", "a longer move_time"))
+    assert all(each in said("--move-time", "off") for each in ("Reused 4", "a move_time of 20 s"))
     write("place.txt", "-1")
     assert all(each in said() for each in ("Reused 0", "place.txt has changed"))
 

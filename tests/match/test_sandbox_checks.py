@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import cardcli as api
-from tests.support import ROOT, cardcli, link, match_file, on_linux, write
+from tests.support import ROOT, cardcli, link, match_file, on_linux, slow, write
 from tests.support.bots import SOUND
 
 pytestmark = on_linux
@@ -66,9 +66,9 @@ def test_folders_without_a_sandbox_get_one_warning():
     ("file", "change", "advice"),
     [
         ("sandbox/landlock.py", "_CREATE_RULESET = 9999", "use Linux 5.13 or later"),
-        ("sandbox/seccomp.py", "_LIBRARY = 'libnone.so'", "apt install libseccomp2"),
-        ("sandbox/landlock.py", "_RESTRICT_SELF = 9999", "a trial failed"),
-        (
+        slow("sandbox/seccomp.py", "_LIBRARY = 'libnone.so'", "apt install libseccomp2"),
+        slow("sandbox/landlock.py", "_RESTRICT_SELF = 9999", "a trial failed"),
+        slow(
             "match/sandbox_checks.py",
             "class sys: platform = 'darwin'",
             "a Linux container or virtual",

@@ -80,6 +80,7 @@ def test_each_entry_meets_each_reference_and_nobody_else(keys):
     assert "16 games verified" in cardcli("replay", "r.jsonl", "--verify").stdout
 
 
+@pytest.mark.slow
 def test_a_thousand_entries_against_a_reference():
     grades = rows(
         "match",

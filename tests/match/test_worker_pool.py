@@ -19,6 +19,7 @@ if not os.path.exists('once'):
     assert "forfeit" not in killed.stderr
 
 
+@pytest.mark.slow
 def test_the_same_bytes_for_any_number_of_jobs():
     write(
         "slips.py",

@@ -3,7 +3,9 @@ import io
 import json
 import re
 
-from tests.support import SAMPLES, cardcli, match_file, rows
+import pytest
+
+from tests.support import SAMPLES, cardcli, made_once, match_file, rows
 from tests.support.matches import match_output
 
 NAMES = ["007", "1e5", "no", "Ελένη", "=1+1", "a|b*", 'Ada "L", jr']
@@ -13,21 +15,38 @@ def odd_names():
     return match_file([{"name": name, "strategy": "random"} for name in NAMES], games=2)
 
 
-def test_every_format_holds_the_same_rows_and_names_stay_text():
-    games = rows("match", odd_names())
+@made_once
+def games():
+    return rows("match", odd_names())
+
+
+def test_json_and_jsonl_keep_names_as_text(games):
     assert {row["player"] for row in games} == set(NAMES)
     assert [json.loads(line) for line in match_output("--format", "jsonl").splitlines()] == games
-    as_text = [
-        ["" if v is None else str(v).replace("=1", "'=1") for v in row.values()] for row in games
-    ]
-    for form, delimiter in ("csv", ","), ("tsv", "\t"):
-        text = match_output("--format", form, "--no-header")
-        assert list(csv.reader(io.StringIO(text), delimiter=delimiter)) == as_text
-        assert "\r" not in text
-    assert '\tAda "L", jr\t' in text
+
+
+@pytest.mark.parametrize(("form", "delimiter"), [("csv", ","), ("tsv", "\t")])
+def test_csv_and_tsv_hold_the_same_rows_with_formulas_guarded(games, form, delimiter):
+    def cell(value):
+        return "" if value is None else str(value).replace("=1", "'=1")
+
+    text = match_output("--format", form, "--no-header")
+    expected = [list(map(cell, row.values())) for row in games]
+    assert list(csv.reader(io.StringIO(text), delimiter=delimiter)) == expected
+    assert "\r" not in text
+
+
+def test_tsv_quotes_nothing(games):
+    assert '\tAda "L", jr\t' in match_output("--format", "tsv")
+
+
+def test_markdown_escapes_names_and_adds_the_standings(games):
     markdown = match_output("--format", "markdown")
     assert r"a\|b\*" in markdown
     assert re.search(r"\n\n\| +rank \|", markdown)
+
+
+def test_a_byte_order_mark_comes_first(games):
     assert match_output("--format", "csv", "--bom").startswith("\ufeffgame,")
 
 

@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from tests.support import ENV, cardcli, rows, write
+from tests.support import ENV, cardcli, made_once, rows, write
 from tests.support.course import KEEN, SLIPS, course, hand_in, text_of
 from tests.support.records import record
 
@@ -71,17 +71,25 @@ def test_the_page_holds_its_plot():
     assert "greedy" in text(ElementTree.fromstring(b64decode(picture)))
 
 
-def test_the_public_page_has_the_matchs_name_and_can_be_anonymous():
+@made_once
+def a_class():
     hand_in(**{"Ann <i>_1": KEEN, "Bernard_2": SLIPS, "Cyril_3": "("})
     Path("class/Bernard_2/bot.py").rename("class/Bernard_2/Bernard.py")
     cardcli("match", course(name="CS <101>", games=8), "--skip-broken", "--record", "r.jsonl")
-    cardcli("report", "r.jsonl", "--html", "named.html", "--feedback", "pages")
-    cardcli("report", "r.jsonl", "--html", "hidden.html", "--plot", "hidden.svg", "--anonymous")
+
+
+def test_the_public_page_has_the_matchs_name_and_every_hand_in(a_class):
+    cardcli("report", "r.jsonl", "--html", "named.html")
     assert "<title>CS &lt;101&gt;</title>" in Path("named.html").read_text()
-    assert all(
-        name in text_of("named.html") for name in ("Ann <i>_1", "Bernard.py", "play: Cyril_3")
-    )
-    assert "Elo" not in text_of("named.html")
+    named = text_of("named.html")
+    assert all(name in named for name in ("Ann <i>_1", "Bernard.py", "play: Cyril_3"))
+    assert "Elo" not in named
+
+
+@pytest.mark.slow
+def test_an_anonymous_page_has_only_the_aliases_that_the_students_are_told(a_class):
+    cardcli("report", "r.jsonl", "--feedback", "pages")
+    cardcli("report", "r.jsonl", "--html", "hidden.html", "--plot", "hidden.svg", "--anonymous")
     hidden = text_of("hidden.html") + Path("hidden.svg").read_text()
     assert not re.search("Ann |Bernard|Cyril", hidden)
     aliases = {re.search(r"you are (\S+)\.", text_of(page))[1] for page in Path("pages").iterdir()}

@@ -5,10 +5,11 @@ from xml.etree import ElementTree
 import pytest
 
 from cardcli.api import run_match
-from tests.support import cardcli, match_file, write
+from tests.support import cardcli, match_file, slow, write
 from tests.support.matches import match_output
 
 
+@pytest.mark.slow
 def test_a_plot_is_the_same_whatever_the_user_has_set_for_matplotlib():
     list(run_match(match_file(["greedy", "random"]), record="r.jsonl", jobs=1))
     plain = cardcli("report", "r.jsonl", "--plot", "plain.svg")
@@ -18,7 +19,7 @@ def test_a_plot_is_the_same_whatever_the_user_has_set_for_matplotlib():
     assert other.stderr.replace("other", "plain") == plain.stderr
 
 
-@pytest.mark.parametrize("kind", ["png", "svg"])
+@pytest.mark.parametrize("kind", [slow("png"), "svg"])
 def test_plots(kind):
     pytest.importorskip("matplotlib")
     names = ["$1 and $2", "_Ελένη", r"$\nonsense{$"]
@@ -32,6 +33,7 @@ def test_plots(kind):
         assert [picture.decode().count(f">{name}<") for name in names] == [3, 3, 3]
 
 
+@pytest.mark.slow
 def test_any_name_gives_valid_svg_and_a_png_warns_of_boxes():
     match_file(
         [
@@ -46,6 +48,7 @@ def test_any_name_gives_valid_svg_and_a_png_warns_of_boxes():
     assert "shows boxes" in cardcli("report", "r.jsonl", "--plot", "p.png").stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("players", "shown"), [(8, True), (9, False)])
 def test_running_totals_are_drawn_for_a_few_players(players, shown):
     cardcli(

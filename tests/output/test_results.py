@@ -43,3 +43,12 @@ def test_a_reference_or_a_filler_is_not_ranked(keys):
     record(["random"], 2, **keys)
     ranked = {(row["player"], row["ranked"]) for row in rows("report", "r.jsonl")}
     assert ranked == {("random", True), ("greedy", False)}
+
+
+def test_a_report_on_screen_has_no_columns_for_empty_seats(lobby):
+    ada = lobby.seat("Ada", 3)
+    ada.send("7", "cut 9")
+    ada.expect("Round 2")
+    screen = in_terminal("report", "games/table-3.jsonl")
+    screen.expect(pexpect.EOF)
+    assert ("score_1" in screen.before, "player_2" in screen.before) == (True, False)

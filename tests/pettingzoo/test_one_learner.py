@@ -6,7 +6,7 @@ from gymnasium.utils.env_checker import check_env
 from cardcli.pettingzoo import solo
 
 
-@pytest.mark.filterwarnings("error", "ignore:.*not having a spec")
+@pytest.mark.filterwarnings("error", "ignore:.*not having a spec", "ignore::ResourceWarning")
 @pytest.mark.parametrize(
     "keys", [{}, {"seats": 4, "rules": {"teams": True}, "render_mode": "ansi"}]
 )

@@ -6,7 +6,7 @@ from pathlib import Path
 import pexpect
 import pytest
 
-from tests.support import NO_BYTECODE, SAMPLES, cardcli, record_lines, write
+from tests.support import NO_BYTECODE, SAMPLES, cardcli, record_lines, slow, write
 from tests.support.terminal import (
     EASY,
     NOT_COUNTED,
@@ -109,12 +109,16 @@ def test_a_game_that_cannot_be_read_is_named_and_kept():
     assert len(list(Path("home").rglob("torn.jsonl"))) == 2
 
 
-@pytest.mark.parametrize("leave", ["quit", "sendintr", "sendeof", "close"])
+@pytest.mark.parametrize("leave", [slow("quit"), "sendintr", slow("sendeof"), slow("close")])
 def test_a_game_that_was_left_goes_on_as_if_it_had_not_been(leave):
     play_on(whole := sitting("play", *EASY))
     play_on(screen := sitting("play", *EASY), moves=5)
     assert "no game was left" in cardcli("play", "--continue", code=2).stderr  # it is still on
-    screen.sendline("quit") if leave == "quit" else getattr(screen, leave)()
+    screen.wait_for_a_key()
+    if leave == "quit":
+        screen.sendline("quit")
+    else:
+        getattr(screen, leave)()
     if leave != "close":
         assert ends(screen, 130 * (leave == "sendintr")).lstrip("quit^C").startswith("\r\n")
     assert "1–0 (you have played these cards before" in play_on(sitting("play", "--continue"))

@@ -1,10 +1,13 @@
 import resource
 from pathlib import Path
 
+import pytest
+
 from tests.support import cardcli, match_file, program, write
 from tests.support.faults import pids
 
 
+@pytest.mark.slow
 def test_idle_programs_are_capped_and_no_bot_pays_for_a_lack_of_files():
     ready = "read hello; echo ready; while read line; do :; done"
     players = [
@@ -24,6 +27,7 @@ def test_idle_programs_are_capped_and_no_bot_pays_for_a_lack_of_files():
     assert "forfeit" not in cardcli("match", "match.yaml", "--jobs", 1, preexec_fn=few_files).stderr
 
 
+@pytest.mark.slow
 def test_just_past_the_bound_few_programs_are_started_again():
     bots = [
         program(f"b{n}", "if message['id'] == 1: open('starts', 'a').write('x')\nanswer()")

@@ -41,6 +41,7 @@ def test_a_build_runs_once_on_a_copy_and_its_failure_reaches_the_student(options
     assert "x.c error here" in Path("pages/ben.html").read_text()
 
 
+@pytest.mark.slow
 @on_linux
 def test_a_build_in_the_sandbox_reaches_no_network_and_no_other_file():
     grades = write("grades.csv", "ada,90").resolve()
@@ -50,7 +51,7 @@ def test_a_build_in_the_sandbox_reaches_no_network_and_no_other_file():
             "connects": [sys.executable, "-c", connect],
             "reads": f"cat {grades}",
             "writes": f"echo >> {grades}",
-            "crowds": "for n in $(seq 210); do sleep 2 & done; wait",
+            "crowds": 'for n in $(seq 210); do sleep 999 & all="$all $!"; done; sleep 2; kill $all',
             "changes_mode": f"chmod 777 {grades}; test -x {grades}",
         }
         for name, command in builds.items():

@@ -3,8 +3,8 @@ import subprocess
 import pexpect
 import pytest
 
-from tests.support import in_terminal, match_file, record_lines, rows, started, write
-from tests.support.terminal import DECK, EASY, GREEDY, HAND, drops, ends, sitting
+from tests.support import SHORT_LIMIT, in_terminal, match_file, record_lines, rows, started, write
+from tests.support.terminal import DECK, EASY, GREEDY, HAND, drops, ends, queen_deck, sitting
 
 
 def test_people_at_one_keyboard_do_not_see_each_others_hands():
@@ -40,12 +40,15 @@ def test_a_strategy_cannot_eat_a_persons_moves():
 
 def test_t9_a_person_who_runs_out_of_time_gives_way_in_play_and_forfeits_in_a_match():
     screen = in_terminal(
-        "play", "koltsina", *GREEDY, "--move-time", "300ms", "--games", 1, "--record", "p.jsonl"
+        "play", "koltsina", *GREEDY, "--move-time", SHORT_LIMIT, "--games", 1, "--record", "p.jsonl"
     )
     screen.expect("restarts with greedy-2")
     screen.expect(pexpect.EOF)
     screen = in_terminal(
-        "match", match_file(["human", "greedy"], games=1, move_time="300ms"), "--record", "m.jsonl"
+        "match",
+        match_file(["human", "greedy"], games=1, move_time=SHORT_LIMIT),
+        "--record",
+        "m.jsonl",
     )
     screen.expect(pexpect.EOF)
     played, matched = (record_lines(name)[1] for name in ("p.jsonl", "m.jsonl"))
@@ -58,7 +61,7 @@ def test_t9_a_person_who_runs_out_of_time_gives_way_in_play_and_forfeits_in_a_ma
 
 
 def test_the_clock_runs_while_a_pipe_is_silent():
-    words = ["koltsina", *GREEDY, "--move-time", "200ms"]
+    words = ["koltsina", *GREEDY, "--move-time", SHORT_LIMIT]
     with started("play", *words, stdin=subprocess.PIPE) as run:
         assert any("ran out of time" in line for line in run.stderr)
 
@@ -72,6 +75,16 @@ def test_only_enter_shows_the_next_persons_hand(line):
 
 
 def test_after_a_time_out_the_notice_is_not_buried():
-    match_file(["human", "greedy"], games=1, move_time="200ms")
-    for words in ["play", *EASY, "--move-time", "200ms", "--games", 1], ["match", "match.yaml"]:
+    match_file(["human", "greedy"], games=1, move_time=SHORT_LIMIT)
+    for words in ["play", *EASY, "--move-time", SHORT_LIMIT, "--games", 1], ["match", "match.yaml"]:
         assert " took " not in ends(sitting(*words))
+
+
+def test_play_questions_a_bare_q_too():
+    screen = in_terminal("play", "koltsina", "--deck", queen_deck(), env={"NO_COLOR": "1"})
+    screen.expect("Your move")
+    screen.sendline("q")
+    screen.expect("or `quit` to stop")
+    screen.sendline("y")
+    screen.expect("dropped Q")
+    screen.close()

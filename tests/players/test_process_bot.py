@@ -5,7 +5,17 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import cardcli, match_file, rows, started, until, with_room_for, write
+from tests.support import (
+    SHORT_LIMIT,
+    cardcli,
+    match_file,
+    rows,
+    slow,
+    started,
+    until,
+    with_room_for,
+    write,
+)
 from tests.support.faults import bad_strategy
 
 
@@ -15,32 +25,33 @@ def test_a_silent_bot_forfeits_under_the_shortest_limit():
     assert [row["fault"] for row in played if row["player"] == "loop"] == ["timeout"] * 20
 
 
+@pytest.mark.slow
 def test_slow_readers_and_a_slow_start_are_on_nobodys_clock():
     write(
         "talker.py",
-        "import time\ntime.sleep(0.6)\ndef choose(view, rng):\n    print('x' * 9000)\n    return view.moves[0]\n",
+        f"import time\ntime.sleep({SHORT_LIMIT + 0.2})\ndef choose(view, rng):\n    print('x' * 9000)\n    return view.moves[0]\n",
     )
-    match_file(["talker.py", {"strategy": "talker.py", "isolate": True}], move_time="400ms")
+    match_file(["talker.py", {"strategy": "talker.py", "isolate": True}], move_time=SHORT_LIMIT)
     with started("match", "match.yaml") as run:
-        time.sleep(2.5)
+        time.sleep(4 * SHORT_LIMIT)  # both load, and then stderr is full for longer than the limit
         assert "timeout" not in run.communicate()[0]
     assert run.returncode == 0
 
 
-@pytest.mark.parametrize("words", [[], ["--in-process"]])
+@pytest.mark.parametrize("words", [[], slow(["--in-process"])])
 def test_a_suspended_run_is_on_nobodys_clock(words):
     note = "open('pids.tmp', 'w').write(f'{os.getpid()} {os.getppid()}'); os.rename('pids.tmp', 'pids')"
     match_file(
         [bad_strategy(f"{note}\nwhile not os.path.exists('go'): pass"), "greedy"],
         games=1,
-        move_time=1,
+        move_time=2 * SHORT_LIMIT,
     )
     with started("match", "match.yaml", *words) as run:
         until(Path("pids").exists)
         family = [run.pid, *map(int, Path("pids").read_text().split())]
         for pid in family:
             os.kill(pid, signal.SIGSTOP)
-        time.sleep(1.3)
+        time.sleep(2 * SHORT_LIMIT + 0.3)
         Path("go").touch()
         for pid in family:
             os.kill(pid, signal.SIGCONT)

@@ -3,7 +3,17 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import cardcli, match_file, program, record_lines, write
+from tests.support import (
+    PATIENCE,
+    SHORT_LIMIT,
+    cardcli,
+    made_once,
+    match_file,
+    program,
+    record_lines,
+    slow,
+    write,
+)
 from tests.support.faults import against_innocent, assert_one_forfeit
 from tests.support.matches import faults_in_match
 
@@ -12,22 +22,23 @@ from tests.support.matches import faults_in_match
     ("sin", "kind"),
     [
         ("sys.exit(3)", "crash"),
-        ("os.close(1); time.sleep(99)", "crash"),
-        ("os.close(0); answer(); time.sleep(99)", "crash"),
-        ("subprocess.Popen(['sleep', '99']); os._exit(1)", "crash"),
-        ("time.sleep(0.7)", "timeout"),
-        ("answer(); time.sleep(99)", "timeout"),
+        ("os.close(1); time.sleep(999)", "crash"),
+        ("os.close(0); answer(); time.sleep(999)", "crash"),
+        ("subprocess.Popen(['sleep', '999']); os._exit(1)", "crash"),
+        (f"time.sleep({SHORT_LIMIT + 0.2})", "timeout"),
+        ("answer(); time.sleep(999)", "timeout"),
         ("answer()", "illegal"),
         ("print(1, view['moves'][0])", "illegal"),
         ("os.write(1, b'\\xff\\xfe\\n')", "illegal"),
         ("while True: os.write(1, b'x' * 9999)", "illegal"),
-        ("while True: print('# chatter')", "timeout"),
-        ("while True: os.write(2, b'x' * 9999)", "timeout"),
+        slow("while True: print('# chatter')", "timeout"),
+        slow("while True: os.write(2, b'x' * 9999)", "timeout"),
     ],
 )
 def test_a_program_that_fails(sin, kind):
     bad = program("bad", f"if seat == 0 and len(view['history']) == 6:\n    {sin}\nanswer()")
-    done = against_innocent(bad, move_time="500ms")
+    limit = SHORT_LIMIT if kind == "timeout" else PATIENCE
+    done = against_innocent(bad, move_time=limit)
     assert_one_forfeit(done, kind)
     assert len(done.stderr) < 20_000
 
@@ -52,12 +63,12 @@ def test_only_a_fresh_program_forfeits_before_its_first_answer():
         ("time.sleep(0.02); print('good game', flush=True)", 2),
         ("break", 6),
         ("time.sleep(0.02); break", 6),
-        ("time.sleep(99)", 6),
+        slow("time.sleep(999)", 6),
     ],
 )
 def test_what_a_program_does_after_end_costs_it_nothing(on_end, most_starts):
     note = "if message['id'] == 1: open('starts', 'a').write('x')\nanswer()"
-    done = against_innocent(program("bot", note, on_end), games=6, move_time="300ms")
+    done = against_innocent(program("bot", note, on_end), games=6, move_time=SHORT_LIMIT)
     assert [game["faults"] for game in done.games] == [[None, None]] * 6
     assert len(Path("starts").read_text()) <= most_starts
 
@@ -70,20 +81,20 @@ def test_a_bad_first_answer_forfeits_whatever_games_came_before():
     ] * 2
 
 
-def test_the_protocol_and_what_it_keeps_from_a_program():
+@made_once
+def heard():
+    """Play two games with a program that notes all it is given. Return the messages it got."""
     spy = program("spy", "answer()")
-    source = (
-        Path("spy.py")
-        .read_text()
-        .replace("    message =", "    open('heard', 'a').write(line)\n    message =")
-    )
-    write(
-        "spy.py",
-        "import os, sys; open('given', 'a').write(repr([os.environ, sys.argv]))\n" + source,
-    )
+    note_start = "import os, sys; open('given', 'a').write(repr([os.environ, sys.argv]))\n"
+    note_line = "    open('heard', 'a').write(line)\n    message ="
+    write("spy.py", note_start + Path("spy.py").read_text().replace("    message =", note_line))
     match_file([spy | {"params": {"depth": 2}}, "greedy"], seed="top-secret", games=2)
-    cardcli("match", "match.yaml", "--record", "r.jsonl", "--jobs", 1)
-    hello, start, move, *rest = record_lines("heard")
+    cardcli("match", "match.yaml", "--record", "r.jsonl", "--jobs", 1, fresh=True)
+    return record_lines("heard")
+
+
+def test_the_messages_that_open_and_close_each_game(heard):
+    hello, start, *rest = heard
     assert hello == {"type": "hello", "protocol": 1, "game": "koltsina", "params": {"depth": 2}}
     assert (start["seat"], start["seats"], start["move_time"], start["rules"]["teams"]) == (
         0,
@@ -91,20 +102,26 @@ def test_the_protocol_and_what_it_keeps_from_a_program():
         5.0,
         False,
     )
+    assert [each["type"] for each in rest if each["type"] != "move"] == ["end", "start", "end"]
+
+
+def test_a_move_comes_with_the_seats_view_and_no_more(heard):
     pack = record_lines("r.jsonl")[1]["packs"][0]
-    view = move["view"]
+    view = heard[2]["view"]
     assert (set(view["hand"]), view["table"], view["stock"]) == (set(pack[:4]), pack[8:12], 40)
     assert set(view) == {
         *("seat", "moves", "history", "rules", "hand", "table", "piles"),
         *("hand_sizes", "stock", "unseen", "last_capturer"),
     }
-    assert [message["type"] for message in rest if message["type"] != "move"] == [
-        "end",
-        "start",
-        "end",
-    ]
+
+
+def test_the_seed_is_kept_from_a_program(heard):
     assert "top-secret" not in Path("heard").read_text() + Path("given").read_text()
-    shown = cardcli("match", "match.yaml", "--only", 1, "--debug").stderr
+
+
+def test_debug_shows_the_lines_that_go_each_way():
+    file = match_file([program("spy", "answer()"), "greedy"])
+    shown = cardcli("match", file, "--only", 1, "--debug").stderr
     assert '[spy] > {"type":"hello"' in shown
     assert "[spy] < ready" in shown
 
@@ -142,5 +159,5 @@ def test_a_script_that_cannot_start_is_told_why(first_line, complaint):
 @pytest.mark.parametrize(("how", "advice"), [("end='', flush=True", "no newline"), ("", "flush")])
 def test_an_answer_that_never_arrives_is_told_why(how, advice):
     program("bot", f"print(message['id'], view['moves'][0], {how})")
-    words = [f"cmd:{sys.executable} bot.py", "--move-time", "200ms"]
+    words = [f"cmd:{sys.executable} bot.py", "--move-time", SHORT_LIMIT]
     assert advice in " ".join(cardcli("check", "koltsina", *words, code=3).stdout.split())

@@ -15,7 +15,18 @@ from cardcli.games import find, koltsina
 from cardcli.players.bots import BotCache
 from cardcli.players.player import BotSetup
 from cardcli.sandbox.restrictions import Restrictions
-from tests.support import cardcli, match_file, on_linux, program, record_lines, rows, write
+from tests.support import (
+    PATIENCE,
+    cardcli,
+    made_once,
+    match_file,
+    on_linux,
+    program,
+    record_lines,
+    rows,
+    slow,
+    write,
+)
 from tests.support.bots import SOUND
 
 pytestmark = on_linux
@@ -36,17 +47,18 @@ def at_first_move(name, code, head=SPIN):
 
 
 def faults(players, *options, env=(), **keys):
+    """Leave out those of `greedy`, which a busy machine can make late under a small limit."""
     file = match_file(players, **{"games": 1} | keys)
     played = rows("match", file, "--jobs", 1, *options, env=env)
-    return [row["fault"] for row in played if row["fault"]]
+    return [row["fault"] for row in played if row["fault"] and row["player"] != "greedy"]
 
 
 @pytest.mark.parametrize(
     "remembers",
     [
-        "assert not hasattr(os, 'seen'); os.seen = 1",
+        slow("assert not hasattr(os, 'seen'); os.seen = 1"),
         "open(os.environ['TMPDIR'] + '/seen', 'x')",
-        "os.makedirs(os.path.expanduser('~/a/b'))",
+        slow("os.makedirs(os.path.expanduser('~/a/b'))"),
     ],
 )
 def test_nothing_is_kept_from_one_game_to_the_next(remembers):
@@ -63,6 +75,7 @@ def test_a_programs_process_is_fresh_too():
     assert "crash" in faults([entry, "greedy"], games=3)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("modified", [0, 4e9])
 def test_a_first_read_of_its_own_file_leaves_no_trace(modified):
     note = write("ada/.note", "x")
@@ -75,6 +88,7 @@ def test_a_first_read_of_its_own_file_leaves_no_trace(modified):
     assert faults(["ada/", "greedy"], "--sandbox") == []
 
 
+@pytest.mark.slow
 def test_a_bot_does_not_run_while_its_opponent_thinks():
     write(
         "busy.py",
@@ -88,22 +102,24 @@ def choose(view, rng):
     return view.moves[0]
 """,
     )
-    players = ["busy.py", at_first_move("slow", "time.sleep(1)")]
-    assert faults(players, "--sandbox") == []
-    assert faults(players) == ["crash"]
+    players = ["busy.py", at_first_move("slow", "spin(0.5)")]
+    assert faults(players, "--sandbox", move_time=PATIENCE) == []
+    assert faults(players, move_time=PATIENCE) == ["crash"]
 
 
 def test_the_clock_allows_three_times_the_limit_and_a_second():
-    players = [at_first_move("bot", "time.sleep(1.7)"), "greedy"]
-    assert faults(players, "--sandbox", move_time="400ms") == []
-    assert faults(players, move_time="400ms") == ["timeout"]
+    players = [at_first_move("bot", "time.sleep(3.05)"), "greedy"]
+    assert faults(players, "--sandbox", move_time="1s") == []
+    assert faults(players, move_time="1s") == ["timeout"]
     assert faults(players, "--sandbox", move_time="100ms") == ["timeout"]
 
 
 @pytest.mark.parametrize(
     "code",
     [
-        "[threading.Thread(target=spin, args=[0.1]).start() for _ in range(4)]; time.sleep(1.2)",
+        slow(
+            "[threading.Thread(target=spin, args=[0.1]).start() for _ in range(4)]; time.sleep(1.2)"
+        ),
         "spin(999)",
     ],
 )
@@ -115,11 +131,13 @@ def test_processor_time_counts_over_all_threads(code):
     assert game["causes"][0] == "it took more than 0.3 s of processor time over a move"
 
 
+@pytest.mark.slow
 def test_each_move_has_the_whole_limit_and_loading_is_free():
     write("bot.py", SPIN + "spin(0.3)\nchoose = lambda view, rng: spin(0.03) or view.moves[0]")
     assert faults(["bot.py", "greedy"], "--sandbox", move_time="200ms") == []
 
 
+@pytest.mark.slow
 def test_a_busy_machine_does_not_make_a_bot_late():
     entry = parse_player(str(at_first_move("bot", "spin(0.1)")), game := find("koltsina")())
     state = koltsina.position("7H 2S", "3C 4D").sample(Random(1))
@@ -139,6 +157,7 @@ def test_a_busy_machine_does_not_make_a_bot_late():
         assert time.monotonic() - started > 3 * 0.15 + 1  # or the machine was not busy
 
 
+@pytest.mark.slow
 def test_a_bot_cannot_hide_from_measuring_by_ending_its_first_thread():
     write(
         "bot.py",
@@ -173,27 +192,48 @@ def league(**keys):
     return match_file(["class/*/"], **{"sandbox": True, "games": 8} | keys)
 
 
-def test_every_way_to_run_gives_the_same_games():
-    whole = rows("match", file := league(), "--jobs", 1, "--record", "r.jsonl", "--logs", "logs")
-    assert {(row["player"], row["fault"]) for row in whole} == {
-        ("ada", None),
-        ("ben", None),
-        ("ben", "crash"),
-    }
+@made_once
+def whole():
+    """Play the league on one job, and return its rows."""
+    return rows("match", league(), "--jobs", 1, "--record", "r.jsonl", "--logs", "logs")
+
+
+def test_only_the_bot_that_opens_the_instructors_file_crashes_and_it_is_told_why(whole):
+    faults = {(row["player"], row["fault"]) for row in whole}
+    assert faults == {("ada", None), ("ben", None), ("ben", "crash")}
     assert "in the sandbox a bot reads only its own files" in Path("logs/ben.log").read_text()
+
+
+def test_the_record_names_the_sandbox_and_verifies(whole):
     header = record_lines("r.jsonl")[0]
     assert (header["sandbox"], header["memory"]) == (True, 1 << 30)
     cardcli("replay", "r.jsonl", "--verify")
-    assert rows("match", file, "--jobs", 2) == whole
-    assert rows("match", file, "--cluster", "local") == whole
-    assert list(api.run_match(file)) == whole
+
+
+@pytest.mark.parametrize("options", [["--jobs", 2], slow(["--cluster", "local"])])
+def test_more_jobs_or_a_cluster_give_the_same_games(whole, options):
+    assert rows("match", "match.yaml", *options) == whole
+    assert Path("grades.csv").read_text() == "ada,90\n"
+
+
+def test_run_match_gives_the_same_games(whole):
+    assert list(api.run_match("match.yaml", jobs=1)) == whole
+    assert Path("grades.csv").read_text() == "ada,90\n"
+
+
+@pytest.mark.parametrize("options", [[], ["--debug"]])
+def test_a_game_alone_crashes_as_it_did_in_the_match(whole, options):
     crashed = next(row["game"] for row in whole if row["fault"])
     alone = [row for row in whole if row["game"] == crashed]
-    assert rows("match", file, "--only", crashed) == alone
-    assert rows("match", file, "--only", crashed, "--debug") == alone
-    assert rows("match", file, "--games", 10, "--reuse", "r.jsonl")[:16] == whole
+    assert rows("match", "match.yaml", "--only", crashed, *options) == alone
+    assert Path("grades.csv").read_text() == "ada,90\n"
+
+
+def test_reusing_and_resuming_give_the_same_games(whole):
+    words = "match", "match.yaml", "--jobs", 1
+    assert rows(*words, "--games", 10, "--reuse", "r.jsonl")[:16] == whole
     write("cut.jsonl", "".join(Path("r.jsonl").read_text().splitlines(keepends=True)[:4]))
-    assert rows("match", file, "--record", "cut.jsonl", "--resume") == whole
+    assert rows(*words, "--record", "cut.jsonl", "--resume") == whole
     assert Path("cut.jsonl").read_text() == Path("r.jsonl").read_text()
     assert Path("grades.csv").read_text() == "ada,90\n"
 
@@ -202,9 +242,9 @@ def test_every_way_to_run_gives_the_same_games():
     ("words", "code"),
     [
         ("match match.yaml --dry-run", 2),
-        ("check match.yaml", 3),
-        ("check koltsina bot.py", 3),
-        ("compare koltsina bot.py greedy --max-games 2", 2),
+        slow("check match.yaml", 3),
+        slow("check koltsina bot.py", 3),
+        slow("compare koltsina bot.py greedy --max-games 2", 2),
     ],
 )
 def test_loading_is_in_the_sandbox_too(words, code):

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support import ROOT, cardcli, match_file, record_lines, rows, write
+from tests.support import ROOT, SHORT_LIMIT, cardcli, match_file, record_lines, rows, slow, write
 from tests.support.faults import against_innocent, assert_one_forfeit, bad_strategy
 
 
@@ -17,7 +17,7 @@ from tests.support.faults import against_innocent, assert_one_forfeit, bad_strat
         ("return view.history[0][1]", "illegal"),
         ("os._exit(0)", "crash"),
         ("ctypes.string_at(0)", "crash"),
-        ("threading.Timer(0.01, os._exit, [1]).start(); time.sleep(0.3)", "crash"),
+        ("threading.Timer(0.01, os._exit, [1]).start(); time.sleep(999)", "crash"),
         ("input()", "crash"),
     ],
 )
@@ -40,7 +40,7 @@ def test_a_strategy_that_kills_the_shared_process_ends_the_run():
 
 
 def test_a_built_in_that_is_late_forfeits():
-    games = rows("match", match_file(["expert:effort=100", "random"], move_time="5ms", games=1))
+    games = rows("match", match_file(["expert:effort=100", "random"], move_time="0.1ms", games=1))
     assert games[0]["fault"] == "timeout"
 
 
@@ -48,16 +48,18 @@ def test_a_built_in_that_is_late_forfeits():
     ("sin", "words"),
     [
         ("while True: pass", []),
-        ("while True: pass", ["--isolate"]),
-        ("sum(itertools.repeat(1))", []),
+        slow("while True: pass", ["--isolate"]),
+        slow("sum(itertools.repeat(1))", []),
         ("while True:\n    try: time.sleep(9)\n    except BaseException: pass", []),
-        ("while True: print('x' * 999)", []),
-        ("time.sleep(0.33)", []),
-        ("time.sleep(0.33)", ["--in-process"]),
+        slow("while True: print('x' * 999)", []),
+        (f"time.sleep({SHORT_LIMIT + 0.03})", []),
+        (f"time.sleep({SHORT_LIMIT + 0.03})", ["--in-process"]),
     ],
 )
 def test_a_strategy_that_is_late(sin, words):
-    assert_one_forfeit(against_innocent(bad_strategy(sin), *words, move_time="300ms"), "timeout")
+    assert_one_forfeit(
+        against_innocent(bad_strategy(sin), *words, move_time=SHORT_LIMIT), "timeout"
+    )
 
 
 @pytest.mark.parametrize("delay", [0.002, 0.006, 0.02])
@@ -145,5 +147,5 @@ def test_its_process_holds_no_hidden_card_and_no_seed():
         """,
     )
     match_file(["spy.py", "greedy"], seed="top-secret", games=2)
-    assert "it played `nothing found`" in cardcli("match", "match.yaml").stderr
+    assert "it played `nothing found`" in cardcli("match", "match.yaml", fresh=True).stderr
     assert "AssertionError" in cardcli("match", "match.yaml", "--in-process").stderr

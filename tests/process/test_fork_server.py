@@ -5,12 +5,12 @@ from textwrap import indent
 
 import pytest
 
-from tests.support import alive, match_file, on_linux, program, started, until, write
+from tests.support import alive, match_file, on_linux, program, slow, started, until, write
 from tests.support.faults import pids
 
 SPAWN = """
 os.makedirs('pids', exist_ok=True)
-for pid in os.getpid(), os.getppid(), subprocess.Popen(['sleep', '99'], start_new_session={}).pid:
+for pid in os.getpid(), os.getppid(), subprocess.Popen(['sleep', '999'], start_new_session={}).pid:
     open(f'pids/{{pid}}', 'w').close()
 open('ready', 'w').close()
 """
@@ -26,9 +26,9 @@ def test_a_program_ends_though_all_of_cardcli_is_killed_together():
     bot = program(
         "stuck",
         """
-        open("new", "w").write(f"{os.getpid()} {subprocess.Popen(['sleep', '99']).pid}")
+        open("new", "w").write(f"{os.getpid()} {subprocess.Popen(['sleep', '999']).pid}")
         os.rename("new", "pids")
-        time.sleep(99)
+        time.sleep(999)
         """,
     )
     with started("match", match_file([bot, "greedy"], move_time="off", games=1)) as run:
@@ -39,11 +39,11 @@ def test_a_program_ends_though_all_of_cardcli_is_killed_together():
             for pid in ours:
                 os.kill(pid, number)
     assert len(ours) == 4
-    until(lambda: not any(map(alive, theirs)), seconds=5)
+    until(lambda: not any(map(alive, theirs)))
 
 
 @pytest.mark.parametrize(
-    "ending", [None, signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGKILL]
+    "ending", [None, signal.SIGINT, slow(signal.SIGTERM), slow(signal.SIGHUP), signal.SIGKILL]
 )
 def test_no_process_outlives_the_run(ending):
     escapes = os.path.exists("/proc/self/environ")
@@ -57,11 +57,11 @@ def test_no_process_outlives_the_run(ending):
             run.send_signal(ending)
         run.communicate()
     assert len(pids()) == 3
-    until(lambda: not any(map(alive, pids())), seconds=5)
+    until(lambda: not any(map(alive, pids())))
 
 
 def test_sigterm_while_bots_load_leaves_nothing():
-    write("slow.py", f"import os, subprocess, time\n{SPAWN.format(True)}\ntime.sleep(99)")
+    write("slow.py", f"import os, subprocess, time\n{SPAWN.format(True)}\ntime.sleep(999)")
     with started("match", match_file(["slow.py"])) as run:
         until(Path("ready").exists)
         run.terminate()

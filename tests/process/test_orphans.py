@@ -1,7 +1,7 @@
 from pathlib import Path
 
 from cardcli.api import run_match
-from tests.support import alive, cardcli, match_file, on_linux, write
+from tests.support import PATIENCE, alive, cardcli, match_file, on_linux, write
 
 
 @on_linux
@@ -18,12 +18,12 @@ def test_a_bots_orphans_are_collected_while_it_plays():
             return view.moves[0]
         """,
     )
-    cardcli("match", match_file(["ada.py", "greedy"], games=2, move_time=10), "--strict")
+    cardcli("match", match_file(["ada.py", "greedy"], games=2, move_time=PATIENCE), "--strict")
 
 
 @on_linux
 def test_a_bots_daemon_lives_as_long_as_that_bot():
-    daemon = 'subprocess.check_output("setsid sleep 99 >&- 2>&- & echo $!", shell=True)'
+    daemon = 'subprocess.check_output("setsid sleep 999 >&- 2>&- & echo $!", shell=True)'
     write(
         "keeper.py",
         f"""

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support import needs, rows, write
+from tests.support import needs, rows, slow, write
 from tests.support.bots import compiled_c
 
 
@@ -8,11 +8,11 @@ from tests.support.bots import compiled_c
 @pytest.mark.parametrize(
     ("command", "option", "cause"),
     [
-        ("./bot memory", "--sandbox", "memory limit of 64 MB"),
-        ("./bot memory", "--seed=1", "may have reached the memory limit of 64 MB"),
+        slow("./bot memory", "--sandbox", "memory limit of 64 MB"),
+        slow("./bot memory", "--seed=1", "may have reached the memory limit of 64 MB"),
         ("./bot fork", "--sandbox", "no new processes"),
-        ("./bot quiet", "--sandbox", "what the sandbox bars: the network"),
-        ("sh -c './bot; true'", "--sandbox", "in a shell script use `exec`"),
+        slow("./bot quiet", "--sandbox", "what the sandbox bars: the network"),
+        slow("sh -c './bot; true'", "--sandbox", "in a shell script use `exec`"),
     ],
 )
 def test_check_tells_a_programs_author_what_it_met(command, option, cause):

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import select
 import shutil
 import socket
@@ -15,8 +16,9 @@ from textwrap import indent
 
 import pytest
 
-from tests.support import ENV, ROOT, record_lines, write
+from tests.support import ENV, PATIENCE, ROOT, cardcli, match_file, record_lines, slow, write
 from tests.support.attempts import ATTEMPTS, PRELUDE
+from tests.support.bots import FIRST
 
 NOBODY = 65534
 SYSTEM_PYTHON = "/usr/bin/python3"
@@ -70,8 +72,10 @@ def state_of_files(folder):
     return {file: (file.read_text(), file.stat().st_mode, file.stat().st_mtime) for file in files}
 
 
-@pytest.mark.parametrize("user", ["this user", "an ordinary user"])
-@pytest.mark.parametrize("way", ["outside", "in the sandbox", "with Landlock's first ABI"])
+@pytest.mark.parametrize("user", ["this user", slow("an ordinary user")])
+@pytest.mark.parametrize(
+    "way", [slow("outside"), "in the sandbox", slow("with Landlock's first ABI")]
+)
 def test_each_attempt_succeeds_outside_and_fails_in_the_sandbox(way, user):
     with ExitStack() as stack:
         # pytest's own folders are closed to other users.
@@ -85,7 +89,7 @@ def test_each_attempt_succeeds_outside_and_fails_in_the_sandbox(way, user):
             shutil.rmtree(folder / "cardcli", ignore_errors=True)
             with_first_abi(folder)
         ignoring = (
-            ["sh", "-c", "trap '' USR1; exec sleep 99"] if way == "outside" else ["sleep", "99"]
+            ["sh", "-c", "trap '' USR1; exec sleep 999"] if way == "outside" else ["sleep", "999"]
         )
         sleeper = stack.enter_context(subprocess.Popen(ignoring, cwd=folder, **who))
         stack.callback(sleeper.kill)
@@ -101,7 +105,7 @@ def test_each_attempt_succeeds_outside_and_fails_in_the_sandbox(way, user):
             "games": 1,
             "players": [{"strategy": "class/*/", "params": params}],
             "against": ["greedy"],
-            "move_time": "30s",
+            "move_time": PATIENCE,
         }
         limits = {"sandbox": False} if way == "outside" else {"sandbox": True, "memory": "256MB"}
         write(folder / "m.yaml", json.dumps(match | limits))
@@ -129,3 +133,20 @@ def test_each_attempt_succeeds_outside_and_fails_in_the_sandbox(way, user):
         assert {name: why for name, why in causes.items() if ATTEMPTS[name][1] not in why} == {}
         assert (reached, sleeper.poll(), state_of_files(folder)) == ([], None, before)
         assert os.listdir(folder / "tmp") == []
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root has capabilities to drop")
+def test_of_roots_capabilities_a_bot_keeps_only_those_to_read_its_files():
+    def capabilities(*options):
+        """Return the permitted set and the effective one."""
+        said = cardcli("match", "match.yaml", "--jobs", 1, *options).stderr
+        found = re.search(r"CapPrm:\s+(\w+).*?CapEff:\s+(\w+)", said, re.DOTALL)
+        return [int(bits, 16) for bits in found.groups()]
+
+    write("bot.py", f"print(open('/proc/self/status').read())\n{FIRST}")
+    match_file(["bot.py", "greedy"], games=1)
+    to_read = 0b110  # CAP_DAC_OVERRIDE and CAP_DAC_READ_SEARCH
+    _, outside = capabilities()
+    if not outside & ~to_read:
+        pytest.skip("root has no other capabilities here")
+    assert capabilities("--sandbox") == [outside & to_read] * 2

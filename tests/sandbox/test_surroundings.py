@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy
 import pytest
 
-from tests.support import ROOT, cardcli, match_file, needs, program, rows, write
+from tests.support import ROOT, cardcli, match_file, needs, program, rows, slow, write
 from tests.support.bots import compiled_c
 
 JAVA_BOT = r"""
@@ -32,7 +32,7 @@ def plays_alike(*players, **keys):
     assert played == rows("match", file)
 
 
-@pytest.mark.parametrize("keys", [{}, {"seats": 4, "rules": {"teams": True}}])
+@pytest.mark.parametrize("keys", [{}, slow({"seats": 4, "rules": {"teams": True}})])
 def test_the_example_strategies(keys):
     plays_alike(ROOT / "strategies/counter.py", ROOT / "strategies/spades.py", games=2, **keys)
 
@@ -43,6 +43,7 @@ def test_a_punter_and_a_croupier():
     assert rows("match", file, "--sandbox", "--strict") == rows("match", file)
 
 
+@pytest.mark.slow
 def test_numpy_with_a_data_file():
     write(
         "ada/bot.py",
@@ -64,6 +65,7 @@ def test_numpy_draws_other_numbers_in_each_game():
     assert len({line for line in said.splitlines() if line.startswith("[bot] 0.")}) == 5
 
 
+@pytest.mark.slow
 def test_threads_asyncio_sqlite_and_temporary_files():
     write(
         "bot.py",
@@ -96,6 +98,7 @@ def test_a_loose_strategy_imports_its_neighbours_and_packages():
     plays_alike("bots/bot.py")
 
 
+@pytest.mark.slow
 @needs("cc")
 def test_a_loose_strategy_loads_its_compiled_library():
     source = write("half.c", "int half(int n) { return n / 2; }")
@@ -111,6 +114,7 @@ def test_a_loose_strategy_loads_its_compiled_library():
     plays_alike("bot.py")
 
 
+@pytest.mark.slow
 @needs("cc")
 def test_c_also_behind_a_script_that_uses_exec():
     compiled_c()
@@ -120,11 +124,13 @@ def test_c_also_behind_a_script_that_uses_exec():
     plays_alike("c/", "sh/")
 
 
+@pytest.mark.slow
 @needs("node")
 def test_javascript():
     plays_alike({"command": ["node", ROOT / "strategies/longest.js"]}, games=2)
 
 
+@pytest.mark.slow
 @needs("javac")
 def test_java():
     subprocess.run(["javac", write("j/Bot.java", JAVA_BOT)], check=True)
@@ -132,6 +138,7 @@ def test_java():
     plays_alike("j/", games=1)
 
 
+@pytest.mark.slow
 def test_an_interpreter_on_the_users_path_brings_its_libraries():
     write("tools/lib/start.sh", 'exec "$@"\n')
     write("tools/bin/run", f"#!/bin/sh\n. {Path.cwd()}/tools/lib/start.sh\n").chmod(0o755)
@@ -142,6 +149,7 @@ def test_an_interpreter_on_the_users_path_brings_its_libraries():
     cardcli("match", file, "--sandbox", "--strict", env={"PATH": f"{Path.cwd()}/tools/bin"})
 
 
+@pytest.mark.slow
 def test_pythons_shim_is_passed_over_and_another_is_explained():
     for name in "python3", "ruby":
         write(f"shims/{name}", "#!/bin/sh\nexit 1\n").chmod(0o755)

@@ -11,7 +11,7 @@ def test_a_switch_means_what_it_says(given, meant):
 
 
 def test_every_count_takes_a_thousands_separator():
-    words = "compare", "koltsina", "expert:effort=1", "random", "--seed", 1, "--max-games"
+    words = "compare", "koltsina", "greedy", "random", "--seed", 1, "--max-games"
     assert cardcli(*words, "1,000").stdout == cardcli(*words, 1000).stdout
 
 

@@ -15,6 +15,7 @@ def test_sitting_deals_out_does_not_widen_a_rating():
     assert high - low < 400
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seats", [2, 4])
 def test_ratings_agree_with_choix_in_any_order(seats):
     choix = pytest.importorskip("choix")

@@ -32,6 +32,7 @@ def test_standings_from_rows_are_those_of_the_command(keys):
         cardcli.standings(saved[1:])
 
 
+@pytest.mark.slow
 def test_standings_tells_a_third_game_from_the_others():
     shutil.copytree(ROOT / "cardcli", "cardcli", ignore=shutil.ignore_patterns("__pycache__"))
     shutil.copytree(ROOT / "tests/samples/highcard", "cardcli/games/highcard")

@@ -36,6 +36,7 @@ def test_gaps_are_paired_by_deal():
     assert rows("match", file, "--games", 18, "--show", "gaps")[1]["gap_low"] is None
 
 
+@pytest.mark.slow
 def test_among_equals_the_best_is_seldom_ruled_out():
     deals, rng = pool({"spade": [0, 1, 2], "good": [0, 4]}, 60), Random(1)
     best = deals[0][0][0]

@@ -4,51 +4,59 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import SAMPLES, cardcli, rows, write
+from tests.support import SAMPLES, cardcli, made_once, record_lines, rows, write
 from tests.support.course import KEEN, SLIPS, course, hand_in
+from tests.support.records import save
 
 
-def test_grades_follow_from_the_margins_and_the_record_holds_all_that_they_need():
-    hand_in(
-        ada_1=KEEN,
-        twin=KEEN + "# mine",
-        ben_2=SLIPS,
-        cy_3="(",
-        di_4="choose = lambda view, rng: 1 / 0",
-    )
-    shutil.copytree("class/di_4", "class/ed_5")
+@made_once
+def graded():
+    """Grade a class, remove its hand-ins, and return each one's row by its name."""
+    crashes = "choose = lambda view, rng: 1 / 0"
+    hand_in(ada_1=KEEN, twin=KEEN + "# mine", ben_2=SLIPS, cy_3="(", di_4=crashes, ed_5=crashes)
     write("class/fay_6/bot.yaml", "strategy: expert")
     write("class/gus_7/bot.yaml", "strategy: ../ada_1/bot.py")
-    grades = rows(
-        "match",
-        course(max_faults="50%"),
-        "--skip-broken",
-        "--show",
-        "grades",
-        "--record",
-        "r.jsonl",
-    )
+    file = course(max_faults="50%")
+    grades = rows("match", file, "--skip-broken", "--show", "grades", "--record", "r.jsonl")
     shutil.rmtree("class")
-    assert rows("report", "r.jsonl", "--show", "grades") == grades
+    return {row["player"]: row for row in grades}
+
+
+def test_the_record_holds_all_that_the_grades_need(graded):
+    assert list(graded) == ["ada_1", "ben_2", "cy_3", "di_4", "ed_5", "fay_6", "gus_7", "twin"]
+    assert rows("report", "r.jsonl", "--show", "grades") == list(graded.values())
     cardcli("replay", "r.jsonl", "--verify")
-    ada, ben, cy, di, _, fay, gus, twin = grades
-    to_random, to_greedy = (
-        r for r in rows("report", "r.jsonl", "--show", "head-to-head") if r["player"] == "ada_1"
+
+
+@pytest.mark.parametrize("end", ["", "_low", "_high"])
+def test_a_grade_and_its_interval_follow_from_the_margins(graded, end):
+    margins = rows("report", "r.jsonl", "--show", "head-to-head")
+    to_random, to_greedy = (row[f"margin{end}"] for row in margins if row["player"] == "ada_1")
+    by_hand = 12 * to_random + 10 * min(max(to_greedy + 3, 0), 4)
+    assert graded["ada_1"][f"grade{end}"] == pytest.approx(by_hand, abs=0.01)
+
+
+def test_bots_that_play_alike_are_named_unless_they_only_crash(graded):
+    assert graded["twin"] == graded["ada_1"] | {"player": "twin", "id": None, "plays_like": "ada_1"}
+    assert [graded[name]["plays_like"] for name in ("ada_1", "ben_2", "di_4")] == [
+        "twin",
+        None,
+        None,
+    ]
+
+
+def test_faults_are_counted_and_a_retired_bot_gets_nothing(graded):
+    assert 0 < graded["ben_2"]["faults"] < 24
+    assert list(graded["di_4"].values())[2:] == [0, 0, 0, 48, None, "retired after 11 faults"]
+
+
+def test_a_hand_in_that_was_left_out_has_the_reason_in_its_note(graded):
+    assert (graded["cy_3"]["grade"], graded["cy_3"]["note"][:22]) == (
+        None,
+        "bot.py:1: syntax error",
     )
-    for grade, margin in (
-        ("grade", "margin"),
-        ("grade_low", "margin_low"),
-        ("grade_high", "margin_high"),
-    ):
-        by_hand = 12 * to_random[margin] + 10 * min(max(to_greedy[margin] + 3, 0), 4)
-        assert ada[grade] == pytest.approx(by_hand, abs=0.01)
-    assert twin == ada | {"player": "twin", "id": None, "plays_like": "ada_1"}
-    assert (ada["plays_like"], ben["plays_like"], di["plays_like"]) == ("twin", None, None)
-    assert 0 < ben["faults"] < 24
-    assert list(di.values())[2:] == [0, 0, 0, 48, None, "retired after 11 faults"]
-    assert (cy["grade"], cy["note"][:22]) == (None, "bot.py:1: syntax error")
-    assert "the built-in `expert`" in fay["note"]
-    assert "a file from elsewhere" in gus["note"]
+    assert "the built-in `expert`" in graded["fay_6"]["note"]
+    assert "a file from elsewhere" in graded["gus_7"]["note"]
 
 
 def test_classmates_change_nothing_and_reuse_gives_a_fresh_runs_output():
@@ -88,3 +96,15 @@ def test_a_stored_record_of_version_3():
     grades = rows("report", SAMPLES / "marks-v3.jsonl", "--show", "grades")
     assert grades == json.loads((SAMPLES / "marks-v3.json").read_text())
     cardcli("replay", SAMPLES / "marks-v3.jsonl", "--verify")
+
+
+def test_a_run_is_not_finished_until_every_hand_in_is():
+    hand_in(ada=KEEN, ben=KEEN)
+    cardcli("match", course(games=2), "--record", "r.jsonl")
+    *lines, last = record_lines("r.jsonl")
+    assert "ada" not in last["players"]  # so she has played all her games
+    save("r.jsonl", lines)
+    book = "--gradebook", write("book.csv", "login,Grade\nada,\nben,\n"), "--column", "Grade"
+    done = cardcli("report", "r.jsonl", *book, code=2)
+    assert "only 3 of its 4 games" in done.stderr
+    assert done.stdout == ""

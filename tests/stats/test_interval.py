@@ -31,6 +31,7 @@ def test_the_deal_is_the_sample():
     )
 
 
+@pytest.mark.slow
 def test_intervals_cover_the_truth(league):
     found = simulation.coverage(league, deals=20, matches=500)
     assert 0.93 <= found["mean"] <= 0.97
@@ -38,9 +39,11 @@ def test_intervals_cover_the_truth(league):
     assert simulation.coverage(league, deals=200, matches=100)["elo"] >= 0.91
 
 
+@pytest.mark.slow
 def test_a_martingale_is_seldom_called_a_winner():
     assert simulation.martingale_called_winner(200) <= 0.025
 
 
+@pytest.mark.slow
 def test_duplicate_deals_save_games():
     assert simulation.share_of_games_with_duplicates(500) < 0.8

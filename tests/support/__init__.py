@@ -27,13 +27,16 @@ ENV |= {"TERM": "xterm", "LC_ALL": "C.UTF-8"}
 
 
 # How many seconds any wait may take. Only a test that is failing waits so long, however busy the
-# machine is.
+# machine is. A process that must not end by itself sleeps for longer: 999 seconds.
 PATIENCE = 180
+# This is the limit on a move, in seconds, where a test means one player to run out of time. The
+# others need a thousandth of it, so they are in time on a busy machine too.
+SHORT_LIMIT = 2
 
 
 @cache
 def _warm_python():
-    python = WarmPython(ENV)
+    python = WarmPython("commands", ENV)
     atexit.register(python.close)
     return python
 
@@ -85,16 +88,31 @@ def started(*words, command=CARDCLI, **more):
     return _Process([*command, *map(str, words)], text=True, **pipes | {"env": ENV} | more)
 
 
+class Terminal(pexpect.spawn):
+    """A Terminal runs a command as a person would. Closing it is like closing its window."""
+
+    def __init__(self, command, env=(), columns=80):
+        first, *rest = map(str, command)
+        size = 40, columns
+        env = ENV | dict(env)
+        super().__init__(first, rest, env=env, encoding="utf-8", timeout=PATIENCE, dimensions=size)
+        self.ptyproc.delayafterclose = 0
+
+    def close(self, force=True):
+        # pexpect would give the command a tenth of a second to end, and then send other signals.
+        self.ptyproc.fileobj.close()
+        try:
+            until(lambda: not self.isalive())
+        finally:
+            super().close(force)
+
+    def wait_for_a_key(self):
+        """Python's line editor misses a signal in the instant between its prompt and its wait."""
+        until(lambda: state_of(os.tcgetpgrp(self.child_fd)) == "S")
+
+
 def in_terminal(*words, env=(), columns=80):
-    arguments = [*CARDCLI[1:], *map(str, words)]
-    return pexpect.spawn(
-        CARDCLI[0],
-        arguments,
-        env=ENV | dict(env),
-        encoding="utf-8",
-        timeout=PATIENCE,
-        dimensions=(40, columns),
-    )
+    return Terminal([*CARDCLI, *words], env, columns)
 
 
 def rows(*words, **more):
@@ -123,8 +141,9 @@ def pack_starting(text, pack=PACK):
     return (*top, *(card for card in pack if card not in top))
 
 
-def until(condition, seconds=PATIENCE):
-    deadline = time.monotonic() + seconds
+def until(condition):
+    """Wait until `condition()` is true, and return it."""
+    deadline = time.monotonic() + PATIENCE
     while not (result := condition()):
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.02)
@@ -172,3 +191,32 @@ def link(path, target):
 
 def needs(tool):
     return pytest.mark.skipif(not shutil.which(tool), reason=f"needs {tool}")
+
+
+def slow(*values):
+    """Return one case of a parametrized test, which only `make test-slow` runs."""
+    return pytest.param(*values, marks=pytest.mark.slow)
+
+
+def made_once(set_up):
+    """Make a fixture of a costly set-up, which runs for the first test that asks for it.
+
+    Those tests all work in its folder, so they must not change the files that it made.
+    """
+    result = cache(set_up)
+
+    @pytest.fixture(name=set_up.__name__)
+    def fixture(in_a_scratch_folder, tmp_path_factory, monkeypatch):
+        folder = tmp_path_factory.getbasetemp() / f"{set_up.__module__}.{set_up.__name__}"
+        folder.mkdir(exist_ok=True)
+        work_in(folder, monkeypatch)
+        return result()
+
+    return fixture
+
+
+def work_in(folder, monkeypatch):
+    """Make it the working folder, and keep a person's own games in its `home`."""
+    monkeypatch.chdir(folder)
+    monkeypatch.setitem(ENV, "CARDCLI_HOME", str(folder / "home"))
+    monkeypatch.setenv("CARDCLI_HOME", str(folder / "home"))

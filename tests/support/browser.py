@@ -5,6 +5,8 @@ import shutil
 
 import pytest
 
+from tests.support import PATIENCE
+
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 SIGNS = str.maketrans("♠♥♦♣", "SHDC", "\n")
 
@@ -16,8 +18,9 @@ def page():
     if not CHROMIUM:
         pytest.skip("needs Chromium")
     with playwright.sync_playwright() as driver:
-        browser = driver.chromium.launch(executable_path=CHROMIUM)
+        browser = driver.chromium.launch(executable_path=CHROMIUM, timeout=1000 * PATIENCE)
         page = browser.new_page(viewport={"width": 360, "height": 700})
+        page.set_default_timeout(1000 * PATIENCE)
         seen = []
         page.on("pageerror", lambda error: seen.append(error))
         page.on("request", lambda request: seen.append(request))

@@ -7,7 +7,7 @@ remembers the game in globals, and fails if they were disturbed.
 from pathlib import Path
 from textwrap import indent
 
-from tests.support import cardcli, match_file, record_lines, write
+from tests.support import PATIENCE, cardcli, match_file, record_lines, write
 
 INNOCENT = """
 made = 0
@@ -28,7 +28,7 @@ def bad_strategy(sin):
 
 def against_innocent(bad, *words, **keys):
     write("innocent.py", INNOCENT)
-    match_file([bad, "innocent.py"], **{"move_time": "1s", "games": 2} | keys)
+    match_file([bad, "innocent.py"], **{"move_time": PATIENCE, "games": 2} | keys)
     done = cardcli("match", "match.yaml", "--record", "r.jsonl", "--jobs", 1, *words)
     done.games = record_lines("r.jsonl")[1:]
     return done

@@ -5,11 +5,13 @@ import signal
 import socket
 import sys
 import threading
-from contextlib import suppress
+from contextlib import closing, suppress
+from pathlib import Path
 
 import pytest
 
-from tests.support import started
+from cardcli.cards import PACK
+from tests.support import PATIENCE, SHORT_LIMIT, Terminal, record_lines, started, until, write
 
 
 def with_constants(constants):
@@ -24,7 +26,7 @@ def with_constants(constants):
 
 class Visitor:
     def __init__(self, port, *lines):
-        self.socket = socket.create_connection(("127.0.0.1", port), timeout=10)
+        self.socket = socket.create_connection(("127.0.0.1", port), timeout=PATIENCE)
         self.file, self.heard = self.socket.makefile("rb"), []
         self.send(*lines)
 
@@ -83,7 +85,7 @@ class Lobby:
         for visitor in self.visitors:
             visitor.close()
         try:
-            said = self.process.communicate(timeout=15)[1]
+            said = self.process.communicate(timeout=PATIENCE)[1]
         finally:
             self.process.kill()
         assert self.process.returncode == 130
@@ -160,3 +162,38 @@ def serve():
 @pytest.fixture
 def lobby(serve):
     return serve("--robot", "greedy", "--record", "games")
+
+
+TOKEN = ["token"]
+
+
+def play_a_game(lobby, *names, first=TOKEN):
+    guests = [lobby.seat(name, 2, first=first) for name in names]
+    if len(names) > 1:
+        guests[0].expect(f"Game 1: {', '.join(names)}.")
+    for _ in range(24):
+        for guest in guests:
+            guest.move()
+    for guest in guests:
+        guest.expect("^Totals")
+    return guests
+
+
+def recorded_games(path, count):
+    until(lambda: path.exists() and path.read_bytes().count(b"\n") > count)
+    return record_lines(path)[1:]
+
+
+def schtoss_table(**rules):
+    write("one.deck", " ".join(map(str, PACK)))  # cut at 3, an ace is beaten and a two wins
+    tables = write("t.yaml", f"- {{game: schtoss, deck: one.deck, rules: {rules}}}")
+    return closing(Lobby("--tables", tables, "--record", "games"))
+
+
+def joining(port, *words):
+    command = with_constants({"client._PING_SECONDS": 0.2, "client._MOST_SILENCE": 2 * SHORT_LIMIT})
+    return Terminal([*command, "join", port, *words], {"NO_COLOR": "1"})
+
+
+def saved_tokens():
+    return list(Path("home/tokens").glob("*"))

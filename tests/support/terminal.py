@@ -6,7 +6,7 @@ import pexpect
 import pytest
 
 from cardcli.cards import PACK, spell
-from tests.support import ROOT, in_terminal, record_lines, state_of, until, write
+from tests.support import ROOT, in_terminal, pack_starting, record_lines, write
 
 HAND = r"Your move \[(\w+)[^\]]*\](?:, \w+)?: "
 EASY = "koltsina", "--level", "easy", "--seed", 1  # `finish` wins this game
@@ -21,8 +21,7 @@ PLAIN = {"NO_COLOR": "1"}
 def ends_with(screen, prompt, key):
     with screen:
         screen.expect(prompt)
-        # Python's line editor misses a Ctrl-C in the instant between its prompt and its wait.
-        until(lambda: state_of(screen.pid) == "S")
+        screen.wait_for_a_key()
         screen.sendcontrol(key)
         screen.expect(pexpect.EOF)
     assert "Traceback" not in screen.before
@@ -35,14 +34,14 @@ def play():
     screens = []
 
     def start(*words, env=()):
-        screens.append(screen := in_terminal("play", *words, env={"NO_COLOR": "1"} | dict(env)))
-        screen.delaybeforesend = None
+        screen = sitting("play", *words, env=PLAIN | dict(env))
+        screens.append(screen)
         screen.expect(HAND)
         return screen
 
     yield start
     for screen in screens:
-        screen.close(force=True)
+        screen.close()
 
 
 def say(screen, line, until=HAND):
@@ -65,8 +64,7 @@ def finish(screen):
 
 def helped():
     """Of each finished game, whether its record says that it had help."""
-    paths = sorted(Path("home/games").glob("*.jsonl"))
-    return [record_lines(path)[0].get("helped", False) for path in paths]
+    return [record_lines(path)[0].get("helped", False) for path in kept()]
 
 
 def drops(seats, seat):
@@ -85,7 +83,7 @@ def sitting(*words, **more):
 def play_on(screen, moves=99):
     """Returns what came after the last move."""
     while screen.expect([HAND, r"Another game\? \[y/N\] "]) == 0 and moves:
-        screen.sendline("#1" if "  #1 " in screen.before else screen.match[1])
+        screen.sendline(plain_move(screen))
         moves -= 1
     return screen.before
 
@@ -109,3 +107,7 @@ def worst_first(moves):
     """Return the mistakes among a review's rows, in the order in which `practice` sets them."""
     mistakes = [row for row in moves if row["kind"]]
     return sorted(mistakes, key=lambda row: -row["chance_lost"])
+
+
+def queen_deck():
+    return write("q.deck", spell(pack_starting("QH 2C 3C 4C 5C 6C 7C 8C 9C 9D 9H 10C")))

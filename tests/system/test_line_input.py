@@ -1,10 +1,9 @@
 import shlex
-import time
 
 import pexpect
 import pytest
 
-from tests.support import CARDCLI, ENV, in_terminal
+from tests.support import CARDCLI, Terminal, in_terminal
 from tests.support.terminal import DECK, GREEDY, HAND, ends_with
 
 
@@ -28,22 +27,23 @@ def test_line_editing_without_colour():
     screen.sendline(" 3 4\x017")  # Ctrl-A goes to the start of the line
     screen.expect("You took 3♣ 4♦ with 7♥")
     screen.expect(HAND)
+    screen.wait_for_a_key()
     screen.sendintr()
     screen.expect(pexpect.EOF)
     assert screen.wait() == 130
 
 
 def test_ctrl_z_and_fg_bring_the_prompt_back():
-    shell = pexpect.spawn("bash", ["--norc"], env=ENV | {"PS1": "shell> "}, encoding="utf-8")
+    shell = Terminal(["bash", "--norc"], {"PS1": "shell> "})
     shell.sendline(shlex.join(map(str, [*CARDCLI, "play", "koltsina", *DECK, *GREEDY])))
     shell.expect(HAND)
     shell.send(" 3 4")
     shell.expect("3 4")
-    time.sleep(0.3)  # Python heeds a signal only once readline waits for the next key
+    shell.wait_for_a_key()
     shell.sendcontrol("z")
     shell.expect("Stopped.*shell> ")
     shell.sendline("fg")
     shell.expect(HAND + " 3 4")
     shell.sendline("\x017")
     shell.expect("You took")
-    shell.close(force=True)
+    shell.close()

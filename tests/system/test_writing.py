@@ -4,11 +4,11 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import cardcli, with_room_for, write
+from tests.support import cardcli, slow, with_room_for, write
 from tests.support.records import recorded_text
 
 
-@pytest.mark.parametrize(("option", "name"), [("--html", "out.html"), ("--plot", "out.svg")])
+@pytest.mark.parametrize(("option", "name"), [slow("--html", "out.html"), ("--plot", "out.svg")])
 def test_a_full_disk_leaves_the_old_page_or_plot(option, name):
     recorded_text()
     Path("site").mkdir()

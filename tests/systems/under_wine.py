@@ -13,6 +13,7 @@ from subprocess import PIPE
 from cardcli.system.terminal import quoted_for_cmd
 from tests.support import (
     ENV,
+    PATIENCE,
     ROOT,
     cardcli,
     match_file,
@@ -24,12 +25,14 @@ from tests.support import (
 )
 
 WINDOWS = ["wine", os.environ["WINDOWS_PYTHON"], "-Pm", "cardcli"]
-HANGS = "import time\ndef choose(view, rng):\n    open('stuck', 'w').close(); time.sleep(99)\n"
+HANGS = "import time\ndef choose(view, rng):\n    open('stuck', 'w').close(); time.sleep(999)\n"
 
 
 def windows(*words, stdin="", code=0):
     command = [*WINDOWS, *map(str, words)]
-    done = subprocess.run(command, input=stdin.encode(), capture_output=True, env=ENV, timeout=100)
+    done = subprocess.run(
+        command, input=stdin.encode(), capture_output=True, env=ENV, timeout=PATIENCE
+    )
     done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode(errors="replace")
     assert (done.returncode, "\nTraceback" in "\n" + done.stderr) == (code, False), done.stderr
     return done
@@ -103,20 +106,20 @@ def test_a_closed_stdout_gives_141():
     with running("match", match_file(["greedy", "random"], games=10**8), "--quiet") as run:
         run.stdout.readline()
         run.stdout.close()
-        assert (run.wait(60), run.stderr.read()) == (141, "")
+        assert (run.wait(PATIENCE), run.stderr.read()) == (141, "")
 
 
 def test_ctrl_c_while_a_bot_hangs():
     write("hangs.py", HANGS)
     with running("match", match_file(["hangs.py", "greedy"], move_time="off")) as run:
-        until(Path("stuck").exists, 60)
+        until(Path("stuck").exists)
         run.send_signal(signal.SIGINT)
-        assert run.wait(30) == 130
+        assert run.wait(PATIENCE) == 130
 
 
 def test_a_silent_person_times_out():
     with running("play", "koltsina", "--robot", "greedy", "--move-time", "500ms") as run:
-        assert run.wait(60) == 0
+        assert run.wait(PATIENCE) == 0
         assert "ran out of time" in run.stderr.read()
 
 

@@ -12,6 +12,7 @@ from cardcli.games.koltsina.rules import Rules
 from cardcli.games.koltsina.state import State
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("level", "low", "high"), [(easy, 65, 75), (medium, 38, 48)])
 def test_a_novice_wins_as_often_as_intended(level, low, high):
     assert low <= win_rate(random_novice, level, 1000, "test")[0] <= high

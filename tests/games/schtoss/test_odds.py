@@ -37,6 +37,7 @@ def test_odds_for_a_pack_partly_dealt_agree_with_counting(left, copies):
     assert list(odds(Rules(plie="opening"), left, copies)[:3]) == counted
 
 
+@pytest.mark.slow
 def test_a_long_match_agrees_with_the_odds():
     rules = {"pack": 32, "plie": "opening", "rounds": 500, "purse": 10**6}
     match = {"game": "schtoss", "players": ["flat"], "games": 60, "seed": 1, "rules": rules}

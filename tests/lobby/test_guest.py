@@ -1,21 +1,14 @@
-"""T11: a seat that outlasts its connection."""
-
 import re
-import shutil
-import signal
 import socket
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from pathlib import Path
 from random import Random
 
-import pexpect
+import pytest
 
-from tests.support import ENV, SAMPLES, cardcli, record_lines, until
-from tests.support.lobby import Proxy, with_constants
-
-TOKEN = ["token"]
-HAND = r"Your move \[(\w+)[^\]]*\]"
+from tests.support import SHORT_LIMIT, record_lines, until
+from tests.support.lobby import TOKEN, Proxy
 
 
 def test_a_guest_comes_back_to_the_game_and_the_moves_that_they_missed(lobby):
@@ -60,20 +53,8 @@ def test_rejoin_takes_the_place_of_a_connection_that_seems_alive(lobby):
     again.expect("^Ada (took|dropped)")
 
 
-def test_a_line_that_was_cut_short_is_not_a_move(lobby):
-    ada, eve = lobby.seat("Ada", 3, first=TOKEN), lobby.seat("Eve", 3, "no")
-    token = ada.token
-    for _ in range(2):
-        ada.expect("^Your move")
-        ada.socket.sendall(b"7 50")  # of `7 500`
-        ada.socket.shutdown(socket.SHUT_WR)
-        eve.expect("Ada lost the connection")
-        ada = lobby.connect(f"rejoin {token}")
-    assert "staked" not in eve.so_far()
-
-
 def test_the_seat_is_held_until_the_clock_runs_out_and_then_the_name_is_free(serve):
-    lobby = serve("--move-time", "2s", constants={"server.HOLD_SECONDS": 0.1})
+    lobby = serve("--move-time", 2 * SHORT_LIMIT, constants={"server.HOLD_SECONDS": 0.1})
     ada, ben = lobby.seat("Ada", 2, first=TOKEN), lobby.seat("Ben", 2)
     ada.close()
     ben.expect("Ada ran out of time, so the game restarts")
@@ -83,7 +64,7 @@ def test_the_seat_is_held_until_the_clock_runs_out_and_then_the_name_is_free(ser
 
 
 def test_without_a_clock_the_hold_ends_by_itself_unless_they_are_back(serve):
-    lobby = serve("--move-time", "off", constants={"server.HOLD_SECONDS": 1.5})
+    lobby = serve("--move-time", "off", constants={"server.HOLD_SECONDS": 2 * SHORT_LIMIT})
     ada, ben, cy = (lobby.seat(name, 2, first=TOKEN) for name in ("Ada", "Ben", "Cy"))
     ada.close()
     cy.expect("Ada lost the connection. The seat is held for a minute")
@@ -103,32 +84,6 @@ def test_quit_and_a_guest_without_a_token_leave_at_once(lobby):
     lobby.connect(f"rejoin {ada.token}").expect("No seat is held")
 
 
-def test_silence_after_a_ping_is_a_lost_connection(serve):
-    lobby = serve(constants={"commands._MOST_SILENCE": 0.5})
-    eve = lobby.seat("Eve", 2, "no", first=["ping"])  # with no token, silence costs nothing
-    lobby.seat("Ada", 2, first=["token", "ping"])
-    eve.expect("Ada lost the connection")
-
-
-def test_held_seats_count_towards_the_limit_and_can_be_taken_again(serve):
-    lobby = serve(
-        constants={"server.MOST_GUESTS": 30, "server.limits.allow_open_files": "lambda n: 5"}
-    )
-    guests = [lobby.seat(name, 1, first=TOKEN) for name in ("Ada", "Ben", "Cy")]
-    guests[0].close()
-    guests[1].expect("Ada lost")
-    lobby.connect("Di").expect("the server is full, at 3")
-    lobby.connect(f"rejoin {guests[0].token}").expect("Welcome back")
-
-
-def test_a_token_does_not_stand_in_for_the_password(serve, monkeypatch):
-    monkeypatch.setitem(ENV, "CARDCLI_PASSWORD", "word")
-    lobby = serve()
-    ada = lobby.seat("Ada", 2, first=["word", "token"])
-    lobby.connect(f"rejoin {ada.token}", "guess").expect("wrong password")
-    lobby.connect(f"rejoin {ada.token}", "word").expect("Welcome back")
-
-
 def play_through(port, token, is_over):
     """Rejoins whenever the line is cut or silent. Returns the full hands that were shown."""
     hands = set()
@@ -146,6 +101,7 @@ def play_through(port, token, is_over):
     return {hand for hand in hands if len(hand) == 4}
 
 
+@pytest.mark.slow
 def test_no_game_is_lost_and_no_hand_goes_astray_on_a_line_that_keeps_failing(lobby):
     games, rng, record = 20, Random(1), Path("games/table-2.jsonl")
     guests = {name: lobby.seat(name, 2, first=TOKEN) for name in ("Ada", "Ben")}
@@ -159,7 +115,7 @@ def test_no_game_is_lost_and_no_hand_goes_astray_on_a_line_that_keeps_failing(lo
             n: pool.submit(play_through, proxy.port, g.token, is_over) for n, g in guests.items()
         }
         try:
-            until(lambda: any(each.done() for each in seen.values()), 90)
+            until(lambda: any(each.done() for each in seen.values()))
         finally:
             games = 0
     assert len(proxy.lines) > 60
@@ -173,76 +129,6 @@ def test_no_game_is_lost_and_no_hand_goes_astray_on_a_line_that_keeps_failing(lo
             first = 4 * game["players"].index(name)
             dealt |= {frozenset(cards[at : at + 4]) for at in range(first, 48, 8)}
         assert hands.result() == dealt
-
-
-def joining(port, *words):
-    python, *code = with_constants({"client._PING_SECONDS": 0.2, "client._MOST_SILENCE": 2})
-    words = [*code, "join", str(port), *words]
-    return pexpect.spawn(python, words, env=ENV | {"NO_COLOR": "1"}, encoding="utf-8", timeout=20)
-
-
-def seated(port):
-    screen = joining(port, "--name", "Ada")
-    screen.expect("Schtoss")
-    screen.send("join 2\nyes\n")
-    screen.expect(HAND)
-    return screen, screen.after
-
-
-def tokens():
-    return list(Path("home/tokens").glob("*"))
-
-
-def test_join_connects_again_after_a_cut_a_freeze_and_a_closed_terminal(lobby):
-    with closing(Proxy(lobby.port)) as proxy:
-        screen, hand = seated(proxy.port)
-        for fail in "cut", "freeze":
-            getattr(proxy.lines[-1], fail)()
-            screen.expect("Welcome back, Ada")
-            screen.expect_exact(hand)
-        assert "@pong" not in screen.before
-        (saved,) = tokens()
-        assert saved.stat().st_mode & 0o077 == 0
-        other = joining(proxy.port)
-        other.expect("What is your name")  # a second terminal leaves the seat alone
-        other.close()
-        screen.close()
-        screen = joining(proxy.port)
-        screen.expect_exact(hand)
-        eve = lobby.seat("Eve", 2, "no")
-        screen.kill(signal.SIGINT)
-        eve.expect("Ada left")
-        assert screen.wait() == 130
-    assert tokens() == []
-
-
-def test_a_saved_token_of_version_1_is_tried_and_a_stale_one_is_dropped(lobby):
-    shutil.copytree(SAMPLES / "home-v1/tokens", "home/tokens")
-    (saved,) = tokens()
-    saved.write_text(saved.read_text().replace("7452", str(lobby.port)))
-    screen = joining(lobby.port, "--name", "Ada")
-    screen.expect("no longer held")
-    screen.expect("Welcome, Ada")
-    assert not saved.exists()
-    screen.close()
-
-
-def test_join_in_a_pipe_asks_for_no_token(lobby):
-    said = cardcli("join", lobby.port, "--name", "Ada", stdin="help\n").stderr
-    assert "keep your seat if the connection is lost" in said
-    assert "Your token" not in said
-
-
-def test_a_quit_that_is_lost_with_the_line_keeps_the_token(lobby):
-    with closing(Proxy(lobby.port)) as proxy:
-        screen, hand = seated(proxy.port)
-        proxy.lines[-1].freeze()
-        screen.kill(signal.SIGINT)
-        screen.expect("run the same command")
-        assert screen.wait() == 130
-        screen = joining(f"localhost:{proxy.port}", "--name", "Ada")
-        screen.expect_exact(hand)
-        screen.close()
 
 
 def test_the_news_after_a_restart_says_why_and_has_no_abandoned_game(lobby):

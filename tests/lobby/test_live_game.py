@@ -1,0 +1,88 @@
+import re
+
+from tests.support import SHORT_LIMIT, record_lines
+from tests.support.terminal import queen_deck
+
+CARD = r"\b(?:10|[2-9AJQK])[SHDC]\b"
+
+
+def test_t4_t9_the_queue_and_the_clock(serve):
+    lobby = serve("--move-time", 2 * SHORT_LIMIT)
+    ada, _, cy, di = (lobby.seat(name, 2) for name in ("Ada", "Ben", "Cy", "Di"))
+    assert "number 1" in cy.heard[-1]
+    assert "number 2" in di.heard[-1]
+    ada.expect("^Hurry")
+    ada.expect("Your time ran out")
+    di.expect("Ada ran out of time, so the game restarts")
+    di.expect("number 1")
+    cy.expect("Game 1: Ben, Cy.")
+    ada.ask("7H", "at no table")
+
+
+def test_t8_and_every_line_is_one_that_the_seat_may_know(lobby):
+    names = ["Ada", "Ben", "Cy", "Di"]
+    first = [lobby.seat(name, 1) for name in names[:2]]
+    first += [lobby.seat(name, 1) for name in names[2:]]
+    first[0].send("leave", "join 1", "yes")  # which restarts the game twice
+    players = [*first[1:], first[0]]
+    eve = lobby.seat("Eve", 1, "no")
+    for player in players:
+        player.expect("Game 1: Ben, Cy, Di, Ada.")
+        player.heard.clear()
+    eve.heard.clear()
+    for turn in range(48):
+        player = players[turn % 4]
+        if turn % 7 == 0:
+            for visitor in eve, players[turn % 4 - 1]:
+                visitor.send("hint", "history", "moves", "look")
+            player.expect("^Your move")
+            player.send("hint")
+        player.move()
+    for visitor in [*players, eve]:
+        visitor.expect("^Totals")
+    pack = record_lines("games/table-1.jsonl")[1]["packs"][0]
+    hands = pack[:16] + pack[20:]
+    for seat, visitor in enumerate([*players, eve]):
+        known, moves = {*pack[16:20], "2S", "10D"}, 0  # those two are named by the score
+        played = set()
+        for line in visitor.heard:
+            if move := re.fullmatch(rf"\w+ (?:dropped|took .* with) ({CARD})\.", line):
+                played.add(move[1])
+                moves = len(played)
+            dealt = hands[: 16 * (moves // 16 + 1)]
+            own = {card for place, card in enumerate(dealt) if place // 4 % 4 == seat}
+            assert set(re.findall(CARD, line)) <= known | played | own, line
+            assert "top-secret" not in line
+        assert moves == 48
+    picture = "\n".join(players[2].heard)
+    assert (
+        picture.index("Ben (")
+        < picture.index("Ada (")
+        < picture.index("Cy (")
+        < picture.index("Di (")
+    )
+
+
+def test_each_guest_gets_a_table_of_their_own_width(lobby):
+    ada = lobby.connect("Ada", "width 50", "join 2", "yes")
+    ada.expect("^Your move")
+    eve = lobby.seat("Eve", 2, "no")
+    assert [len(each.ask("look", "^-+ Round.*")[0]) for each in (ada, eve)] == [48, 78]
+
+
+def test_a_bare_q_is_questioned_only_at_a_terminal(serve):
+    lobby = serve("--deck", queen_deck(), "--robot", "greedy")
+    lobby.seat("Ada", 1).ask("q", "Ada dropped QH")
+    ben = lobby.seat("Ben", 2, first=["terminal"])
+    ben.ask("q", r"Play QH\?")
+    ben.ask("look", "Your hand")
+    ben.ask("yes", "^No: |not a move")  # the question was for one line only
+    ben.ask("q", r"Play QH\?")
+    ben.ask("yes", "Ben dropped QH")
+
+
+def test_a_bare_q_is_questioned_in_schtoss_too(lobby):
+    ada = lobby.seat("Ada", 3, first=["terminal"])
+    ada.ask("bank is too rich tonight", "^No: |not a move")
+    ada.ask("q", "Type `yes` if so")
+    ada.ask("yes", "Ada staked 10")

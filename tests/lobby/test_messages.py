@@ -1,0 +1,46 @@
+import time
+
+
+def test_t5_t6_observers_chat_and_nobody_moves_out_of_turn(lobby):
+    ada, ben, eve = lobby.seat("Ada", 2), lobby.seat("Ben", 2), lobby.seat("Eve", 2, "no")
+    elsewhere = lobby.seat("Zed", 1)
+    eve.ask("#1", "not your move")
+    ben.ask("#1", "not your move")
+    eve.send("say hi\x1b[2J\x07  there\rYour move\u202e")
+    for visitor in ada, ben, eve:
+        assert visitor.expect("^<Eve>.*")[0] == "<Eve> hi?[2J? there Your move?"
+    elsewhere.ask("who", "playing: Zed")
+    assert not any("Eve>" in line for line in elsewhere.heard)
+
+
+def test_reconnecting_brings_no_new_chat_allowance(lobby):
+    ada = lobby.seat("Ada", 2)
+    began = time.monotonic()
+    for number in range(20):
+        lobby.connect(f"Rude{number}", "join 2", "no", *["say spam"] * 15, "quit").expect("Goodbye")
+    ada.ask("say still here", "<Ada> still here")
+    assert sum("spam" in line for line in ada.heard) <= 26 + 2 * (time.monotonic() - began)
+
+
+def test_a_crowd_that_leaves_is_told_in_a_few_lines(lobby):
+    eve = lobby.seat("Eve", 2, "no")
+    began = time.monotonic()
+    crowd = [lobby.connect(f"g{number}", "join 2", "yes") for number in range(200)]
+    for visitor in crowd:
+        visitor.expect("for each move")
+    last = lobby.seat("Last", 2)
+    for visitor in crowd:
+        visitor.close()
+    last.expect("Game 1: Last, greedy.")
+    eve.expect("Game 1: Last, greedy.")
+    allowed = 110 + 10 * (time.monotonic() - began)  # the table's allowance grows with time
+    assert sum(line.startswith(("g", "Game")) for line in eve.heard) < allowed
+
+
+def test_chat_past_its_limit_is_not_passed_on(lobby):
+    chatter = lobby.seat("Chatter", 2, "no")
+    began = time.monotonic()
+    chatter.send(*["say spam"] * 60, "who")
+    chatter.expect("watching: Chatter")
+    allowed = 24 + 2 * (time.monotonic() - began)  # the allowance grows with time
+    assert sum("<Chatter>" in line for line in chatter.heard) <= allowed

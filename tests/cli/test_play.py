@@ -49,6 +49,12 @@ def test_k1_a_robot_joins_an_odd_number(players, seats):
     assert len(rows("play", "koltsina", "--humans", 0, "--players", players, *GREEDY)) == seats
 
 
+def test_two_named_seats_in_teams_stay_where_they_were_put():
+    seats = "--seat", "random", "--seat", "easy"
+    table = rows("play", "koltsina", *seats, "--rule", "teams=true", *GREEDY)
+    assert [row["player"] for row in table] == ["random", "easy", "greedy", "greedy-2"]
+
+
 def test_two_people_in_teams_are_partners():
     done = cardcli("play", "koltsina", "--humans", 2, "--rule", "teams=true", stdin="quit\n")
     assert "Game 1: Player1, expert, Player2, expert-2." in done.stderr

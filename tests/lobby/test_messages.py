@@ -1,5 +1,7 @@
 import time
 
+from tests.support import write
+
 
 def test_t5_t6_observers_chat_and_nobody_moves_out_of_turn(lobby):
     ada, ben, eve = lobby.seat("Ada", 2), lobby.seat("Ben", 2), lobby.seat("Eve", 2, "no")
@@ -44,3 +46,12 @@ def test_chat_past_its_limit_is_not_passed_on(lobby):
     chatter.expect("watching: Chatter")
     allowed = 24 + 2 * (time.monotonic() - began)  # the allowance grows with time
     assert sum("<Chatter>" in line for line in chatter.heard) <= allowed
+
+
+def test_t4_a_guest_who_moves_up_is_told_the_new_place(serve):
+    lobby = serve("--tables", write("t.yaml", "- {game: koltsina, robot: greedy}"))
+    *_, cy, di = (lobby.seat(name, 1) for name in ("Ada", "Ben", "Cy", "Di"))
+    di.so_far()
+    assert sum("in the queue" in line for line in di.heard) == 1
+    cy.ask("quit", "Goodbye")
+    di.expect("number 1 in the queue")

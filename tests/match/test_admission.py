@@ -39,3 +39,10 @@ def test_a_built_ins_bad_param_is_refused_before_play():
         "effort is a whole number"
         in cardcli("match", match_file(["expert:effort=0"]), code=2).stderr
     )
+
+
+def test_the_only_reference_cannot_be_skipped():
+    write("empty.py", "x = 1\n")
+    file = match_file(["greedy", "random"], against=["empty.py"])
+    assert "there is no `choose`" in cardcli("match", file, "--skip-broken", code=2).stderr
+    assert "--skip-broken" not in cardcli("match", file, code=2).stderr

@@ -164,3 +164,12 @@ def test_resuming_plays_no_recorded_game_again():
     assert "bot had 2 forfeits" in cardcli(*RESUME, "--games", 1102).stderr
     assert "they stay" in cardcli(*RESUME, "--games", 600).stderr
     assert Path("r.jsonl").read_bytes().startswith(before)
+
+
+def test_resume_keeps_the_games_that_follow_a_retirement():
+    write("mute.py", "def choose(view, rng):\n    return None\n")
+    keys = {"players": ["mute.py", "greedy"], "games": 4, "max_faults": 1}
+    first = resume(**keys)
+    before = Path("r.jsonl").read_bytes()
+    assert resume(**keys) == first
+    assert Path("r.jsonl").read_bytes() == before

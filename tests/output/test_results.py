@@ -1,7 +1,7 @@
 import pexpect
 import pytest
 
-from tests.support import ROOT, in_terminal, match_file, rows
+from tests.support import ROOT, cardcli, in_terminal, match_file, rows
 from tests.support.matches import match_output
 from tests.support.records import record
 
@@ -52,3 +52,9 @@ def test_a_report_on_screen_has_no_columns_for_empty_seats(lobby):
     screen = in_terminal("report", "games/table-3.jsonl")
     screen.expect(pexpect.EOF)
     assert ("score_1" in screen.before, "player_2" in screen.before) == (True, False)
+
+
+def test_standings_in_a_file_have_their_note_of_few_deals_on_stderr():
+    words = "report", record(["greedy", "random"]), "--show", "standings", "--format", "csv"
+    assert "Only 2 deals" in cardcli(*words).stderr
+    assert not cardcli(*words, "--quiet").stderr

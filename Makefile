@@ -3,6 +3,9 @@ BIN := .venv/bin
 # A file's tests stay in one process, as some share a costly set-up. Each process would
 # compile every test again if it could not write bytecode.
 PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -q -n 4 --dist loadfile
+# An install compiles these, so it is made again when one of them changes.
+TYPES := $(wildcard cardcli/games/koltsina/*/*.pxd)
+BUILD := pyproject.toml setup.py $(TYPES) $(TYPES:.pxd=.py)
 
 .PHONY: league test test-slow lint benchmark
 
@@ -24,11 +27,13 @@ lint: .venv/installed-dev
 benchmark: .venv/installed-peers
 	$(BIN)/python -m benchmarks.speed $(ONLY)
 
-.venv/installed: pyproject.toml
+$(BIN)/pip:
 	$(PYTHON) -m venv .venv
+
+.venv/installed: $(BUILD) | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable .
 	touch $@
 
-.venv/installed-%: .venv/installed
+.venv/installed-%: $(BUILD) | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable ".[plot,cluster,rl,browser,$*]"
-	touch $@
+	touch $@ .venv/installed

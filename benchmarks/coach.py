@@ -3,7 +3,7 @@
     python -m benchmarks.coach [--games 600] [--seed TEXT] [--fit] [LAYOUT ...]
 
 `expert` plays every seat. At a random third of the turns, the coach's chance after the move that was
-played is set beside the result. With --fit, it prints a new CORRECTION for `coach/analysis.py`.
+played is set beside the result. With --fit, it prints a new CORRECTION for `judging/analysis.py`.
 """
 
 import argparse
@@ -16,7 +16,7 @@ import numpy as np
 from benchmarks.fit_expert import logistic_regression
 from cardcli.cards import PACK
 from cardcli.engine.seeds import shuffled
-from cardcli.games.koltsina.expert.search import EFFORT, expert
+from cardcli.games.koltsina.expert.robot import EFFORT, expert
 from cardcli.games.koltsina.judging.analysis import Analysis
 from cardcli.games.koltsina.rules import Rules
 from cardcli.games.koltsina.state import State

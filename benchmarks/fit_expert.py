@@ -18,8 +18,9 @@ import numpy as np
 
 from cardcli.cards import PACK
 from cardcli.engine.seeds import shuffled
-from cardcli.games.koltsina.expert.evaluation import WEIGHTS_FILE, features, holdings, layout
-from cardcli.games.koltsina.expert.search import expert
+from cardcli.games.koltsina.core.board import Board
+from cardcli.games.koltsina.expert.evaluation import WEIGHTS_FILE, Evaluation, layout
+from cardcli.games.koltsina.expert.robot import expert
 from cardcli.games.koltsina.rules import HAND, Rules, point_winners, side_counts
 from cardcli.games.koltsina.state import State
 
@@ -38,8 +39,11 @@ def examples(seats, rules, rng):
         game.apply(counter(view, rng) if view.stock else expert(view, rng, effort=1))
     winners = point_winners(side_counts(game.piles, rules))
     for view in seen:
-        for place, terms in enumerate(features(rules.suit, holdings(view), view.table)):
-            if not isinstance(terms, bool):
+        board = Board(rules, view.seat, view.table, view.piles, view.last_capturer)
+        found = Evaluation(view)
+        for place, prize in enumerate([found.cards, found.suit, found.two, found.ten]):
+            if 0 < prize.chance_on(board, view.seat) < 1:  # Else the prize is settled.
+                terms = [term / prize.at_stake**0.5 for term in prize.terms]
                 yield (layout(view), view.seat), place, [*terms, winners[place] == view.seat]
 
 

@@ -14,7 +14,7 @@ from statistics import fmean, stdev
 
 import cardcli
 from cardcli.coach.decisions import decisions
-from cardcli.games.koltsina.expert.search import EFFORT
+from cardcli.games.koltsina.expert.robot import EFFORT
 from cardcli.records.file import Reader
 
 LAYOUTS = {

@@ -1,6 +1,6 @@
 """Speed and memory, each as a ratio within one run. Linux only, and best on an idle machine.
 
-python -m benchmarks.speed [peers] [engine] [environment] [process] [jobs] [scale] [help] [cluster]
+python -m benchmarks.speed [core] [peers] [engine] [environment] [process] [jobs] [scale] [help] [cluster]
 """
 
 import json
@@ -14,11 +14,11 @@ from random import Random
 from statistics import median
 from time import perf_counter
 
+from benchmarks.core import core
 from cardcli import games
 from cardcli.cards import PACK
 from cardcli.engine.seeds import shuffled
 from cardcli.games.koltsina import State, new_game
-from cardcli.games.koltsina.robots import WORTH, gain
 
 CARDCLI = str(Path(sys.executable).with_name("cardcli"))
 SAMPLER = str(Path("strategies/sampler.py").resolve())
@@ -57,7 +57,7 @@ def report(what, ratio, figures):
     print(f"{what:44}{ratio:6.2f} x   {figures}", flush=True)
 
 
-def spades(observing=True):
+def spades():
     import pyspiel
 
     game, rng, decisions, started = pyspiel.load_game("spades"), Random(1), 0, perf_counter()
@@ -65,8 +65,7 @@ def spades(observing=True):
         state = game.new_initial_state()
         while not state.is_terminal():
             if not state.is_chance_node():
-                if observing:
-                    state.observation_tensor()
+                state.observation_tensor()
                 decisions += 1
             state.apply_action(rng.choice(state.legal_actions()))
     return decisions / (perf_counter() - started)
@@ -117,37 +116,16 @@ def engine():
     while theirs.is_chance_node():
         theirs.apply_action(rng.choice(theirs.legal_actions()))
     game = new_game(1)
-    ours, spiel, whole, quick, loop, greedy = medians(
+    ours, spiel = medians(
         lambda: playouts(game.copy, State.moves, State.apply, lambda game: game.turn is None),
         lambda: playouts(theirs.clone, kind.legal_actions, kind.apply_action, kind.is_terminal),
-        lambda: spades(observing=False),
-        lambda: from_new_deals(lambda game: game.playout(rng)),
-        lambda: from_new_deals(lambda game: greedy_loop(game.copy()), 1000),
-        lambda: from_new_deals(lambda game: game.playout(rng, "greedy")),
         rounds=9,
     )
-    for what, one, other in [
-        ("moves and apply against OpenSpiel's spades", ours, spiel),
-        ("playout against OpenSpiel's spades", quick, spiel),
-        ("playout against whole games of spades", quick, whole),
-        ("greedy playout against moves and apply", greedy, loop),
-    ]:
-        report(what, one / other, f"{one:,.0f} / {other:,.0f} moves a second")
-
-
-def from_new_deals(play, count=4000):
-    """Moves a second. No deal comes twice, so no cache knows it."""
-    deals = [new_game(os.urandom(8).hex()) for _ in range(count)]
-    started = perf_counter()
-    for game in deals:
-        play(game)
-    return 48 * count / (perf_counter() - started)
-
-
-def greedy_loop(game):
-    worth = WORTH["S"]
-    while game.turn is not None:
-        game.apply(max(game.moves(), key=lambda move: gain(move, worth)))
+    report(
+        "moves and apply against OpenSpiel's spades",
+        ours / spiel,
+        f"{ours:,.0f} / {spiel:,.0f} moves a second",
+    )
 
 
 def steps(table):
@@ -307,7 +285,7 @@ def cluster():
 if __name__ == "__main__":
     parts = {
         part.__name__: part
-        for part in (peers, engine, environment, process, jobs, help, cluster, scale)
+        for part in (core, peers, engine, environment, process, jobs, help, cluster, scale)
     }
     for unusual in "PYTHONDONTWRITEBYTECODE", "PYTHONUNBUFFERED":
         os.environ.pop(unusual, None)

@@ -17,7 +17,7 @@ import cardcli
 from cardcli.cards import PACK
 from cardcli.engine.seeds import shuffled
 from cardcli.games.koltsina import position
-from cardcli.games.koltsina.expert.search import assess, expert
+from cardcli.games.koltsina.expert.robot import assess, expert
 from cardcli.games.koltsina.robots import greedy
 from cardcli.games.koltsina.rules import Rules
 from cardcli.games.koltsina.state import State

@@ -4,11 +4,21 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 __version__ = "0.3.0"
-__all__ = ["GameRecord", "compare", "move_time", "read_record", "robot", "run_match", "standings"]
+__all__ = [
+    "GameRecord",
+    "compare",
+    "compiled",
+    "move_time",
+    "read_record",
+    "robot",
+    "run_match",
+    "standings",
+]
 
 if TYPE_CHECKING:
     from cardcli import pettingzoo as pettingzoo
     from cardcli.api import GameRecord, compare, read_record, robot, run_match, standings
+    from cardcli.compiling import compiled
     from cardcli.players.clock import move_time
 else:
 
@@ -16,6 +26,8 @@ else:
         """Imports wait until a name is used, so that `cardcli --help` stays quick."""
         if name == "move_time":  # a bot should not pay for loading the rest
             return import_module("cardcli.players.clock").move_time
+        if name == "compiled":
+            return import_module("cardcli.compiling").compiled
         if name in __all__:
             return getattr(import_module("cardcli.api"), name)
         if name == "pettingzoo":

@@ -117,6 +117,8 @@ UNPROMISED = {"league.md": INTERVALS, "gauntlet.csv": INTERVALS | {"rank"}}
 UNPROMISED |= {
     "feb38c9/review-moves.csv": {"best", "loss"},
     "feb38c9/review-players.csv": {"loss", "mistakes"},
+    "29a770f/review-moves.csv": {"best", "loss", "advice", "chance", "chance_lost", "kind"},
+    "29a770f/review-players.csv": {"loss", "mistakes", "chance_lost"},
 }
 
 
@@ -145,6 +147,9 @@ def assert_same_tables(name, text):
     skipped = PROSE | TIMES | UNPROMISED.get(name, set())
     released = tables(name, (RELEASED / name).read_text("utf-8"))
     for now, then in zip(tables(name, text), released, strict=True):
+        if name.endswith("review-kinds.csv"):  # Even its rows are estimates.
+            assert list(now[0])[: len(then[0])] == list(then[0])
+            continue
         if "rank" in skipped:  # the rows come in order of rank
             now, then = (sorted(table, key=lambda row: row["player"]) for table in (now, then))
         for new, old in zip(now, then, strict=True):
@@ -281,6 +286,14 @@ def test_a_log_is_resumed(name):
     log.write_text(whole[:-10], "utf-8")
     cardcli("match", RECORDS[LOGS[name]], "--record", record, "--resume", "--logs", "logs")
     assert without_prose(log.read_text("utf-8")) == without_prose(whole)
+
+
+def test_a_review_is_close_to_the_released_one():
+    (then,) = tables("then.csv", (RELEASED / "29a770f/review-moves.csv").read_text("utf-8"))
+    now = rows("review", RELEASED / "29a770f/duel.jsonl", "--game", 1)
+    for column in "chance", "chance_lost":
+        gaps = [abs(new[column] - float(old[column])) for new, old in zip(now, then, strict=True)]
+        assert sum(gaps) / len(gaps) < 0.015
 
 
 @pytest.mark.parametrize("name", HOMES)

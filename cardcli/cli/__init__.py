@@ -113,8 +113,30 @@ class _Commands(click.Group):
             return super().invoke(ctx)
 
 
+def _show_version(ctx: click.Context, param: click.Parameter, is_asked: bool) -> None:
+    if not is_asked or ctx.resilient_parsing:
+        return
+    from cardcli.compiling import compiled
+
+    click.echo(f"cardcli {__version__}")
+    if not compiled():
+        click.echo(
+            "Koltsina's core is not compiled, so `expert` and the coach play the same but are "
+            "slower. To compile it, install a C compiler, and then install cardcli again.",
+            err=True,
+        )
+    ctx.exit()
+
+
 @click.group(cls=_Commands, context_settings={"help_option_names": ["--help", "-h"]})
-@click.version_option(__version__, prog_name="cardcli", message="%(prog)s %(version)s")
+@click.option(
+    "--version",
+    is_flag=True,
+    is_eager=True,
+    expose_value=False,
+    callback=_show_version,
+    help="Show the version and exit.",
+)
 def cli() -> None:
     """Play Koltsina and Schtoss, and run matches between people and bots.
 

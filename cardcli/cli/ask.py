@@ -13,7 +13,7 @@ from cardcli.engine.table_setup import TableSetup
 from cardcli.entries.entry import BUILT_IN, HUMAN, with_names
 from cardcli.entries.spec import parse_player
 from cardcli.errors import BadInput, Fault, IllegalMove, Problems, RunFailed, at
-from cardcli.games.koltsina.expert.search import EFFORT
+from cardcli.games.koltsina.expert.robot import EFFORT
 from cardcli.games.koltsina.game import Koltsina
 from cardcli.games.koltsina.judging.advice import advice, in_lines
 from cardcli.games.koltsina.positions import position

@@ -13,7 +13,7 @@ from cardcli.coach.text import game_review
 from cardcli.coach.viewer import review_page
 from cardcli.entries.entry import HUMAN
 from cardcli.errors import BadInput
-from cardcli.games.koltsina.expert.search import EFFORT, MOST_EFFORT
+from cardcli.games.koltsina.expert.robot import EFFORT, MOST_EFFORT
 from cardcli.output.formats import Style
 from cardcli.output.stdout import is_on_screen, print_text, results_stream
 from cardcli.settings.keys import Given, settings_from

@@ -2,11 +2,11 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
+from math import fsum
 from typing import NamedTuple, cast
 
 from cardcli.cards import Cards
 from cardcli.engine.game import Game
-from cardcli.games.koltsina.expert.evaluation import total
 from cardcli.games.koltsina.judging.judgement import Judgement, judge_move
 from cardcli.games.koltsina.moves import parse_move
 from cardcli.games.koltsina.state import View
@@ -52,7 +52,7 @@ def decisions(
 
 
 def chance_lost(found: Iterable[Decision]) -> float:
-    return round(total(each.judgement.chance_lost for each in found), 3)
+    return round(fsum(each.judgement.chance_lost for each in found), 3)
 
 
 class KindTotal(NamedTuple):

@@ -14,7 +14,7 @@ from cardcli.engine.referee import judge
 from cardcli.engine.seeds import derive
 from cardcli.entries.entry import HUMAN
 from cardcli.errors import BadInput
-from cardcli.games.koltsina.expert.search import EFFORT
+from cardcli.games.koltsina.expert.robot import EFFORT
 from cardcli.records import home
 from cardcli.records.file import Reader, as_bytes, keep_own_game
 from cardcli.records.format import MISSHAPEN, Header, RecordedGame, RecordedPlayer, read_game

@@ -17,7 +17,7 @@ from cardcli.engine.game import Game
 from cardcli.engine.prompt import Prompt
 from cardcli.engine.referee import Referee
 from cardcli.errors import InputEnded, Quit
-from cardcli.games.koltsina.expert.search import EFFORT
+from cardcli.games.koltsina.expert.robot import EFFORT
 from cardcli.games.koltsina.judging.judgement import judge_move, percent
 from cardcli.games.koltsina.judging.reasons import doing
 from cardcli.games.koltsina.moves import parse_move

@@ -7,7 +7,7 @@ from cardcli.cards import spell
 from cardcli.coach.decisions import Decision, by_kind, chance_lost, decisions
 from cardcli.engine.game import Game
 from cardcli.engine.referee import judge
-from cardcli.games.koltsina.expert.search import EFFORT
+from cardcli.games.koltsina.expert.robot import EFFORT
 from cardcli.games.koltsina.judging.judgement import Judgement, percent
 from cardcli.games.koltsina.judging.reasons import doing
 from cardcli.records.format import RecordedGame

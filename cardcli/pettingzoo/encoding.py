@@ -1,5 +1,6 @@
 """Encodes views as arrays, and moves as numbers that mean the same in every position."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
 from typing import SupportsInt
@@ -9,13 +10,24 @@ from numpy.typing import NDArray
 
 from cardcli.cards import PACK, repeated
 from cardcli.errors import BadInput, IllegalMove
-from cardcli.games.koltsina.captures import GROUPS
 from cardcli.games.koltsina.moves import Move, mismatch, parse_move
 from cardcli.games.koltsina.state import View
 from cardcli.wording import brief
 
 Observation = dict[str, NDArray[np.int8]]
 
+
+def _sums(room: int, first: int) -> Iterator[tuple[int, ...]]:
+    """Yield every set of cards, from the `first` on, whose ranks add up to `room` at most."""
+    for card in range(first, 4 * room + 4):
+        yield (card,)
+        for rest in _sums(room - card // 4, card + 1):
+            yield card, *rest
+
+
+# A group is what one card could take. Their order gives the actions their numbers, so it must stay.
+GROUPS = sorted([*_sums(10, 4), *((int(card),) for card in PACK[40:])], reverse=True)
+GROUPS.sort(key=len)
 ACTIONS = 52 + 4 * len(GROUPS)  # the drops; then each group of cards, taken with each suit
 # An observation starts with rows of 52 cards: hand, table, and four piles. The stock ends it.
 _SEAT = 312

@@ -21,6 +21,13 @@ _deadline = math.inf  # of an `alarm` that has no signal
 T = TypeVar("T")
 
 
+def let_others_in() -> None:
+    """Call this now and then in a compiled loop, so that Ctrl-C and other threads get their turn.
+
+    Python sees to both whenever a plain function starts, so this one needs no body.
+    """
+
+
 def interrupt_typing() -> None:
     """From another thread, make the main one leave `input` as Ctrl-C would."""
     if sys.platform == "win32":

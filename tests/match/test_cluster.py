@@ -93,6 +93,17 @@ def games_in(path):
 
 
 @pytest.mark.slow
+def test_a_compiled_worker_and_a_plain_one_play_alike(dask):
+    shutil.copytree(ROOT / "cardcli", "plain/cardcli", ignore=shutil.ignore_patterns("built.*"))
+    words = "match", match_file(["expert:effort=2", "greedy"], games=12)
+    local = rows(*words)
+    dask.worker(PYTHONPATH=str(Path("plain").resolve()))
+    assert rows(*words, "--cluster", dask.address) == local
+    dask.worker()
+    assert rows(*words, "--cluster", dask.address) == local
+
+
+@pytest.mark.slow
 def test_a_cluster_gives_the_same_bytes_through_faults_and_plays_no_stale_copy(dask):
     dask.worker()
     dask.worker()

@@ -5,7 +5,7 @@ from textwrap import fill, wrap
 from cardcli.cards import CARD, spell
 from cardcli.engine.game import Display, Names, Question
 from cardcli.games.koltsina import typed_moves
-from cardcli.games.koltsina.robots import WORTH, gain
+from cardcli.games.koltsina.robots import richest_first
 from cardcli.games.koltsina.rules import (
     GOOD_TEN,
     HAND,
@@ -145,9 +145,8 @@ class KoltsinaDisplay(Display):
         return f"Your move [{spell(self._view.hand)}]"
 
     def numbered_moves(self) -> list[str]:
-        worth = WORTH[self.state.rules.suit]
         captures = [move for move in self.state.moves() if move.take]
-        return list(map(str, sorted(captures, key=lambda move: -gain(move, worth))))
+        return list(map(str, richest_first(captures, self.state.rules)))
 
     def other_moves(self) -> str:
         return f"Nothing can be captured. Drop one of {spell(self._view.hand)} by typing it."

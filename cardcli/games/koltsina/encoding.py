@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from cardcli.cards import CARD, TEXT
-from cardcli.games.koltsina.captures import as_bits
+from cardcli.games.koltsina.core.board import as_set
 from cardcli.games.koltsina.moves import legal_moves, parse_move
 from cardcli.games.koltsina.rules import HAND, Rules
 from cardcli.games.koltsina.state import State, View
@@ -46,7 +46,7 @@ def view_updater(first: View) -> Callable[[str], View]:
     hand = list(first.hand)
     table = list(first.table)
     piles = list(first.piles)
-    bits = as_bits(table)
+    bits = as_set(table)
     seats = len(piles)
 
     def next_view(changes: str) -> View:

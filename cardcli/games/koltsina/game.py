@@ -7,7 +7,7 @@ from cardcli.engine.game import Game, Names, Packs, random
 from cardcli.errors import BadInput
 from cardcli.games.koltsina import encoding, instructions
 from cardcli.games.koltsina.display import KoltsinaDisplay
-from cardcli.games.koltsina.expert.search import expert
+from cardcli.games.koltsina.expert.robot import expert
 from cardcli.games.koltsina.moves import Move, parse_move
 from cardcli.games.koltsina.robots import easy, greedy, medium
 from cardcli.games.koltsina.rules import POINTS, PileCounts, Rules

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from cardcli.cards import (
     PACK,
@@ -18,10 +19,16 @@ from cardcli.cards import (
     spell,
 )
 from cardcli.errors import IllegalMove
-from cardcli.games.koltsina.captures import BIT, GROUPS, TAKEN_BY, as_bits, groups_on
+from cardcli.games.koltsina.core.board import as_set, legal_moves_as
+from cardcli.games.koltsina.core.card_sets import cards_in
+from cardcli.games.koltsina.core.greedy import GREEDY
 from cardcli.games.koltsina.rules import Rules
 
-NEVER = -1  # cards that no table holds
+if TYPE_CHECKING:
+    from cardcli.games.koltsina.state import View
+
+NEVER = -1  # a set of cards that no table holds
+SHORTLIST = 10  # the most moves that `expert` and the coach weigh
 
 
 @dataclass(frozen=True, slots=True, order=True, repr=False, init=False)
@@ -31,8 +38,9 @@ class Move:
     _order: tuple[bool, int, int, Cards] = field(init=False)
     card: Card
     take: Cards
-    _needs: int = field(init=False, compare=False)  # the table's bits
-    _flips: int = field(init=False, compare=False)
+    _cards: int = field(init=False, compare=False)  # the move as the core has it
+    _needs: int = field(init=False, compare=False)  # the set that must lie on the table
+    _flips: int = field(init=False, compare=False)  # the set that leaves the table, or joins it
     _won: Cards = field(init=False, compare=False)
     _text: str = field(init=False, compare=False)
 
@@ -44,8 +52,9 @@ class Move:
         settle(self, "card", card)
         settle(self, "take", take)
         settle(self, "_order", (bool(take), card, -len(take), take))
-        settle(self, "_needs", as_bits(take) if sound else NEVER)
-        settle(self, "_flips", as_bits(take or [card]))
+        settle(self, "_cards", as_set((card, *take)))
+        settle(self, "_needs", as_set(take) if sound else NEVER)
+        settle(self, "_flips", as_set(take or [card]))
         settle(self, "_won", (card, *take) if take else ())
         settle(self, "_text", spell((card, *take)))
 
@@ -53,15 +62,18 @@ class Move:
         return self._text
 
 
-class _Captures(dict[int, Move]):
-    """One card's captures by their group's number. Each is made once, when it is first met."""
+class _MovesOf(dict[int, Move]):
+    """One card's moves, by their set of cards. Each is made once, when it is first met."""
 
     def __init__(self, card: Card) -> None:
         self.card = card
 
-    def __missing__(self, group: int) -> Move:
-        move = self[group] = Move(self.card, tuple(PACK[card - PACK[0]] for card in GROUPS[group]))
-        return move
+    def __missing__(self, cards: int) -> Move:
+        self[cards] = Move(self.card, cards_in(cards ^ as_set([self.card])))
+        return self[cards]
+
+
+_MOVES_OF = {as_set([card]): _MovesOf(card) for card in PACK}  # by the set of the card
 
 
 @lru_cache(maxsize=20_000)
@@ -106,23 +118,14 @@ def why_illegal(move: Move, hand: Sequence[Card], table: Sequence[Card]) -> str:
     )
 
 
-# For each card: its drop, the groups that it takes, and its captures.
-_PLAYS = {card: (Move(card), TAKEN_BY[card.rank], _Captures(card)) for card in PACK}
+def legal_moves(hand: Sequence[Card], table: int, rules: Rules) -> tuple[Move, ...]:
+    """Return the moves in sorted order: the drops, then the captures. `table` is a set of cards."""
+    return legal_moves_as(_MOVES_OF, hand, table, rules.must_capture)
 
 
-def legal_moves(hand: Sequence[Card], table_bits: int, rules: Rules) -> tuple[Move, ...]:
-    """In sorted order: the drops, then the captures."""
-    on_table = groups_on(table_bits)
-    moves = []
-    captures = []
-    for card in hand:
-        drop, takes, capture_of = _PLAYS[card]
-        if groups := on_table & takes:
-            while groups:
-                number = groups.bit_length() - 1
-                captures.append(capture_of[number])
-                groups ^= BIT[number]
-            if rules.must_capture:
-                continue
-        moves.append(drop)
-    return tuple(moves + captures if captures else moves)
+def shortlist(moves: Sequence[Move], view: "View") -> list[Move]:
+    """Return those of a view's moves that are worth weighing, so that a crowded table is quick."""
+    by_cards = {move._cards: move for move in moves}
+    greedy = GREEDY[view.rules.scoring_suit]
+    chosen = greedy.shortlist(list(by_cards), as_set(view.hand), SHORTLIST)
+    return [by_cards[cards] for cards in chosen]

@@ -6,7 +6,7 @@ from cardcli import parse
 from cardcli.cards import PACK, Written, as_cards, repeated
 from cardcli.engine.seeds import seeded_shuffle
 from cardcli.errors import BadInput
-from cardcli.games.koltsina.captures import as_bits
+from cardcli.games.koltsina.core.board import as_set
 from cardcli.games.koltsina.rules import GOOD_TEN, HAND, Rules
 from cardcli.games.koltsina.state import State, View
 
@@ -84,6 +84,6 @@ def position(
     hands = hands[-seat:] + hands[:-seat]
     won = won[-seat:] + won[:-seat]
     table_now = list(face_up)
-    bits = as_bits(face_up)
+    bits = as_set(face_up)
     state = State(house, seat, hands, table_now, bits, won, tuple(rest[:stock]), [], last_capturer)
     return state.view(seat)

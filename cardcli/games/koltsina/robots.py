@@ -1,40 +1,29 @@
 """The robots that do not search: `greedy`, `easy` and `medium`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from random import Random
 
-from cardcli.cards import PACK, Card, Cards
-from cardcli.games.koltsina.captures import TAKEN_BY, as_bits, groups_on
+from cardcli.cards import Cards
+from cardcli.games.koltsina.core.board import as_set, captures
+from cardcli.games.koltsina.core.greedy import GREEDY
 from cardcli.games.koltsina.moves import Move
-from cardcli.games.koltsina.rules import GOOD_TEN, worth_of
+from cardcli.games.koltsina.rules import Rules
 from cardcli.games.koltsina.state import View
 
 
-def _worth(card: Card, suit: str) -> int:
-    good = card == GOOD_TEN or (card.rank, card.suit) == (2, suit)
-    return worth_of(1, card.suit == suit, good)
+def _gains(moves: Sequence[Move], rules: Rules) -> list[float]:
+    gain = GREEDY[rules.scoring_suit].gain
+    return [gain(move._cards) for move in moves]
 
 
-WORTH = {suit: {card: _worth(card, suit) for card in PACK} for suit in "SC"}
-
-
-def gain(move: Move, worth: Mapping[Card, float]) -> float:
-    """What a capture wins. A drop counts against its card, so that cheap cards go first."""
-    if not move.take:
-        return -worth[move.card]
-    taken = 0.0
-    for card in move.take:  # not `sum`, which rounds differently from Python 3.12 on
-        taken += worth[card]
-    return worth[move.card] + taken
+def richest_first(moves: Sequence[Move], rules: Rules) -> list[Move]:
+    gain = GREEDY[rules.scoring_suit].gain
+    return sorted(moves, key=lambda move: -gain(move._cards))
 
 
 def greedy(view: View, rng: Random) -> Move:
     """Makes the capture worth most, or else drops its cheapest card."""
-    worth = WORTH[view.rules.suit]
-    gains = [gain(move, worth) for move in view.moves]
-    most = max(gains)
-    best = [move for move, own in zip(view.moves, gains, strict=True) if own == most]
-    return best[int(rng.random() * len(best))]
+    return _best(view.moves, _gains(view.moves, view.rules), rng)
 
 
 # The chance of noticing a capture of one card, of two, and of three or more.
@@ -46,20 +35,19 @@ MOST_WEIGHED = 8  # moves, so that a crowded table is quick
 
 def easy(view: View, rng: Random) -> Move:
     """Sees most pairs but misses many sums, and never thinks of the reply."""
-    worth = WORTH[view.rules.suit]
-    return _best({move: gain(move, worth) for move in _noticed(view, rng, EASY_NOTICES)}, rng)
+    moves = _noticed(view, rng, EASY_NOTICES)
+    return _best(moves, _gains(moves, view.rules), rng)
 
 
 def medium(view: View, rng: Random) -> Move:
     """Takes what is worth most, and minds what it leaves on the table."""
-    worth = WORTH[view.rules.suit]
-    moves = sorted(_noticed(view, rng, MEDIUM_NOTICES), key=lambda move: -gain(move, worth))
+    moves = richest_first(_noticed(view, rng, MEDIUM_NOTICES), view.rules)[:MOST_WEIGHED]
     unseen = view.unseen
-    values = {
-        move: gain(move, worth) - CAUTION * takers(view, move, unseen) / max(len(unseen), 1)
-        for move in moves[:MOST_WEIGHED]
-    }
-    return _best(values, rng)
+    values = [
+        gain - CAUTION * takers(view, move, unseen) / max(len(unseen), 1)
+        for move, gain in zip(moves, _gains(moves, view.rules), strict=True)
+    ]
+    return _best(moves, values, rng)
 
 
 def _noticed(view: View, rng: Random, notices: Sequence[float]) -> Sequence[Move]:
@@ -74,12 +62,15 @@ def _noticed(view: View, rng: Random, notices: Sequence[float]) -> Sequence[Move
 
 
 def takers(view: View, move: Move, cards: Cards) -> int:
-    """How many of these cards could capture after the move."""
-    groups = groups_on(as_bits(view.table) ^ as_bits(move.take or [move.card]))
-    return len([card for card in cards if groups & TAKEN_BY[card.rank]])
+    """Count those of these cards that could capture after the move."""
+    table = as_set(view.table) ^ move._flips
+    takers = 0
+    for capture in captures(as_set(cards), table):
+        takers |= capture & ~table
+    return takers.bit_count()
 
 
-def _best(values: Mapping[Move, float], rng: Random) -> Move:
-    most = max(values.values())
-    best = [move for move, value in values.items() if value == most]
+def _best(moves: Sequence[Move], values: Sequence[float], rng: Random) -> Move:
+    most = max(values)
+    best = [move for move, value in zip(moves, values, strict=True) if value == most]
     return best[int(rng.random() * len(best))]

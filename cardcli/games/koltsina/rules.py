@@ -1,11 +1,11 @@
 """House rules, and the five points (K11 to K13)."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
-from cardcli.cards import CARD, PACK, Cards
+from cardcli.cards import CARD, PACK, Card, Cards
 from cardcli.engine.house_rules import HouseRules, rule
 
 GOOD_TEN = CARD["10D"]
@@ -44,6 +44,12 @@ class PileCounts(NamedTuple):
 POINTS = PileCounts(cards=2, suit_cards=1, good_two=1, good_ten=1)
 
 
+def prize_cards(scoring_suit: str) -> tuple[Collection[Card], ...]:
+    """Return the cards that count for each prize, in the order of `PileCounts`."""
+    suit, good_two = _SCORING[scoring_suit]
+    return PACK, suit, [good_two], [GOOD_TEN]
+
+
 def count_pile(pile: Cards, rules: Rules) -> PileCounts:
     suit, good_two = _SCORING[rules.scoring_suit]
     held = set(pile)
@@ -57,11 +63,12 @@ def side_counts(piles: Sequence[Cards], rules: Rules) -> list[PileCounts]:
 
 
 def point_winners(piles_by_side: Sequence[PileCounts]) -> list[int | None]:
-    """The side that wins each of the counts: the one with most, and nobody in a tie."""
-    return [
-        counts.index(most) if counts.count(most := max(counts)) == 1 else None
-        for counts in zip(*piles_by_side, strict=True)
-    ]
+    """Return the side that wins each prize: the one with most, and nobody in a tie."""
+    winners: list[int | None] = []
+    for counts in zip(*piles_by_side, strict=True):
+        most = max(counts)
+        winners.append(counts.index(most) if counts.count(most) == 1 else None)
+    return winners
 
 
 @lru_cache(maxsize=4096)
@@ -71,8 +78,3 @@ def side_scores(*piles_by_side: PileCounts) -> tuple[int, ...]:
         if side is not None:
             scores[side] += points
     return tuple(scores)
-
-
-def worth_of(cards: int, suit_cards: int, good_cards: int) -> int:
-    """Roughly what some cards are worth, as `greedy` counts."""
-    return 17 * cards + 20 * suit_cards + 100 * good_cards

@@ -8,11 +8,11 @@ from random import Random
 from typing import NamedTuple
 
 from cardcli.cards import PACK, Card, Cards, Written, as_cards
-from cardcli.engine.seeds import shuffled
 from cardcli.errors import BadInput, IllegalMove
-from cardcli.games.koltsina.captures import as_bits
+from cardcli.games.koltsina.core.board import Board, as_set
+from cardcli.games.koltsina.core.greedy import GREEDY
+from cardcli.games.koltsina.core.playout import playout, shuffled
 from cardcli.games.koltsina.moves import Move, legal_moves, parse_move, why_illegal
-from cardcli.games.koltsina.playout import playout
 from cardcli.games.koltsina.rules import HAND, PileCounts, Rules, side_counts, side_scores
 from cardcli.wording import brief
 
@@ -25,7 +25,7 @@ class State:
     turn: int | None
     hands: list[list[Card]]
     table: list[Card]
-    bits: int  # the table again, as `captures` has it
+    bits: int  # the table again, as a set of cards
     piles: list[Cards]
     stock: Cards
     log: list[tuple[int, Move]]
@@ -37,7 +37,7 @@ class State:
         rest = pack[HAND * seats :]
         table = list(rest[:HAND])
         hands = _hands_from(pack, seats)
-        return cls(rules, 0, hands, table, as_bits(table), [()] * seats, rest[HAND:], [])
+        return cls(rules, 0, hands, table, as_set(table), [()] * seats, rest[HAND:], [])
 
     def moves(self) -> tuple[Move, ...]:
         if self.turn is None:
@@ -114,7 +114,7 @@ class State:
         return State(
             self.rules,
             self.turn,
-            list(map(list, self.hands)),
+            list(map(list.copy, self.hands)),
             self.table.copy(),
             self.bits,
             self.piles.copy(),
@@ -125,29 +125,36 @@ class State:
         )
 
     def key(self) -> Hashable:
-        """Equal for equal positions, by whatever moves they came about."""
-        hands = tuple(map(as_bits, self.hands))
-        piles = tuple(map(as_bits, self.piles))
+        """Return a value that is equal for equal positions, by whatever moves they came about."""
+        hands = tuple(map(as_set, self.hands))
+        piles = tuple(map(as_set, self.piles))
         cards = hands, self.bits, piles, self.stock
         return self.rules, self.turn, cards, self.last_capturer, frozenset(self.forfeited)
 
     def playout(self, rng: Random, policy: str = "random") -> list[int]:
-        """The final scores of one game played on from here. This state stays as it is.
+        """Return the final scores of one game played on from here. This state stays as it is.
 
         `policy` is "random" or "greedy". docs/bots.md says how each draws from `rng`.
         """
         if policy not in ("random", "greedy"):
             raise BadInput(f'`policy` is "random" or "greedy", not {brief(repr(policy))}')
-        if not callable(draw := getattr(rng, "random", None)):
+        draw = getattr(rng, "random", None)
+        if not callable(draw):
             raise BadInput(f"`rng` must be a random.Random, not {brief(repr(rng))}")
-        return self.scores() if self.turn is None else playout(self, draw, policy == "greedy")
+        if self.turn is None:
+            return self.scores()
+        board = Board(self.rules, self.turn, self.table, self.piles, self.last_capturer)
+        greedy = GREEDY[self.rules.scoring_suit] if policy == "greedy" else None
+        return self._by_seat(playout(board, self.hands, self.stock, draw, greedy))
 
     def scores(self) -> list[int]:
-        """Points by seat; before the end, for the piles as they stand."""
-        scores = list(side_scores(*side_counts(self.piles, self.rules)))
+        """Return each seat's points. Before the end, they are for the piles as they stand."""
+        return self._by_seat(list(side_scores(*side_counts(self.piles, self.rules))))
+
+    def _by_seat(self, scores_by_side: list[int]) -> list[int]:
         for seat in self.forfeited:
-            scores[seat % len(scores)] = 0
-        return scores * 2 if self.rules.teams else scores
+            scores_by_side[seat % len(scores_by_side)] = 0
+        return scores_by_side * 2 if self.rules.teams else scores_by_side
 
     def details(self) -> Sequence[PileCounts]:
         piles_by_side = side_counts(self.piles, self.rules)
@@ -184,7 +191,7 @@ class View(NamedTuple):
         return tuple(sorted(_WHOLE_PACK.difference(self.hand, self.table, *self.piles)))
 
     def to_json(self) -> str:
-        """Put together by hand, since `json` would take three times as long."""
+        """The text is put together by hand, since `json` would take three times as long."""
         piles = ",".join(map(_array, self.piles))
         history = ",".join([f'[{seat},"{move._text}"]' for seat, move in self.history])
         moves = ",".join([f'"{move._text}"' for move in self.moves])
@@ -197,14 +204,16 @@ class View(NamedTuple):
         )
 
     def sample(self, rng: Random, hands: Mapping[int, Written] | None = None) -> State:
-        """A playable game that agrees with this view, with the unseen cards dealt at random.
+        """Return a playable game that agrees with this view. Unseen cards are dealt at random.
 
         `hands` gives other seats the unseen cards that you suppose they hold, some or all.
         """
         held = {seat: list(as_cards(cards)) for seat, cards in (hands or {}).items()}
-        supposed = [card for cards in held.values() for card in cards]
-        unseen = _WHOLE_PACK.difference(self.hand, self.table, supposed, *self.piles)
-        pool = shuffled(sorted(unseen), rng)
+        table = as_set(self.table)
+        placed = table
+        for cards in self.hand, *self.piles, *held.values():
+            placed |= as_set(cards)
+        pool = shuffled(_ALL_CARDS ^ placed, rng.random)
         held[self.seat] = list(self.hand)
         sizes = self.hand_sizes
         dealt = []
@@ -220,7 +229,7 @@ class View(NamedTuple):
             self.turn,
             dealt,
             list(self.table),
-            as_bits(self.table),
+            table,
             list(self.piles),
             tuple(pool),
             list(self.history),
@@ -230,6 +239,7 @@ class View(NamedTuple):
 
 _quoted = {card: f'"{card}"' for card in PACK}.__getitem__
 _WHOLE_PACK = frozenset(PACK)
+_ALL_CARDS = as_set(PACK)
 _new_tuple = tuple.__new__  # twice as quick as calling View, which is done at every move
 
 

@@ -1,99 +1,94 @@
 """How well a side stands between two rounds: its chance to take each of the four prizes.
 
 Every prize goes to whoever has most of some set of cards: the whole pack, the scoring suit, the
-good two, the good ten. A set of cards is an integer here, with one bit for each card.
+good two, the good ten. Its chance is a logistic function of a few terms, with fitted weights.
 """
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache, reduce
-from math import exp, sqrt
-from operator import add, mul
-from pathlib import Path
+import math
+from importlib.resources import files
 
-from cardcli.cards import CARD, PACK, Card, Cards
-from cardcli.games.koltsina.rules import GOOD_TEN, HAND
+from cardcli.games.koltsina.core import board as rules
+from cardcli.games.koltsina.core import card_sets as sets
+from cardcli.games.koltsina.core.board import Board
+from cardcli.games.koltsina.rules import HAND
 from cardcli.games.koltsina.state import View
 
-# By layout, side, prize and feature. benchmarks/fit_expert.py writes the file.
-WEIGHTS_FILE = Path(__file__).with_name("weights.json")
+# By layout, side, prize and term. benchmarks/fit_expert.py writes the file.
+WEIGHTS_FILE = files(__package__) / "weights.json"
 WEIGHTS = json.loads(WEIGHTS_FILE.read_text(encoding="utf-8"))
-
-BIT = {card: 1 << card for card in PACK}
-
-
-def bits(cards: Iterable[Card]) -> int:
-    return sum(map(BIT.__getitem__, cards))
-
-
-ALL = bits(PACK)
-SAME_RANK = {card: bits(twin for twin in PACK if twin.rank == card.rank) for card in PACK}
-PRIZES = {
-    suit: (ALL, bits(c for c in PACK if c.suit == suit), BIT[CARD["2" + suit]], BIT[GOOD_TEN])
-    for suit in "SC"
-}
-
-
-def total(numbers: Iterable[float]) -> float:
-    """Left to right on every Python. From 3.12 `sum` rounds otherwise, which changes some moves."""
-    return reduce(add, numbers, 0.0)
+_HAND = float(HAND)
 
 
 def layout(view: View) -> str:
-    return "teams" if view.rules.teams else "two" if len(view.piles) == 2 else "four"
-
-
-def holdings(view: View) -> tuple[int, ...]:
-    """The cards that each side has won, the viewer's side first."""
-    piles = view.piles[view.seat :] + view.piles[: view.seat]
     if view.rules.teams:
-        piles = piles[0] + piles[2], piles[1] + piles[3]
-    return tuple(map(bits, piles))
+        return "teams"
+    return "two" if len(view.piles) == 2 else "four"
 
 
-def features(suit: str, won: Sequence[int], table: Cards) -> Iterator[list[float] | bool]:
-    """For each prize, what bears on the first side's taking it; or, once certain, if it does."""
-    to_come = ALL - sum(won) - bits(table)
-    count = to_come.bit_count()
-    matched = {card: match_chance((to_come & SAME_RANK[card]).bit_count(), count) for card in table}
-    for prize in PRIZES[suit]:
-        lying = [matched[card] for card in table if prize >> card & 1]
-        counts = [(pile & prize).bit_count() for pile in won]
-        yield prize_features(prize.bit_count(), counts, len(lying), total(lying))
+class Evaluation:
+    """The four prizes, with the weights for the table of one view."""
+
+    def __init__(self, view: View) -> None:
+        by_side = WEIGHTS[layout(view)]
+        self.cards, self.suit, self.two, self.ten = [
+            Prize(cards, [weights[prize] for weights in by_side])
+            for prize, cards in enumerate(rules.PRIZES[view.rules.scoring_suit])
+        ]
 
 
-def match_chance(matches: int, to_come: int) -> float:
-    """That the next leader is dealt one of a table card's `matches`."""
-    return 1 - (1 - matches / to_come) ** HAND
+class Prize:
+    """One prize. `look_at` a board, and then ask for the `chance` of any side."""
 
+    def __init__(self, cards: int, weights: list[list[float]]) -> None:
+        self.cards = cards
+        self.weights = weights  # by side and term
+        self.sides = len(weights)
+        self.counts = [0, 0, 0, 0]  # of its cards that each side has won
+        self.won = 0  # by all sides
+        self.at_stake = 0  # still to be won
+        self.lying = 0  # on the table
+        self.matched = 0.0  # of those, how many the next leader can expect to hold a twin of
+        self.terms = [0.0, 0.0, 0.0, 0.0, 0.0, 0.0]
 
-def prize_features(
-    size: int, counts: Sequence[int], lying: int, matched: float
-) -> list[float] | bool:
-    """Of a prize's `size` cards, each side has its count, and some are `lying` on the table."""
-    ours, *rivals = counts
-    lead = ours - max(rivals)
-    at_stake = size - ours - sum(rivals)
-    if not -at_stake < lead <= at_stake:
-        return lead > 0
-    terms = lead, ours - sum(rivals) / len(rivals), lying, matched, at_stake, 1
-    spread = sqrt(at_stake)  # luck grows as the root of what is still to be won
-    return [term / spread for term in terms]
+    def look_at(self, board: Board) -> None:
+        to_come = rules.WHOLE_PACK ^ board.table
+        self.won = 0
+        for side in range(self.sides):
+            to_come ^= board.won[side]
+            self.counts[side] = sets.count(board.won[side] & self.cards)
+            self.won += self.counts[side]
+        self.at_stake = sets.count(self.cards) - self.won
+        lying = board.table & self.cards
+        self.lying = sets.count(lying)
+        self.matched = 0.0
+        while lying:
+            card = lying & -lying
+            lying ^= card
+            twins = sets.count(to_come & rules.OF_RANK[sets.rank(card)])
+            self.matched += 1 - (1 - twins / sets.count(to_come)) ** _HAND
 
+    def chance(self, side: int) -> float:
+        ours = self.counts[side]
+        most = 0
+        for rival in range(self.sides):
+            if rival != side and self.counts[rival] > most:
+                most = self.counts[rival]
+        lead = ours - most
+        if lead > self.at_stake:
+            return 1.0
+        if lead <= -self.at_stake:
+            return 0.0
+        over_mean = ours - (self.won - ours) / (self.sides - 1)
+        self.terms = [lead, over_mean, self.lying, self.matched, self.at_stake, 1]
+        spread = math.sqrt(self.at_stake)  # Luck grows as the root of what is still to be won.
+        weights = self.weights[side]
+        log_odds = 0.0
+        for term in range(6):
+            weight = weights[term]
+            log_odds += weight * (self.terms[term] / spread)
+        return 1 / (1 + math.exp(-log_odds))
 
-def chances(view: View) -> tuple[float, ...]:
-    """The chances that the viewer's side takes most cards, most of the suit, the two, the ten."""
-    won = holdings(view)
-    side = layout(view), view.seat % len(won)
-    return _chances(side, view.rules.suit, won, tuple(sorted(view.table)))
-
-
-@lru_cache(maxsize=4096)  # many orders of play end a round alike
-def _chances(
-    side: tuple[str, int], suit: str, won: tuple[int, ...], table: Cards
-) -> tuple[float, ...]:
-    return tuple(map(prize_chance, WEIGHTS[side[0]][side[1]], features(suit, won, table)))
-
-
-def prize_chance(weights: Sequence[float], terms: list[float] | bool) -> float:
-    return terms if isinstance(terms, bool) else 1 / (1 + exp(-total(map(mul, weights, terms))))
+    def chance_on(self, board: Board, side: int) -> float:
+        self.look_at(board)
+        return self.chance(side)

@@ -1,81 +1,98 @@
 """Guesses at the hidden hands, from what the other seats did not do in this round."""
 
-from collections.abc import Iterator
-from itertools import islice
 from random import Random
 
-from cardcli.cards import Card, Cards
-from cardcli.engine.seeds import shuffled
-from cardcli.games.koltsina.moves import Move
-from cardcli.games.koltsina.positions import position
-from cardcli.games.koltsina.robots import WORTH, gain
+from cardcli.cards import Card
+from cardcli.games.koltsina.core import board as rules
+from cardcli.games.koltsina.core import card_sets as sets
+from cardcli.games.koltsina.core.board import Board
+from cardcli.games.koltsina.core.greedy import GREEDY
+from cardcli.games.koltsina.core.playout import Draw, shuffled
 from cardcli.games.koltsina.rules import HAND
-from cardcli.games.koltsina.state import State, View
+from cardcli.games.koltsina.state import View
 
 # The odds that a seat holds a card shrink by these, each time that it could have used the card for
 MISSED_CAPTURE = 0.07  # a richer capture than the move that it made,
 MISSED_DROP = 0.6  # or a cheaper drop.
-LEAST_ODDS = 0.01  # nothing is ruled out: people bluff, and overlook things
-CROWDED = 16  # a larger table is too slow to read, and its players are not trying to capture
-
-
-def guesses(view: View, rng: Random) -> Iterator[State]:
-    """Endless games that agree with the view, the likelier hands more often."""
-    return (view.sample(rng, hands) for hands in guessed_hands(view, rng))
-
-
-def guessed_hands(view: View, rng: Random) -> Iterator[dict[int, list[Card]]]:
-    """By seat, for the other seats that hold cards."""
-    streams = {seat: _stream(odds, rng) for seat, odds in hand_odds(view).items()}
-    sizes = view.hand_sizes
-    while True:
-        dealt: set[Card] = set()
-        hands: dict[int, list[Card]] = {}
-        for seat, stream in streams.items():
-            hand = hands[seat] = []
-            for card in islice((card for card in stream if card not in dealt), sizes[seat]):
-                hand.append(card)
-                dealt.add(card)
-        yield hands
+LEAST_ODDS = 0.01  # Nothing is ruled out: people bluff, and overlook things.
+CROWDED = 16  # A larger table is too slow to read, and its players are not trying to capture.
 
 
 def hand_odds(view: View) -> dict[int, dict[Card, float]]:
-    """For each other seat, the relative odds that it holds each unseen card."""
-    worth = WORTH[view.rules.suit]
+    """Return, for each other seat that holds cards, its relative odds of each unseen card."""
+    greedy = GREEDY[view.rules.scoring_suit]
     unseen = view.unseen
     sizes = view.hand_sizes
-    others = [seat for seat, size in enumerate(sizes) if size and seat != view.seat]
-    odds = {seat: dict.fromkeys(unseen, 1.0) for seat in others}
-    table = set(view.table)
-    for seat, move in islice(reversed(view.history), HAND * len(sizes) - sum(sizes)):
-        table = table.union(move.take) - {move.card}  # as it lay before the move
-        if seat not in odds or len(table) > CROWDED:
+    odds = {}
+    for seat, size in enumerate(sizes):
+        if size and seat != view.seat:
+            odds[seat] = dict.fromkeys(unseen, 1.0)
+    table = rules.as_set(view.table)
+    played = HAND * len(sizes) - sum(sizes)  # in this round
+    for seat, move in view.history[::-1][:played]:
+        made = move._cards
+        table = (table | made) & ~sets.only(move.card)  # as it lay before the move
+        if seat not in odds or sets.count(table) > CROWDED:
             continue
-        made = gain(move, worth)
-        richest: dict[int, int] = {}
-        for capture in _captures(unseen, sorted(table)):
-            taken = sum(map(worth.__getitem__, capture.take))
-            rank = capture.card.rank
-            richest[rank] = max(richest.get(rank, 0), taken)
+        gain = greedy.gain(made)
         for card in unseen:
-            if card.rank in richest and worth[card] + richest[card.rank] > made:
-                odds[seat][card] *= MISSED_CAPTURE
-            elif -worth[card] > made:
-                odds[seat][card] *= MISSED_DROP
+            better = greedy.richest(sets.only(card), table)
+            if greedy.gain(better) > gain:
+                odds[seat][card] *= MISSED_CAPTURE if better & table else MISSED_DROP
     return odds
 
 
-def _captures(cards: Cards, table: list[Card]) -> Iterator[Move]:
-    """What one card of each of these ranks could take from the table."""
-    ranks = list({card.rank: card for card in cards}.values())
-    for first in range(0, len(ranks), HAND):
-        moves = position(ranks[first : first + HAND], table, piles=()).moves
-        yield from (move for move in moves if move.take)
+class Guesser:
+    """Deals hands that agree with a view, the likelier ones more often."""
+
+    def __init__(self, view: View, rng: Random) -> None:
+        self.draw = rng.random
+        self.stock = view.stock
+        self.known = Board(view.rules, view.seat, view.table, view.piles, view.last_capturer)
+        self.known.deal(view.seat, view.hand)
+        sizes = view.hand_sizes
+        self.dealers = [_Dealer(seat, sizes[seat], odds) for seat, odds in hand_odds(view).items()]
+
+    def guess(self) -> Board:
+        board = self.known.copy()
+        dealt = 0
+        for dealer in self.dealers:
+            hand = dealer.deal(dealt, self.draw)
+            board.hands[dealer.seat] = hand
+            dealt |= hand
+        for _ in range(self.stock):
+            self.draw()  # A seed keeps its moves, so these draws stay, though nothing uses them.
+        return board
 
 
-def _stream(odds: dict[Card, float], rng: Random) -> Iterator[Card]:
-    """Cards in proportion to their odds. Dealing out whole packs is less noisy than drawing."""
-    top = max(odds.values())
-    shares = [(card, max(value / top, LEAST_ODDS)) for card, value in odds.items()]
-    while True:
-        yield from shuffled([card for card, share in shares if rng.random() < share], rng)
+class _Dealer:
+    """Deals one seat's hands from packs in which each card is found in proportion to its odds.
+
+    Dealing out whole packs is less noisy than drawing each card anew.
+    """
+
+    def __init__(self, seat: int, size: int, odds: dict[Card, float]) -> None:
+        self.seat = seat
+        self.size = size
+        top = max(odds.values())
+        self.shares = [(card, max(value / top, LEAST_ODDS)) for card, value in odds.items()]
+        self.pack: list[Card] = []  # with its top card last
+
+    def deal(self, dealt: int, draw: Draw) -> int:
+        """Return a hand that has none of the cards that other seats were `dealt`."""
+        hand = 0
+        while sets.count(hand) < self.size:
+            if self.pack:
+                hand |= sets.only(self.pack.pop()) & ~dealt
+            else:
+                self._new_pack(draw)
+        return hand
+
+    def _new_pack(self, draw: Draw) -> None:
+        cards = 0
+        for card, share in self.shares:
+            luck = draw()
+            if luck < share:
+                cards |= sets.only(card)
+        self.pack = shuffled(cards, draw)
+        self.pack.reverse()

@@ -5,7 +5,7 @@ from random import Random
 from typing import NamedTuple
 
 from cardcli.cards import spell
-from cardcli.games.koltsina.expert.search import EFFORT, assess
+from cardcli.games.koltsina.expert.robot import EFFORT, assess
 from cardcli.games.koltsina.judging.analysis import Analysis, analyse
 from cardcli.games.koltsina.judging.judgement import INACCURACY, MISTAKE, judge_move, percent
 from cardcli.games.koltsina.judging.reasons import explain, prize_names
@@ -26,7 +26,7 @@ class Advice(NamedTuple):
 
 
 def advice(view: View, rng: Random, effort: int = EFFORT) -> list[Advice]:
-    """`expert`'s own move, and where the next best fall short of it."""
+    """Return `expert`'s own move, and where the next best fall short of it."""
     (first, points), *others = assess(view, rng, effort)[:FEW]
     analysis = analyse(view, effort)
     rows = [Advice(move, own, explain(analysis, first, move).text) for move, own in others]
@@ -41,18 +41,20 @@ def in_lines(rows: list[Advice]) -> list[str]:
 def _merit(analysis: Analysis, move: Move) -> str:
     view = analysis.view
     won = (move.card, *move.take) if move.take else ()
-    if prizes := [card for card in won if str(card) in prize_names(view)]:
+    prizes = [card for card in won if str(card) in prize_names(view)]
+    if prizes:
         return f"takes {spell(prizes)}, worth {'a point' if len(prizes) == 1 else 'a point each'}"
     if len(view.moves) == 1:
         return "is your only move"
     if analysis.solved:
-        points = int(analysis.trial(move).outlook.points)
+        lead, points = analysis.ending(move)
         held = f", against {spell(view.unseen)} in the other hand" if view.unseen else ""
-        return f"ends {points}-{points - analysis.lead(move)} with best play{held}"
+        return f"ends {points}-{points - lead} with best play{held}"
     if won:
         return f"takes {counted(len(won), 'card')}"
     others = [takers(view, each, view.unseen) for each in analysis.moves[:FEW] if each != move]
-    if (own := takers(view, move, view.unseen)) < min(others, default=0):
+    own = takers(view, move, view.unseen)
+    if own < min(others, default=0):
         few = f"only {own}" if own else "none"
         return f"lets {few} of the {len(view.unseen)} unseen cards capture"
     return "does best over the rest of the round"
@@ -74,7 +76,7 @@ def hint(view: View, names: Sequence[str]) -> str:
 
 
 def warning(view: View, move: Move, names: Sequence[str]) -> str:
-    """The tutor's, for a mistake or a blunder. Otherwise empty."""
+    """Return the tutor's warning for a mistake or a blunder, and otherwise nothing."""
     found = judge_move(view, move, EFFORT, names)
     if found.chance_lost < MISTAKE:
         return ""

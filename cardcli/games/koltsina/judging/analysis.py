@@ -4,12 +4,13 @@ from functools import lru_cache
 from math import exp, log
 from random import Random
 
+from cardcli.games.koltsina.core.board import as_set, captures
+from cardcli.games.koltsina.core.greedy import GREEDY
 from cardcli.games.koltsina.expert.evaluation import layout
-from cardcli.games.koltsina.expert.search import CANDIDATES, Kind, kind, shortlist, solve
+from cardcli.games.koltsina.expert.solver import Ending, solve
 from cardcli.games.koltsina.judging.lookahead import Lookahead, Trial
 from cardcli.games.koltsina.judging.outlook import Outlook
-from cardcli.games.koltsina.moves import Move
-from cardcli.games.koltsina.robots import WORTH
+from cardcli.games.koltsina.moves import Move, shortlist
 from cardcli.games.koltsina.state import View
 
 # The search expects greedy replies, so it is too hopeful. By layout, and whether the round is the
@@ -22,61 +23,73 @@ CORRECTION = {
     ("teams", True): (0.583, -0.278),
 }
 
-
 # A gap this large, in the chance to win or in points, is measured again before it counts.
 _DOUBTED_CHANCE = 0.025
 _DOUBTED_POINTS = 0.1
+_CROWDED = 100  # captures for the cards still to be played; beyond that, there are fewer guesses
 
 
 class Analysis:
-    """Of one view. `moves` has those that were weighed, the best first."""
+    """The coach's measure of the moves of one view. `moves` has those weighed, the best first."""
 
     def __init__(self, view: View, effort: int) -> None:
         self.view = view
-        self.worth = WORTH[view.rules.suit]
-        endings = solve(view, Random(0))
-        self.solved = {kind(move, self.worth): ending for move, ending in endings.items()}
         self.guesses = _guesses(view, effort)
         self._lookaheads: dict[bool, Lookahead] = {}
-        self._trials: dict[tuple[Kind, bool], Trial] = {}
+        self._trials: dict[tuple[object, bool], Trial] = {}
+        endings = solve(view)
+        self.solved = {self._kind(move): ending for move, ending in endings.items()}
         if endings:
             self.moves = sorted(endings, key=endings.__getitem__, reverse=True)
         else:
-            moves = shortlist(view.moves, self.worth, CANDIDATES)
-            self.moves = sorted(moves, key=lambda move: -self.trial(move).outlook.worth)
+            moves = shortlist(view.moves, view)
+            self.moves = sorted(moves, key=lambda move: -self.outlook(move).worth())
 
-    def trial(self, move: Move, again: bool = False) -> Trial:
-        """Of any legal move. With `again`, against fresh guesses, and more of them."""
-        key = kind(move, self.worth)
-        if self.solved:
-            lead, points = self.solved[key]
-            return Trial(Outlook((lead > 0) + (lead == 0) / 2, points, 0, 0, 0, 0))
-        if again not in self._lookaheads:
-            count = self.guesses * (3 if again else 1)
-            self._lookaheads[again] = Lookahead(self.view, count, Random(again))
-        if (key, again) not in self._trials:
-            self._trials[key, again] = self._lookaheads[again].trial(move)
-        return self._trials[key, again]
+    def _kind(self, move: Move) -> object:
+        return GREEDY[self.view.rules.scoring_suit].kind(move._cards)
 
-    def compared(self, better: Move, worse: Move) -> tuple[Trial, Trial]:
-        """The best of several noisy values is too high, so a gap that matters is measured again."""
-        high, low = self.trial(better).outlook, self.trial(worse).outlook
-        again = (
-            high.chance - low.chance > _DOUBTED_CHANCE or high.points - low.points > _DOUBTED_POINTS
-        )
-        return self.trial(better, again), self.trial(worse, again)
+    def ending(self, move: Move) -> Ending:
+        """Return how the game ends with best play after any legal move, in a solved round."""
+        return self.solved[self._kind(move)]
 
     def lead(self, move: Move) -> int:
-        """The final lead in points, in a solved round. Otherwise 0."""
-        return self.solved[kind(move, self.worth)][0] if self.solved else 0
+        """Return the final lead in points in a solved round, and otherwise 0."""
+        return self.ending(move).lead if self.solved else 0
+
+    def trial(self, move: Move, again: bool = False) -> Trial:
+        """Search any legal move. `again` takes fresh guesses, and three times as many."""
+        if again not in self._lookaheads:
+            count = 3 * self.guesses if again else self.guesses
+            self._lookaheads[again] = Lookahead(self.view, count, Random(again))
+        key = self._kind(move), again
+        if key not in self._trials:
+            self._trials[key] = self._lookaheads[again].trial(move)
+        return self._trials[key]
+
+    def outlook(self, move: Move, again: bool = False) -> Outlook:
+        if not self.solved:
+            return self.trial(move, again).outlook
+        lead, points = self.ending(move)
+        return Outlook((lead > 0) + (lead == 0) / 2, points)
+
+    def is_doubted(self, better: Move, worse: Move) -> bool:
+        """The best of several noisy values is too high, so a gap that matters is measured again."""
+        high, low = self.outlook(better), self.outlook(worse)
+        return (
+            high.chance - low.chance > _DOUBTED_CHANCE or high.points - low.points > _DOUBTED_POINTS
+        )
+
+    def compared(self, better: Move, worse: Move) -> tuple[Outlook, Outlook]:
+        again = self.is_doubted(better, worse)
+        return self.outlook(better, again), self.outlook(worse, again)
 
     def raw_chance(self, move: Move) -> float:
         first, this = self.compared(self.moves[0], move)
-        gap = max(first.outlook.chance - this.outlook.chance, 0)
-        return max(self.trial(self.moves[0]).outlook.chance - gap, 0)
+        gap = max(first.chance - this.chance, 0)
+        return max(self.outlook(self.moves[0]).chance - gap, 0)
 
     def chance(self, move: Move) -> float:
-        """To win after it, from 0 to 1. No move has more than the first."""
+        """Return the chance to win after a move, from 0 to 1. None has more than the first."""
         chance = self.raw_chance(move)
         slope, shift = CORRECTION.get((layout(self.view), not self.view.stock), (1, 0))
         if 0 < chance < 1:
@@ -85,10 +98,15 @@ class Analysis:
 
 
 def _guesses(view: View, effort: int) -> int:
-    """Fewer where each takes longer, so that a whole game takes about a second."""
-    if len(view.piles) == 2 or len(view.hand) < 3:
-        return 3 * effort
-    return 3 * effort // 2 if view.stock else effort
+    """There are fewer guesses where each takes longer."""
+    guesses = 3 * effort
+    if len(view.piles) > 2 and len(view.hand) > 2:
+        guesses = guesses // 2 if view.stock else 2 * effort
+    table = as_set(view.table)
+    crowding = len(captures(as_set(view.hand + view.unseen), table))
+    if crowding > _CROWDED:
+        return max(guesses * _CROWDED // crowding, effort // 5, 1)
+    return guesses
 
 
 @lru_cache(maxsize=8)  # a hint, the tutor and a reason may each want it

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from cardcli.games.koltsina.expert.search import EFFORT
+from cardcli.games.koltsina.expert.robot import EFFORT
 from cardcli.games.koltsina.judging.analysis import analyse
 from cardcli.games.koltsina.judging.reasons import explain
 from cardcli.games.koltsina.moves import Move
@@ -30,7 +30,7 @@ class Judgement(NamedTuple):
 
     @property
     def chance_after(self) -> float:
-        """The move that was played."""
+        """The chance to win after the move that was played."""
         return round(self.chance - self.chance_lost, 3)
 
     @property
@@ -47,10 +47,11 @@ def judge_move(
     advice = analysis.moves[0]
     chance = analysis.chance(advice)
     lost = round(chance - analysis.chance(move), 3)
-    best = max(analysis.moves, key=lambda each: analysis.trial(each).outlook.points)
-    best = advice if analysis.solved else best
+    best = advice
+    if not analysis.solved:
+        best = max(analysis.moves, key=lambda each: analysis.outlook(each).points)
     high, low = analysis.compared(best, move)
-    loss = max(round(float(high.outlook.points - low.outlook.points), 2), 0.0)
+    loss = max(round(float(high.points - low.points), 2), 0.0)
     if not loss and analysis.lead(move) == analysis.lead(best):
         best = move
     kind = None
@@ -64,5 +65,5 @@ def judge_move(
 
 
 def percent(chance: float) -> str:
-    """Rounded down, so that a loss never looks like the next grade, nor a game like a sure one."""
+    """Round down, so that a loss never looks like the next grade, nor a game like a sure one."""
     return f"{int(100 * chance + 1e-6)}%"

@@ -1,18 +1,19 @@
 """Why one move is better than another: the prize that is at stake, and how it would be lost."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain
+from math import fsum
 from random import Random
 from typing import NamedTuple
 
 from cardcli.cards import RANK_NAMES, Card, Cards, spell
-from cardcli.games.koltsina.captures import as_bits
-from cardcli.games.koltsina.expert.evaluation import PRIZES, total
+from cardcli.games.koltsina.core.board import PRIZES, as_set
+from cardcli.games.koltsina.core.card_sets import cards_in
 from cardcli.games.koltsina.expert.inference import LEAST_ODDS, hand_odds
-from cardcli.games.koltsina.expert.search import solve
+from cardcli.games.koltsina.expert.solver import solve
 from cardcli.games.koltsina.judging.analysis import Analysis
 from cardcli.games.koltsina.judging.lookahead import Trial
-from cardcli.games.koltsina.judging.outlook import cards_in
 from cardcli.games.koltsina.moves import Move, legal_moves
 from cardcli.games.koltsina.rules import HAND, point_winners, side_counts
 from cardcli.games.koltsina.state import State, View
@@ -47,11 +48,12 @@ class _Cause(NamedTuple):
 
 
 def explain(analysis: Analysis, better: Move, worse: Move, names: Sequence[str] = ()) -> Reason:
-    """`names` are by seat."""
+    """Say why one move is better than another. `names` are by seat."""
     view = analysis.view
     rival = "your opponent" if len(view.piles) == 2 else "the next player"
-    if names and (name := names[(view.seat + 1) % len(names)]) != "You":
-        rival = name
+    next_seat = (view.seat + 1) % len(view.piles)
+    if names and names[next_seat] != "You":
+        rival = names[next_seat]
     if analysis.solved:
         return _by_the_line(view, better, worse, rival)
     return _Comparison(analysis, better, worse, rival).reason()
@@ -74,7 +76,7 @@ def _sentences(parts: Sequence[str]) -> str:
 
 
 def _won(move: Move) -> int:
-    return as_bits((move.card, *move.take)) if move.take else 0
+    return move._cards if move.take else 0
 
 
 def _how_often(chance: float) -> str:
@@ -84,20 +86,22 @@ def _how_often(chance: float) -> str:
 
 
 class _Comparison:
-    """Of two moves, while some cards are hidden."""
+    """Finds the causes that set two moves apart, while some cards are hidden."""
 
     def __init__(self, analysis: Analysis, better: Move, worse: Move, rival: str) -> None:
         self.view = view = analysis.view
         self.better = better
         self.worse = worse
         self.rival = rival
-        self.ours, self.theirs = analysis.compared(better, worse)
+        again = analysis.is_doubted(better, worse)
+        self.ours = analysis.trial(better, again)
+        self.theirs = analysis.trial(worse, again)
         self.after_better = _after(better)
         self.after_worse = _after(worse)
-        self.chances = list(zip(self.ours.outlook[2:], self.theirs.outlook[2:], strict=True))
+        self.chances = list(zip(self.ours.outlook.prizes, self.theirs.outlook.prizes, strict=True))
         gaps = [high - low for high, low in self.chances]
         self.place = gaps.index(max(gaps))
-        self.prize = PRIZES[view.rules.suit][self.place]
+        self.prize = PRIZES[view.rules.scoring_suit][self.place]
 
     def reason(self) -> Reason:
         high, low = (f"{each:.0%}" for each in self.chances[self.place])
@@ -139,14 +143,14 @@ class _Comparison:
             yield _Cause((more - fewer) * (1 if self.worse.take else 2), MISSED, text)
 
     def _table_after(self, move: Move) -> int:
-        return as_bits(self.view.table) ^ as_bits(move.take or [move.card])
+        return as_set(self.view.table) ^ move._flips
 
     def _takes_after(self, move: Move) -> dict[int, tuple[int, Cards]]:
-        """By unseen rank: the most cards of the prize that it could win, and the take."""
+        """Return, by unseen rank, the most cards of the prize that it could win, and the take."""
         ranks = list({card.rank: card for card in self.view.unseen}.values())
         takes: dict[int, tuple[int, Cards]] = {}
         for reply in legal_moves(ranks, self._table_after(move), self.view.rules):
-            count = self._count(as_bits(reply.take)) + bool(reply.take and not self.place)
+            count = self._count(as_set(reply.take)) + bool(reply.take and not self.place)
             if count > takes.get(reply.card.rank, (0,))[0]:
                 takes[reply.card.rank] = count, reply.take
         return takes
@@ -165,7 +169,8 @@ class _Comparison:
             * (after.get(rank, (0,))[0] - otherwise.get(rank, (0,))[0])
             for rank in sorted({*after, *otherwise})
         }
-        if (weight := total(costs.values())) > 0:
+        weight = fsum(costs.values())
+        if weight > 0:
             ranks = [max(costs, key=costs.__getitem__)]
             take = after[ranks[0]][1]
             if self.place > 1:
@@ -192,33 +197,33 @@ class _Comparison:
                 )
                 yield _Cause(holds_one(self.view, [card]), LEFT_OPEN, text)
 
-    def _next_turn(self, trial: Trial) -> dict[tuple[Card, int], float]:
-        """By capture at the viewer's next turn, the cards of the prize to expect from it."""
+    def _next_turn(self, trial: Trial) -> dict[tuple[int, int], float]:
+        """Return the cards of the prize to expect from each capture at the viewer's next turn."""
         return {
-            (card, take): times / len(trial.ends) * self._count(take | 1 << card)
-            for (card, take), times in trial.follow_ups.items()
-            if take
+            (card, move): times / len(trial.won) * self._count(move)
+            for (card, move), times in Counter(trial.follow_ups).items()
+            if move.bit_count() > 1
         }
 
     def _follow_up(self) -> Iterator[_Cause]:
         ours, theirs = self._next_turn(self.ours), self._next_turn(self.theirs)
-        known = as_bits([*self.view.table, self.better.card])
-        gains = {play: ours[play] - theirs.get(play, 0) for play in ours if not play[1] & ~known}
-        play = max(gains, key=gains.__getitem__, default=None)
-        if play and (chance := self.ours.follow_ups[play] / len(self.ours.ends)) >= 0.15:
-            card, take = play
+        hidden = as_set(self.view.unseen)
+        gains = {play: ours[play] - theirs.get(play, 0) for play in ours if not play[1] & hidden}
+        if not gains:
+            return
+        play = max(gains, key=gains.__getitem__)
+        chance = self.ours.follow_ups.count(play) / len(self.ours.won)
+        if chance >= 0.15:
+            card, move = play
             text = (
-                f"{self.after_better}, your {card} takes {spell(cards_in(take))} at your next turn "
-                f"{_how_often(chance)}"
+                f"{self.after_better}, your {spell(cards_in(card))} takes "
+                f"{spell(cards_in(move ^ card))} at your next turn {_how_often(chance)}"
             )
-            weight = min(gains[play], total(ours.values()) - total(theirs.values()))
+            weight = min(gains[play], fsum(ours.values()) - fsum(theirs.values()))
             yield _Cause(weight, NO_FOLLOW_UP, text)
 
     def _last_capture(self) -> Iterator[_Cause]:
-        high, low = (
-            sum(end.captured_last for end in trial.ends) / len(trial.ends)
-            for trial in (self.ours, self.theirs)
-        )
+        high, low = (trial.last_captures / len(trial.won) for trial in (self.ours, self.theirs))
         if not self.view.stock and high - low >= 0.15:
             text = (
                 f"the last capture takes the table. It is yours {_how_often(high)} "
@@ -227,11 +232,11 @@ class _Comparison:
             yield _Cause((high - low) * (4, 1, 1, 1)[self.place], LAST_CAPTURE, text)
 
     def _kept_card(self) -> _Cause:
-        """The card in sight whose fate differs most."""
-        in_sight = as_bits((*self.view.hand, *self.view.table)) & ~_won(self.better)
+        """Find the card in sight whose fate differs most."""
+        in_sight = as_set((*self.view.hand, *self.view.table)) & ~_won(self.better)
         chances = {
             card: [
-                sum(end.won >> card & 1 for end in trial.ends) / len(trial.ends)
+                sum(won >> card & 1 for won in trial.won) / len(trial.won)
                 for trial in (self.ours, self.theirs)
             ]
             for card in cards_in(in_sight & self.prize)
@@ -251,31 +256,31 @@ class _Comparison:
 
 
 def holds_one(view: View, cards: Sequence[Card]) -> float:
-    """The chance that the next seat has, or is next dealt, one of these unseen cards."""
+    """Return the chance that the next seat has, or is next dealt, one of these unseen cards."""
     seat = (view.seat + 1) % len(view.piles)
     odds = hand_odds(view).get(seat) or dict.fromkeys(view.unseen, 1.0)
     least = LEAST_ODDS * max(odds.values())
-    hits = total(max(odds[card], least) for card in odds if card in cards)
+    hits = fsum(max(odds[card], least) for card in odds if card in cards)
     misses = [max(odds[card], least) for card in odds if card not in cards]
     none = 1.0
     for drawn in range(view.hand_sizes[seat] or HAND):
-        left = total(misses) * max(1 - drawn / max(len(misses), 1), 0)
+        left = fsum(misses) * max(1 - drawn / max(len(misses), 1), 0)
         none *= left / (left + hits) if left else 0
     return 1 - none
 
 
 def _played_out(view: View, move: Move) -> State:
-    """With best play by both."""
+    """Return the finished game, after this move and then best play by both."""
     game = view.sample(Random(0))
     game.apply(move)
     while game.turn is not None:
-        endings = solve(game.view(game.turn), Random(0))
+        endings = solve(game.view(game.turn))
         game.apply(max(endings, key=endings.__getitem__, default=game.moves()[-1]))
     return game
 
 
 def _by_the_line(view: View, better: Move, worse: Move, rival: str) -> Reason:
-    """For the last round of two, where the unseen cards are the other hand."""
+    """Give the reason in the last round of two, where the unseen cards are the other hand."""
     seat = view.seat
     good, bad = _played_out(view, better), _played_out(view, worse)
     line = bad.log[len(view.history) + 1 :]
@@ -290,7 +295,7 @@ def _by_the_line(view: View, better: Move, worse: Move, rival: str) -> Reason:
         for place, (before, now) in enumerate(zip(*winners, strict=True))
         if before != now and (before == seat or now == 1 - seat)
     ]
-    at_stake = PRIZES[view.rules.suit][lost[0] if lost else 0]
+    at_stake = PRIZES[view.rules.scoring_suit][lost[0] if lost else 0]
     if good.last_capturer == seat != bad.last_capturer:
         kind = LAST_CAPTURE
         last = next(move for _, move in reversed(good.log) if move.take)

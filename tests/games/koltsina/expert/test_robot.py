@@ -10,13 +10,14 @@ from cardcli.engine.seeds import shuffled
 from cardcli.entries.entry import BUILT_IN, Entry
 from cardcli.errors import Fault
 from cardcli.games.koltsina import position
-from cardcli.games.koltsina.expert.inference import guesses, hand_odds
-from cardcli.games.koltsina.expert.search import assess, expert
+from cardcli.games.koltsina.expert.inference import hand_odds
+from cardcli.games.koltsina.expert.robot import assess, expert
 from cardcli.games.koltsina.game import Koltsina
 from cardcli.games.koltsina.robots import greedy
 from cardcli.games.koltsina.rules import Rules
 from cardcli.games.koltsina.state import State
 from cardcli.players.strategy import load
+from tests.support.koltsina import ctrl_c_after, guesses
 
 NUMBERS = [card for card in PACK if card.rank < 10]
 
@@ -74,8 +75,8 @@ def test_its_advice_starts_with_its_own_move_and_goes_on_by_points(seats):
 def test_the_same_view_and_seed_give_the_same_advice_in_any_process():
     code = (
         "from random import Random; from cardcli.games.koltsina import position;"
-        "from cardcli.games.koltsina.expert import search;"
-        "print(search.assess(position('7H 2S 9C KD', '3C 4D 5S'), Random(4), 3))"
+        "from cardcli.games.koltsina.expert import robot;"
+        "print(robot.assess(position('7H 2S 9C KD', '3C 4D 5S'), Random(4), 3))"
     )
     here = assess(position("7H 2S 9C KD", "3C 4D 5S"), Random(4), 3)
     for salt in "1", "2":
@@ -163,3 +164,10 @@ def test_it_beats_greedy_at_low_effort():
             game.apply(expert(view, rng, effort=2) if game.turn == seat else greedy(view, rng))
         lead += game.scores()[seat] - game.scores()[1 - seat]
     assert lead >= 10
+
+
+def test_ctrl_c_stops_a_search_in_the_middle():
+    view = position("7H 2S 9C KD", "3C 4D 5S")
+    with pytest.raises(KeyboardInterrupt) as stop, ctrl_c_after(0.02):
+        expert(view, Random(1), effort=10_000)
+    assert any(step.name.endswith("_test") for step in stop.traceback)

@@ -12,7 +12,6 @@ import pytest
 from cardcli.cards import CARD, PACK, RANK_NAMES, parse_cards
 from cardcli.engine.seeds import shuffled
 from cardcli.games.koltsina import Move, position
-from cardcli.games.koltsina.expert.inference import guesses
 from cardcli.games.koltsina.judging import advice, outlook
 from cardcli.games.koltsina.judging.analysis import analyse
 from cardcli.games.koltsina.judging.judgement import Judgement, judge_move, percent
@@ -22,6 +21,7 @@ from cardcli.games.koltsina.moves import parse_move
 from cardcli.games.koltsina.robots import greedy
 from cardcli.games.koltsina.rules import Rules, point_winners, side_counts
 from cardcli.games.koltsina.state import State
+from tests.support.koltsina import ctrl_c_after, game_of, guesses
 
 CARDS = r"(?:10|[2-9AJQK])[SHDC](?: (?:10|[2-9AJQK])[SHDC])*"
 OFTEN = r"less than 1 time in 10|about \d times? in 10|nearly always"
@@ -216,8 +216,8 @@ def test_each_seat_plans_its_last_two_cards():
     """Greedy replies would capture at once, and miss the last capture."""
     planned = 0
     for view in (list(views(seed, 4, must_capture=True))[40] for seed in range(60)):
-        (start,) = (lookahead := Lookahead(view, 1, Random(0))).starts
-        game = view.sample(Random(0), dict(enumerate(start.hands[1:], start=1)))
+        lookahead = Lookahead(view, 1, Random(0))
+        game = game_of(view, lookahead.guesses[0], Random(0))
 
         def best(game):
             """By seat, its share of the win and its points; None if a choice was not clear."""
@@ -234,7 +234,8 @@ def test_each_seat_plans_its_last_two_cards():
 
         for move in view.moves:
             if exact := best(after(game, move)):
-                assert lookahead.trial(move).outlook[:2] == exact[0]
+                found = lookahead.trial(move).outlook
+                assert (found.chance, found.points) == exact[0]
                 planned += 1
     assert planned > 20
 
@@ -254,7 +255,7 @@ def test_the_chance_to_win_follows_from_the_chances_of_the_prizes(sides):
         ]
         chance = prod(chances[winner] for chances, winner in zip(by_prize, winners, strict=True))
         exact += chance * (scores[1] == max(scores)) / scores.count(max(scores))
-    found = outlook._outlook(1, *(tuple(chances[:-1]) for chances in by_prize))
+    found = outlook.from_prizes(1, *(list(chances[:-1]) for chances in by_prize))
     assert found.chance == pytest.approx(exact)
 
 
@@ -288,3 +289,17 @@ def test_each_grade_starts_at_its_stated_loss():
     losses = 0.029, 0.03, 0.069, 0.07, 0.149, 0.15
     grades = [Judgement(None, None, 0, "", None, 1, lost, None).grade for lost in losses]
     assert grades == [None, "inaccuracy", "inaccuracy", "mistake", "mistake", "blunder"]
+
+
+def test_ctrl_c_stops_a_search_in_the_middle():
+    view = position("7H 2S 9C KD", "3C 4D 5S", seats=4)
+    lookahead = Lookahead(view, 30_000, Random(0))
+    with pytest.raises(KeyboardInterrupt) as stop, ctrl_c_after(0.01):
+        lookahead.trial(view.moves[0])
+    assert any(str(step.path).endswith("lookahead.py") for step in stop.traceback)
+
+
+def test_a_crowded_table_gets_fewer_guesses():
+    numbers = [card for card in PACK if card.rank < 10]
+    assert analyse(position("10S JH QH KH", numbers[:4]), 5).guesses == 15
+    assert analyse(position("10S JH QH KH", numbers), 5).guesses == 1

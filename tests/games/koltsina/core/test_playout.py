@@ -1,20 +1,14 @@
 """`State.playout` is held to `apply`, draw for draw, as the manual describes it."""
 
-from itertools import product
 from random import Random
+from types import SimpleNamespace
 
 import pytest
 
 from cardcli.cards import PACK
 from cardcli.games.koltsina import new_game, position
 from cardcli.games.koltsina.robots import greedy
-
-TABLES = [
-    (seats, {"teams": teams, "scoring_suit": suit, "must_capture": must})
-    for (seats, teams), suit, must in product(
-        [(2, False), (4, False), (4, True)], ["spades", "clubs"], [False, True]
-    )
-]
+from tests.support.koltsina import TABLES
 
 
 def at_random(view, rng):
@@ -71,3 +65,9 @@ def test_a_key_is_equal_only_for_equal_positions():
 def test_bad_arguments(arguments):
     with pytest.raises(ValueError, match=r"`policy`|`rng`"):
         new_game(1).playout(*arguments)
+
+
+@pytest.mark.parametrize("luck", [1.0, -0.5, float("nan")])
+def test_a_source_of_chance_that_leaves_its_range_is_refused(luck):
+    with pytest.raises(ValueError, match="not from 0 up to 1"):
+        new_game(1).playout(SimpleNamespace(random=lambda: luck))

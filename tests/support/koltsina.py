@@ -1,0 +1,39 @@
+"""Tables and guessed games, for the tests of Koltsina."""
+
+import signal
+from contextlib import contextmanager
+from itertools import product
+
+from cardcli.games.koltsina.core.card_sets import cards_in
+from cardcli.games.koltsina.expert.inference import Guesser
+
+TABLES = [
+    (seats, {"teams": teams, "scoring_suit": suit, "must_capture": must})
+    for (seats, teams), suit, must in product(
+        [(2, False), (4, False), (4, True)], ["spades", "clubs"], [False, True]
+    )
+]
+
+
+def game_of(view, board, rng):
+    """Return a playable game in which the other seats hold what they do on this board."""
+    others = [seat for seat in range(len(view.piles)) if seat != view.seat]
+    return view.sample(rng, {seat: cards_in(board.hands[seat]) for seat in others})
+
+
+def guesses(view, rng):
+    guesser = Guesser(view, rng)
+    while True:
+        yield game_of(view, guesser.guess(), rng)
+
+
+@contextmanager
+def ctrl_c_after(seconds):
+    """These are seconds of processor time, so a busy machine changes nothing."""
+    before = signal.signal(signal.SIGVTALRM, signal.default_int_handler)
+    signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        signal.signal(signal.SIGVTALRM, before)

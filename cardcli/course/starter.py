@@ -1,8 +1,10 @@
 """The files that `new` writes: a bot with its match, or a whole course."""
 
 import io
+import re
 import zipfile
 from importlib.resources import files
+from string import Template
 
 from cardcli.engine.game import Game
 
@@ -22,42 +24,6 @@ players:
   - {filler}
   - random
 """
-_MARKS = """\
-against: [random, {filler}, {opponent}]
-max_faults: 25%   # past this share of its games, a bot forfeits the rest
-# No points at a margin of `from` or less, all at `to` or more, and a straight line between.
-marks:
-  - {{against: random, from: 0, to: 3, points: 40}}
-  - {{against: {filler}, from: -1, to: 1, points: 40}}
-  - {{against: {opponent}, from: -2, to: 0, points: 20}}
-"""
-_GRADES = """\
-# With `marks`, hand-ins play in the sandbox. No seed is given, so that nobody can guess the cards.
-name: {title} bots
-game: {game}
-games: 100        # against each reference; more games narrow the intervals
-players: [class/*/]
-"""
-_PRACTICE = """\
-# Grades your bot by the course's rules, with other cards.
-game: {game}
-games: 100
-sandbox: false
-players: [bot/]
-"""
-_KIT = """\
-# Write a {title} bot
-
-`cardcli rules {game}` tells how the game is played. Your bot is in `bot/`. Improve it, and then
-hand in that folder as a zip file.
-
-    cardcli check {game} bot/       # does it load, and play legally and in time?
-    cardcli match practice.yaml       # what grade would it get?
-
-Your bot is graded in a sandbox. It can read only its own folder, has no network, cannot start
-other processes, and remembers nothing from one game to the next. On Linux, add `--sandbox` to
-the first command to try that.
-"""
 _SAMPLES = {
     "Sample crasher_9000001": "def choose(view, rng):\n"
     "    return [move for move in view.moves if move.take or view.table][-1]\n",
@@ -69,10 +35,7 @@ def bot(game: Game, language: str | None) -> Texts:
     if language is None:
         return {"bot.py": game.starter_bot}
     name, config = BOT_FILES[language]
-    if language == "python":
-        code = game.starter_bot
-    else:
-        code = (files("cardcli.course") / "starters" / name).read_text("utf-8")
+    code = game.starter_bot if language == "python" else _text(name)
     return {name: code, "bot.yaml": config}
 
 
@@ -85,19 +48,35 @@ def bot_and_match(game: Game, language: str | None) -> Texts:
 
 
 def course(game: Game, language: str | None) -> Texts:
-    names = {"game": game.name, "title": game.name.title()}
-    marks = _MARKS.format(filler=game.filler, opponent=game.opponent)
+    names = {
+        "game": game.name,
+        "title": game.name.title(),
+        "filler": game.filler,
+        "opponent": game.opponent,
+    }
+    grades = Template(_text("grades.yaml")).substitute(names)
     worksheet = "Identifier,Full name,Grade\n"
     for student in _samples(game):
         name, _, id = student.partition("_")
         worksheet += f"Participant {id},{name},\n"
     return {
-        "grades.yaml": _GRADES.format(**names) + marks,
-        "kit/README.md": _KIT.format(**names),
-        "kit/practice.yaml": _PRACTICE.format(**names) + marks,
+        "grades.yaml": grades,
+        "kit/README.md": Template(_text("kit.md")).substitute(names),
+        "kit/practice.yaml": _practice(grades),
         **{f"kit/bot/{name}": text for name, text in bot(game, language or "python").items()},
         "sample/worksheet.csv": worksheet,
     }
+
+
+def _text(name: str) -> str:
+    return (files("cardcli.course") / "starters" / name).read_text("utf-8")
+
+
+def _practice(grades: str) -> str:
+    """Return the course's match file with the student's bot in place of the class."""
+    settings = re.sub(r"\A(#.*\n)+", "", grades)  # the first comment speaks to the instructor
+    settings = re.sub(r"(?m)^players:.*", "players: [bot/]\nsandbox: false", settings)
+    return "# Grades your bot by the course's rules, with other cards.\n" + settings
 
 
 def _samples(game: Game) -> Texts:

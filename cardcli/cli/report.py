@@ -18,8 +18,7 @@ from cardcli.records.replay import outcome_of
 from cardcli.settings.keys import Given, settings_from
 from cardcli.stats.grades import Grades
 from cardcli.stats.standings import Field, Tally
-from cardcli.system import signals, terminal
-from cardcli.wording import counted
+from cardcli.system import signals
 
 if TYPE_CHECKING:
     from cardcli.course.feedback import Feedback
@@ -93,8 +92,10 @@ def command(
             raise
         results.close(settings_from(given).quiet)
     publication.save(tally)
-    if pages:
-        terminal.say(f"Wrote {counted(pages.save(), 'page')} in {feedback}")
+    if pages and feedback:
+        from cardcli.course.feedback import save_pages  # late: it brings in the coach
+
+        save_pages(feedback, pages.pages())
 
 
 def _feedback(folder: str | None, merged: Merged, grades: Grades) -> "Feedback | None":
@@ -102,9 +103,10 @@ def _feedback(folder: str | None, merged: Merged, grades: Grades) -> "Feedback |
         return None
     if len(merged.readers) > 1 or merged.headers[0].table:
         raise BadInput("--feedback takes the record of one match; for a late entry, use --reuse")
-    from cardcli.course.feedback import Feedback  # late: it brings in the coach
+    from cardcli.course.feedback import Feedback, make_folder  # late: it brings in the coach
 
-    return Feedback(folder, grades)
+    make_folder(folder)
+    return Feedback(grades)
 
 
 def _blocks(merged: Merged, pages: "Feedback | None", details: bool) -> Iterator[list[Outcome]]:

@@ -51,14 +51,9 @@ class _Kind(NamedTuple):
 
 
 class Feedback:
-    """This keeps each hand-in's worst games and examples of its faults, and writes the pages."""
+    """This keeps each hand-in's worst games and examples of its faults, and makes the pages."""
 
-    def __init__(self, folder: str, grades: Grades) -> None:
-        try:
-            os.makedirs(folder, exist_ok=True)
-        except OSError as error:
-            raise BadInput(f"--feedback takes a folder, and {folder}: {error.strerror}") from None
-        self.folder = folder
+    def __init__(self, grades: Grades) -> None:
         self.grades = grades
         self.header = grades.header
         self.references = self.header.references
@@ -95,10 +90,10 @@ class Feedback:
             insort(worst, (margin, game), key=itemgetter(0))
             del worst[_MOST_GAMES:]
 
-    def save(self) -> int:
-        """Write the pages, and return how many there are."""
+    def pages(self) -> dict[str, bytes]:
+        """Return each hand-in's page."""
         rows = self.grades.rows()
-        paths = player_files.allot(self.folder, self.header.hand_ins, ".html", _owner_of)
+        pages = {}
         tasks = [
             Task(self.header.game, game, (row.player,), _EFFORT, self._labels(game, row.player))
             for row in rows
@@ -111,9 +106,9 @@ class Feedback:
                 title = f"{self.header.name or 'Feedback'}: {row.player}"
                 owner = f'\n<meta name="hand-in" content="{html.text(row.player)}">'
                 parts = chain(self._parts(row), _worst_games(own))
-                writing.save(paths[row.player], html.page(title, parts, owner))
+                pages[row.player] = html.page(title, parts, owner)
                 advance(1)
-        return len(rows)
+        return pages
 
     def _labels(self, game: RecordedGame, own: str) -> tuple[str, ...]:
         """Return what the page calls each seat. It names no classmate."""
@@ -278,6 +273,20 @@ def _result_cells(row: HeadToHead) -> tuple[object, ...]:
     if row.margin_low is not None:
         interval = f"{row.margin_low:+z.2f} to {row.margin_high:+z.2f}"
     return row.opponent, row.games, f"{row.margin:+z.2f}", interval
+
+
+def make_folder(folder: str) -> None:
+    try:
+        os.makedirs(folder, exist_ok=True)
+    except OSError as error:
+        raise BadInput(f"--feedback takes a folder, and {folder}: {error.strerror}") from None
+
+
+def save_pages(folder: str, pages: dict[str, bytes]) -> None:
+    """Write each hand-in's page to the file that it had before, or else to a new one."""
+    for name, path in player_files.allot(folder, pages, ".html", _owner_of).items():
+        writing.save(path, pages[name])
+    terminal.say(f"Wrote {counted(len(pages), 'page')} in {folder}")
 
 
 def _owner_of(path: Path) -> str | None:

@@ -85,7 +85,7 @@ def _plan(match: Match) -> str:
         f"House rules: {match.game.rules}",
         f"Schedule: {match.schedule}; {deals} at each table; {clock}",
     ]
-    if match.restrictions.memory:
+    if any(match.restrictions):
         lines.append(f"Each bot plays {match.restrictions}")
     return "\n".join(
         [

@@ -54,6 +54,8 @@ def check_options(match: Match, settings: Settings) -> None:
     if settings.in_process and (settings.sandbox or settings.memory):
         key = "sandbox" if settings.sandbox else "memory"
         raise BadInput(f"`{key}` needs a process for each bot; drop --in-process")
+    if settings.in_process and settings.restrictions.game_time:
+        terminal.warn("under --in-process, `game_time` does not limit a strategy file")
 
 
 def _backend_for(match: Match, settings: Settings) -> Backend:

@@ -220,6 +220,7 @@ class Match:
             max_faults=self.max_faults,
             sandbox=self.restrictions.sandbox,
             memory=self.restrictions.memory,
+            game_time=self.restrictions.game_time,
             name=self.name,
             move_time=self.setup.bot_time,
             rng=self.rng,

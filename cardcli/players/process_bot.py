@@ -39,6 +39,8 @@ class ProcessBot(Bot):
         self.is_kept = False  # from an earlier game
         self.has_answered = False  # in this game
         self.failure: Fault | None = None  # to start for this game
+        self.waited = 0.0  # the seconds on its clock in this game
+        self.waited_to_load = 0.0  # of those
 
     @abstractmethod
     def to_run(self) -> Command | Module: ...
@@ -81,20 +83,29 @@ class ProcessBot(Bot):
         self.started_with = seat, seats, seed
         self.failure = None
         self.has_answered = False
+        self.waited = 0.0
         try:
             self.prepare()
+            self.waited_to_load = self.waited
             self.announce(seat, seats, seed)
         except Fault as fault:
             self.close()
             self.failure = fault
 
     def choose(self, state: State, seat: int) -> str:
+        ask = self.ask if self.has_answered else self._first_answer
         try:
-            if self.has_answered:
-                return self.ask(state, seat)
-            return self._first_answer(state, seat)
+            answer = ask(state, seat)
         except Fault as fault:
             raise explained(fault, self.restrictions, not self.entry.root) from None
+        if self.restrictions.game_time and not self.debug:
+            self.check_game_time(self.restrictions.game_time)
+        return answer
+
+    def check_game_time(self, limit: float) -> None:
+        """Raise a Fault if it is over the limit. A kept process loads once, so that is free."""
+        if self.waited - self.waited_to_load > limit:
+            raise Fault("timeout", f"it took more than {limit:g} s over the game")
 
     def _first_answer(self, state: State, seat: int) -> str:
         if self.failure:
@@ -151,6 +162,7 @@ class ProcessBot(Bot):
                 if not (is_ignored and is_ignored(line)):
                     if child.printed.size:
                         self.pass_on(child.printed)
+                    self.waited += waited
                     return line
             left = limit - waited
             output = child.receive(SLICE if left > SLICE else left + 0.001)

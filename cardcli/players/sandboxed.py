@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 from cardcli.engine.game import State
 from cardcli.entries import access
 from cardcli.entries.sources import imported_names
+from cardcli.errors import Fault
 from cardcli.players.importing import compiled
 from cardcli.players.process_bot import SLICE, START_TIME, NoAnswer, ProcessBot
 from cardcli.players.program import Program
@@ -100,6 +101,16 @@ class _Sandboxed(ProcessBot):
             limit = f"{self.processor_limit:g} s of processor time"
             raise NoAnswer("timeout", f"it took more than {limit} over a move")
         return used
+
+    def check_game_time(self, limit: float) -> None:
+        """It loads anew for each game, so that counts too."""
+        if self.charged > limit:
+            spent = f"{limit:g} s of processor time"
+        elif self.waited > 3 * limit + 1:
+            spent = f"{3 * limit + 1:g} s by the clock"
+        else:
+            return
+        raise Fault("timeout", f"it took more than {spent} over the game, loading included")
 
     def read_line(self, limit: float, is_ignored: Callable[[bytes], bool] | None = None) -> bytes:
         return super().read_line(self.clock_limit, is_ignored)

@@ -88,11 +88,12 @@ class StrategyProcess(ProcessBot):
             started = monotonic()
             first_wait = SLICE if limit > 2 * SLICE else 0
             self.unread += self.child.exchange(request.encode(), first_wait)
+            waited = min(monotonic() - started, SLICE)
+            self.waited += waited
             if self.unread[:1] == b"=" and self.unread[-1:] == b"\n":
                 text = self.unread[1:-1].decode("utf-8", "replace")
                 self.unread = b""
                 return text
-            waited = min(monotonic() - started, SLICE)
             line = self.read_line(limit - waited).decode("utf-8", "replace")
         except KeyboardInterrupt as error:
             if self.debug:  # this is how to find an endless loop

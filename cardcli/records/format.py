@@ -93,10 +93,11 @@ class Header(NamedTuple):
     marks: tuple[Mark, ...] = ()
     games: int = 0  # asked of each table; only with `marks`, where a stopped run must be noticed
     left_out: tuple[LeftOut, ...] = ()
+    game_time: float | None = None
 
     @property
     def restrictions(self) -> Restrictions:
-        return Restrictions(self.sandbox, self.memory)
+        return Restrictions(self.sandbox, self.memory, self.game_time)
 
     @property
     def references(self) -> list[str]:
@@ -227,7 +228,7 @@ def _optional(fields: dict[str, Any]) -> dict[str, Any]:
     rest = {key: fields[key] for key in Header._field_defaults if key in fields}
     rest.setdefault("deck", "unknown" if "table" in rest else None)
     kinds: dict[str, Any] = {"deck": str | None, "schedule": str, "sandbox": bool, "name": str}
-    kinds |= {"memory": int, "games": int}
+    kinds |= {"memory": int, "games": int, "game_time": int | float}
     if not all(isinstance(rest[key], kinds[key]) for key in kinds if key in rest):
         raise TypeError
     if rest.get("rng", RNGS[0]) not in RNGS:

@@ -1,5 +1,6 @@
 """A user sets some restrictions on bots, and the sandbox has fixed limits too."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -17,17 +18,24 @@ class Restrictions(NamedTuple):
 
     sandbox: bool = False
     memory: int | None = None  # bytes
+    game_time: float | None = None  # seconds, for all of a bot's turns in one game
 
     @classmethod
-    def of(cls, sandbox: bool | None, memory: int | None) -> "Restrictions":
+    def of(
+        cls, sandbox: bool | None, memory: int | None, game_time: float | None = None
+    ) -> "Restrictions":
+        if game_time == math.inf:
+            game_time = None
         if sandbox:
-            return cls(True, memory or DEFAULT_MEMORY)
-        return cls(False, memory or None)
+            return cls(True, memory or DEFAULT_MEMORY, game_time)
+        return cls(False, memory or None, game_time)
 
     def __str__(self) -> str:
-        memory = f"{size(self.memory)} of memory" if self.memory else "no memory limit"
+        limits = f"{size(self.memory)} of memory" if self.memory else "no memory limit"
+        if self.game_time:
+            limits += f" and {self.game_time:g} s for a game"
         where = "in the sandbox" if self.sandbox else "outside the sandbox"
-        return f"{where}, with {memory}"
+        return f"{where}, with {limits}"
 
 
 UNRESTRICTED = Restrictions()

@@ -128,6 +128,9 @@ class Settings:
     move_time: float | None = setting(
         None, _text(parse.duration), "file table match play compare check ask serve",
         "TIME", "For a move: 500ms, 5s, 2m or off.")
+    game_time: float | None = setting(
+        None, _text(parse.duration), "file match check",
+        "TIME", "For all of a bot's moves in one game (default: off).")
     players: Node | None = setting(None, _later, "file")
     croupier: Node | None = setting(None, _later, "file")
     against: Node | None = setting(None, _later, "file")
@@ -185,7 +188,7 @@ class Settings:
 
     @property
     def restrictions(self) -> Restrictions:
-        return Restrictions.of(self.sandbox, self.memory)
+        return Restrictions.of(self.sandbox, self.memory, self.game_time)
 
     def where(self, key: str) -> str:
         """Say where this setting was given, for a complaint."""

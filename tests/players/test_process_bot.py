@@ -65,3 +65,22 @@ def test_printing_needs_no_disk_and_is_bounded():
     said = cardcli("match", "match.yaml", **with_room_for(0)).stderr
     assert "forfeit" not in said
     assert 1 << 20 < len(said) < 1.1 * (1 << 20)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("nap", [0.015, 0.1])
+def test_game_time_adds_up_the_moves_and_is_in_the_record(nap):
+    write("bot.py", f"import time\nchoose = lambda view, rng: time.sleep({nap}) or view.moves[0]")
+    file = match_file(["bot.py", "greedy"], games=1, game_time="200ms")
+    cardcli("match", file, "--record", "r.jsonl")
+    (fault,) = rows("report", "r.jsonl", "--show", "faults")
+    assert (fault["fault"], fault["cause"]) == ("timeout", "it took more than 0.2 s over the game")
+    resumed = cardcli("match", file, "--record", "r.jsonl", "--resume", "--game-time", 9, code=2)
+    assert "and 0.2 s for a game, and would now" in resumed.stderr
+
+
+@pytest.mark.slow
+def test_loading_is_not_in_game_time_outside_the_sandbox():
+    write("bot.py", "import time\ntime.sleep(1.6)\nchoose = lambda view, rng: view.moves[0]")
+    file = match_file(["bot.py", "greedy"], games=1, game_time=1.5)
+    assert rows("match", file, "--show", "faults") == []

@@ -138,6 +138,23 @@ def test_each_move_has_the_whole_limit_and_loading_is_free():
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize(
+    ("loading", "move", "words"),
+    [
+        ("spin(0.2)", "None", "0.15 s of processor time over the game"),
+        ("None", "spin(0.03)", "0.15 s of processor time over the game"),
+        ("import time", "time.sleep(0.3)", "1.45 s by the clock over the game"),
+    ],
+)
+def test_game_time_counts_loading_and_all_moves(loading, move, words):
+    write("bot.py", SPIN + f"{loading}\nchoose = lambda view, rng: {move} or view.moves[0]")
+    file = match_file(["bot.py", "greedy"], games=1, sandbox=True, game_time="150ms")
+    (fault,) = rows("match", file, "--show", "faults")
+    assert fault["fault"] == "timeout"
+    assert words in fault["cause"]
+
+
+@pytest.mark.slow
 def test_a_busy_machine_does_not_make_a_bot_late():
     entry = parse_player(str(at_first_move("bot", "spin(0.1)")), game := find("koltsina")())
     state = koltsina.position("7H 2S", "3C 4D").sample(Random(1))

@@ -1,12 +1,12 @@
 # With `marks`, hand-ins play in the sandbox. No seed is given, so that nobody can guess the cards.
 name: $title bots
 game: $game
-games: 100        # against each reference; more games narrow the intervals
+games: 2400       # gives a grade to within 5 points; `match --dry-run` tells the time
 players: [class/*/]
-against: [random, $filler, $opponent]
+against: [$filler]
+move_time: 1s
+game_time: 3s     # for all of a bot's moves in a game; in the sandbox, for its loading too
 max_faults: 25%   # past this share of its games, a bot forfeits the rest
 # No points at a margin of `from` or less, all at `to` or more, and a straight line between.
 marks:
-  - {against: random, from: 0, to: 3, points: 40}
-  - {against: $filler, from: -1, to: 1, points: 40}
-  - {against: $opponent, from: -2, to: 0, points: 20}
+  - {against: $filler, from: -0.5, to: 1.8, points: 100}

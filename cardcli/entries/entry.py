@@ -37,6 +37,7 @@ class Entry:
     words: tuple[str, ...] = ()
     build: tuple[str, ...] = ()  # a command to run first, on a copy of the root
     borrows: str = ""  # what a folder entry plays, if that is not its own code
+    uses: tuple[str, ...] = ()  # the built-in robots, or the coach, in a graded hand-in's code
     params: dict[str, object] = field(default_factory=dict)  # as JSON holds them
     given_params: dict[str, object] = field(default_factory=dict)  # as Python gave them
     code: dict[str, str] = field(default_factory=dict)  # by path; edits during a run are not seen
@@ -76,7 +77,7 @@ class Entry:
 
     def for_record(self) -> RecordedPlayer:
         return RecordedPlayer(
-            self.name, self.params, self.fingerprint, self.unranked, self.fingerprint_v1
+            self.name, self.params, self.fingerprint, self.unranked, self.fingerprint_v1, self.uses
         )
 
 

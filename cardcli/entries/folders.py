@@ -123,6 +123,11 @@ def walk(root: Path, skips_folder: Callable[[Path], bool]) -> Iterator[Path]:
             yield Path(folder, name)
 
 
+def python_files(root: Path) -> list[Path]:
+    """Return the student's own Python files."""
+    return [path for path in _code_and_configs(root) if path.suffix == ".py"]
+
+
 def _code_and_configs(root: Path) -> list[Path]:
     found = []
     for path in walk(root, _is_not_own):

@@ -70,13 +70,13 @@ def imported_names(code: dict[str, str]) -> set[str]:
     """Return the top-level modules in the `import` statements, other than the reserved ones."""
     names = set()
     for source in code.values():
-        for dots, module in _imports(parsed(source)):
+        for dots, module in imports(parsed(source)):
             if not dots:
                 names.add(module.partition(".")[0])
     return {name for name in names if not is_reserved(name)}
 
 
-def _imports(tree: ast.AST) -> Iterator[tuple[int, str]]:
+def imports(tree: ast.AST) -> Iterator[tuple[int, str]]:
     """Yield each module that may be imported, after its number of leading dots."""
     for node in ast.walk(tree):
         if isinstance(node, ast.Import):
@@ -94,7 +94,7 @@ def imported_places(code: dict[str, str]) -> set[Path]:
 
 
 def _places(tree: ast.AST, file: Path, folder: Path) -> Iterator[Path]:
-    for dots, module in _imports(tree):
+    for dots, module in imports(tree):
         place = folder
         if dots:  # One dot is the file's own folder, and each further dot goes up.
             place = file.parent / ("../" * (dots - 1))

@@ -6,6 +6,7 @@ from dataclasses import replace
 from cardcli.engine.game import Game
 from cardcli.entries.entry import BROKEN, HUMAN, Entry, with_both_names
 from cardcli.entries.patterns import MOST_HAND_INS, MOST_PLAYERS, read_entries
+from cardcli.entries.robots_used import robots_used
 from cardcli.entries.spec import read_entry
 from cardcli.errors import BadInput, Problems, at
 from cardcli.match.schedule import AGAINST, Match
@@ -87,6 +88,8 @@ def _check_seats(match: Match, settings: Settings, problems: Problems) -> None:
 
 
 def _own_work(entry: Entry, is_graded: bool) -> Entry:
+    if is_graded:
+        entry = replace(entry, uses=robots_used(entry))
     if not entry.borrows:
         return entry
     problem = f"its bot is {entry.borrows}, not code in its own folder"

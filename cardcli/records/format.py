@@ -40,6 +40,7 @@ class RecordedPlayer(NamedTuple):
     fingerprint: str
     unranked: bool  # a filler or a reference; the record's key for it is `filler`
     fingerprint_v1: str = ""  # by version 1's rules; empty if read from such a record
+    uses: tuple[str, ...] = ()  # the built-in robots, or the coach, in a graded hand-in's code
 
     def as_json(self, version: int) -> dict[str, object]:
         fields = {
@@ -50,6 +51,8 @@ class RecordedPlayer(NamedTuple):
         }
         if version > 1:
             fields["fingerprint_v1"] = self.fingerprint_v1
+        if self.uses:
+            fields["uses"] = self.uses
         return fields
 
     def is_same_bot(self, other: "RecordedPlayer") -> bool:
@@ -209,6 +212,7 @@ def read_header(line: str | bytes, path: str) -> Header:
                     str(each.get("fingerprint")),
                     bool(each.get("filler")),
                     str(each.get("fingerprint_v1", "")),
+                    tuple(printable(use) for use in each.get("uses", ())),
                 )
                 for each in fields["players"]
             )

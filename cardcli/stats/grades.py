@@ -12,7 +12,7 @@ from cardcli.records.format import Header
 from cardcli.settings.marks import Mark
 from cardcli.stats.interval import VERY_FEW_DEALS, Interval
 from cardcli.stats.standings import HeadToHead, Tally
-from cardcli.wording import brief, counted, printable
+from cardcli.wording import brief, counted, listed, printable
 
 
 class Grade(NamedTuple):
@@ -49,6 +49,7 @@ class Grades:
         self.header = header
         self.tally = tally
         self.left_out = dict(header.left_out)
+        self.uses = {player.name: player.uses for player in header.players}
         # Hand-ins whose games have the same digest play alike.
         self.digests = {name: sha256() for name in header.hand_ins}
 
@@ -87,9 +88,11 @@ class Grades:
         if not parts:
             reason = printable(brief(self.left_out.get(name, "the record lacks its games"), 2000))
             return Grade(name, id_of(name), None, None, None, faults.total(), None, reason)
-        note = None
+        notes = []
+        if self.uses[name]:
+            notes.append(f"uses {listed(self.uses[name])}")
         if faults[RETIRED]:
-            note = f"retired after {counted(faults.total() - faults[RETIRED], 'fault')}"
+            notes.append(f"retired after {counted(faults.total() - faults[RETIRED], 'fault')}")
         low, high = self._interval(parts)
         return Grade(
             player=name,
@@ -99,7 +102,7 @@ class Grades:
             grade_high=high,
             faults=faults.total(),
             plays_like=",".join(alike) or None,
-            note=note,
+            note="; ".join(notes) or None,
         )
 
     def _interval(self, parts: list[Part]) -> Interval:

@@ -23,6 +23,7 @@ from cardcli.output.formats import Row, Style
 from cardcli.output.stdout import print_table, print_text
 from cardcli.players.bots import BotCache
 from cardcli.players.player import Bot, BotSetup
+from cardcli.players.strategy_process import StrategyProcess
 from cardcli.records.file import Reader
 from cardcli.records.replay import Replay
 from cardcli.settings.deck import whole_pack
@@ -102,7 +103,7 @@ def command(
     if not seed and not rng:
         seed = new_seed()
         terminal.say(f"Seed: {seed}")
-    seed = rng or derive(seed, "ask")
+    seed = rng.lower() if rng else derive(seed, "ask")
     if settings.restrictions.memory:
         (entry,) = restricted([entry], settings, game)
         Problems(filter(None, [entry.problem])).check()
@@ -160,6 +161,9 @@ def _own_turns(game: Koltsina, seats: int, pack: str, moves: str) -> list[View]:
 
 def _move_of(bot: Bot, views: list[View], seed: str) -> str:
     """Return its answer to the last view, if legal. The others set its `rng` and its memory."""
+    if isinstance(bot, StrategyProcess):  # It loads again, seeded as it is in the sandbox.
+        bot.close()
+        bot.seeds_globals = True
     bot.start(views[0].seat, len(views[0].piles), seed)
     try:
         for view in views:

@@ -24,6 +24,7 @@ from cardcli.errors import Fault, Quit
 from cardcli.players.clock import set_move_time
 from cardcli.players.importing import find_without_listing, use_compiled
 from cardcli.players.process_bot import SLICE, START_TIME, NoAnswer, ProcessBot
+from cardcli.players.seeding import seed_global_sources
 from cardcli.players.strategy import crash, load
 from cardcli.process.child import Child
 from cardcli.process.commands import Module
@@ -46,6 +47,8 @@ class StrategyProcess(ProcessBot):
     """A strategy file or a built-in plays in a process that knows only what its seat may know."""
 
     moves_seen = 0  # in the log, at its last turn
+    seeds_globals = False  # as in the sandbox; that holds for the first game of a process
+    seed = "0"  # of its seat; before any game, it is only loaded as a trial
 
     def to_run(self) -> Module:
         return Module(__name__, [type(self.game).__module__])
@@ -55,11 +58,16 @@ class StrategyProcess(ProcessBot):
 
     @cached_property
     def _greeting(self) -> str:
-        return f"{pickle.dumps(self.hello()).hex()}\n"
+        return pickle.dumps(self.hello()).hex()
+
+    def start(self, seat: int, seats: int, seed: str) -> None:
+        self.seed = seed
+        super().start(seat, seats, seed)
 
     def greet(self) -> None:
+        seed = self.seed if self.seeds_globals or self.restrictions.sandbox else ""
         try:
-            self._exchange(self._greeting, math.inf if self.debug else START_TIME)
+            self._exchange(f"{self._greeting} {seed}\n", math.inf if self.debug else START_TIME)
         except NoAnswer as fault:
             cause = fault.cause
             if fault.kind == "timeout":
@@ -67,7 +75,7 @@ class StrategyProcess(ProcessBot):
             raise Fault("crash", cause, fault.trace) from None
 
     def announce(self, seat: int, seats: int, seed: str) -> None:
-        self.seed = seed  # it goes with the first view, to wake the process only once
+        """The seed goes with the first view instead, to wake the process only once."""
 
     def ask(self, state: State, seat: int) -> str:
         if self.has_answered:
@@ -120,7 +128,7 @@ class StrategyProcess(ProcessBot):
 
 def main(requests: IO[bytes], replies: IO[bytes]) -> None:
     """Load the strategy in its own process, and answer each view that is sent."""
-    greeting = requests.readline().decode()
+    greeting, _, seed = requests.readline().decode().strip().partition(" ")
     if not greeting:
         sys.exit()
     hello: Hello = pickle.loads(bytes.fromhex(greeting))
@@ -128,6 +136,8 @@ def main(requests: IO[bytes], replies: IO[bytes]) -> None:
     set_move_time(hello.move_time)
     use_compiled(hello.compiled)
     find_without_listing(hello.unlisted)
+    if seed:
+        seed_global_sources(seed)
     rng = Random(0)
     reply = replies.write
     if sys.platform != "win32":  # if the bot forks, its copy of us must not answer too

@@ -1,12 +1,9 @@
 """A fork server imports this once, so that each game's process need not load NumPy again."""
 
-import os
 import sys
 from contextlib import suppress
 
 assert sys.platform == "linux"
 
 with suppress(ImportError):  # then the bot's own import says so
-    import numpy.random
-
-    os.register_at_fork(after_in_child=numpy.random.seed)  # as in a process that imports it
+    import numpy.random  # noqa: F401

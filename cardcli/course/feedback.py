@@ -15,6 +15,7 @@ from typing import NamedTuple
 
 from cardcli.coach import text, viewer
 from cardcli.coach.reviewing import Reviewed, Task, reviewing
+from cardcli.course.blanking import without_classmates
 from cardcli.engine.referee import Forfeit
 from cardcli.engine.seeds import seat_seeds
 from cardcli.engine.table_setup import BOT_TIME
@@ -33,7 +34,10 @@ _MOST_KINDS = 10  # of fault, shown on one page
 _MOST_GAMES = 3
 _EFFORT = 8  # of their review, so that a large class takes minutes
 _OWNER = re.compile(r'<meta name="hand-in" content="([^"]*)">')
-_CLASSMATE = "[a classmate]"
+_NOT_FINAL = (
+    "The grading was stopped before all its games were played. "
+    "This page shows only the games so far, and your grade may change."
+)
 
 
 class _Kind(NamedTuple):
@@ -94,6 +98,10 @@ class Feedback:
         """Return each hand-in's page."""
         rows = self.grades.rows()
         pages = {}
+        # Without references, even a finished match may give some players more games than others.
+        lack = self.grades.lack() if self.references else ""
+        if lack:
+            terminal.warn(f"each page says that it is not final, since {lack}")
         tasks = [
             Task(self.header.game, game, (row.player,), _EFFORT, self._labels(game, row.player))
             for row in rows
@@ -104,8 +112,10 @@ class Feedback:
             for row in rows:
                 own = list(islice(games, len(self.worst.get(row.player, ()))))
                 title = f"{self.header.name or 'Feedback'}: {row.player}"
+                if lack:
+                    title += " (not final)"
                 owner = f'\n<meta name="hand-in" content="{html.text(row.player)}">'
-                parts = chain(self._parts(row), _worst_games(own))
+                parts = chain(self._parts(row, is_final=not lack), _worst_games(own))
                 pages[row.player] = html.page(title, parts, owner)
                 advance(1)
         return pages
@@ -113,13 +123,18 @@ class Feedback:
     def _labels(self, game: RecordedGame, own: str) -> tuple[str, ...]:
         """Return what the page calls each seat. It names no classmate."""
         known = {name: name for name in self.references} | {own: "You"}
+        if self.header.game.has_bank:
+            known[game.players[0]] = "Croupier"
         return tuple(known.get(name, "an opponent") for name in game.players)
 
-    def _parts(self, row: Grade) -> Iterator[str]:
+    def _parts(self, row: Grade, is_final: bool) -> Iterator[str]:
         name = row.player
+        if not is_final:
+            yield f"<p><strong>{_NOT_FINAL}</strong></p>"
+        yield from self._graded_file(name)
         if name in self.grades.left_out:
             yield "<h2>Your bot could not play</h2>"
-            reason = self._without_classmates(self.grades.left_out[name], name)
+            reason = without_classmates(self.grades.left_out[name], name, self.header.hand_ins)
             yield html.verbatim(reason, "text")
             yield html.paragraph("To test it, run this in your bot's folder:")
             yield html.verbatim(self._check_command(restricted=False), "text")
@@ -127,24 +142,27 @@ class Feedback:
                 yield html.paragraph("If that passes, try it with the match's limits, on Linux:")
                 yield html.verbatim(self._check_command(restricted=True), "text")
         else:
-            yield from self._grade(row)
+            yield from self._grade(row, "Grade" if is_final else "Grade so far")
             yield from self._results(name)
             yield from self._faults(name)
         yield html.paragraph(
             f"On an anonymous page of standings you are {alias(self.header, name)}."
         )
 
-    def _without_classmates(self, reason: str, own: str) -> str:
-        names = [name for name in self.header.hand_ins if name != own and name in reason]
-        for name in sorted(names, key=len, reverse=True):
-            reason = re.sub(rf"(?<!\w){re.escape(name)}(?!\w)", _CLASSMATE, reason)
-        return reason
+    def _graded_file(self, name: str) -> Iterator[str]:
+        file = self.header.files.get(name)
+        if not file:  # An older record does not say.
+            return
+        if file.startswith("cmd:"):
+            yield html.paragraph(f"Your bot is the command in your bot.yaml: {file[4:]}")
+        else:
+            yield html.paragraph(f"Your bot is this file of your hand-in: {file}")
 
-    def _grade(self, row: Grade) -> Iterator[str]:
+    def _grade(self, row: Grade, heading: str) -> Iterator[str]:
         if row.grade is None:
             return
         parts = self.grades.parts(row.player)
-        yield f"<h2>Grade: {row.grade:g} of {sum(part.mark.points for part in parts):g}</h2>"
+        yield f"<h2>{heading}: {row.grade:g} of {sum(part.mark.points for part in parts):g}</h2>"
         if row.grade_low is not None:
             yield html.paragraph(
                 f"With other cards it would very likely be from {row.grade_low:g} "
@@ -190,16 +208,22 @@ class Feedback:
             yield html.paragraph(f"These are the first {_MOST_KINDS} kinds of fault.")
 
     def _example(self, name: str, game: RecordedGame, forfeit: Forfeit) -> Iterator[str]:
-        cause = self._without_classmates(forfeit.cause or "the record does not say why", name)
+        cause = forfeit.cause or "the record does not say why"
+        cause = without_classmates(cause, name, self.header.hand_ins)
         yield html.paragraph(
             f"First at move {forfeit.moves_before + 1} of game {game.number}: {cause}."
         )
         replay = Replay(self.header.game, game._replace(players=self._labels(game, name)))
-        referee = replay.referee
-        replay.play_to(forfeit.moves_before)
-        referee.display.width = 38  # for a phone
-        yield html.verbatim(referee.display.table(forfeit.seat))
-        yield html.paragraph("To see it happen, run this in your bot's folder:")
+        replay.play_to(forfeit.moves_before, before_fault_of=forfeit.seat)
+        display = replay.referee.display
+        display.width = 38  # for a phone
+        yield html.paragraph("This was the position, just before the fault:")
+        yield html.verbatim(display.table(forfeit.seat))
+        if self.header.game.has_bank:  # Its table does not show what was asked.
+            yield html.verbatim(display.question(), "text")
+            yield html.paragraph("To test your bot in other games, run this in its folder:")
+        else:
+            yield html.paragraph("To see it happen, run this in your bot's folder:")
         restricted = bool(re.search("sandbox|memory limit|processor time", cause))
         yield html.verbatim(self._command(game, forfeit, restricted), "text")
 

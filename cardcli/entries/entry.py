@@ -67,6 +67,16 @@ class Entry:
                 text = text.replace(f"{path}{os.sep} ", "its folder ").replace(path + os.sep, "")
         return text
 
+    @property
+    def own_file(self) -> str:
+        """Say what plays, for its author: a path from its own folder, or `cmd:` and a command."""
+        path = Path(self.path)
+        if self.root and path.is_relative_to(self.root):
+            return printable(path.relative_to(self.root).as_posix())
+        if self.root and self.words:
+            return printable("cmd:" + " ".join(self.words))
+        return printable(path.name)
+
     def source(self) -> str:
         """Return a strategy's code, or a program's script if it has a small one."""
         if self.kind == FILE:

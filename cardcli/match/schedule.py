@@ -208,6 +208,8 @@ class Match:
         return Referee(self.game, names, partial(self.pack, deal), seeds, shown)
 
     def header(self) -> Header:
+        entries = [entry for entry in (*self.entries, *self.left_out) if not entry.unranked]
+        hand_ins = [entry for entry in entries if entry.root or self.marks]
         return Header(
             self.game,
             self.seed,
@@ -229,6 +231,7 @@ class Match:
             left_out=tuple(
                 LeftOut(entry.name, entry.reason) for entry in self.left_out if not entry.unranked
             ),
+            files={entry.name: entry.own_file for entry in hand_ins if entry.own_file},
         )
 
 

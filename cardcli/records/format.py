@@ -96,6 +96,7 @@ class Header(NamedTuple):
     marks: tuple[Mark, ...] = ()
     games: int = 0  # asked of each table; only with `marks`, where a stopped run must be noticed
     left_out: tuple[LeftOut, ...] = ()
+    files: Mapping[str, str] = {}  # by a hand-in's name, the one that plays; only for its author
     game_time: float | None = None
 
     @property
@@ -247,6 +248,7 @@ def _optional(fields: dict[str, Any]) -> dict[str, Any]:
     rest["left_out"] = tuple(
         LeftOut(printable(each["name"]), str(each["reason"])) for each in rest.get("left_out", ())
     )
+    rest["files"] = {name: str(file) for name, file in rest.get("files", {}).items()}
     return rest
 
 

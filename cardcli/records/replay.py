@@ -37,8 +37,11 @@ class Replay:
             raise BadInput("its pack is not the one that the record's seed deals")
         return pack
 
-    def play_to(self, moves: int) -> int | None:
-        """Play on until so many moves are made. Return the seat to move, or None at the end."""
+    def play_to(self, moves: int, before_fault_of: int | None = None) -> int | None:
+        """Play on until so many moves are made. Return the seat to move, or None at the end.
+
+        A fault at that point is played too, unless it is by the seat `before_fault_of`.
+        """
         referee = self.referee
         recorded = self.recorded
         state = referee.state
@@ -48,6 +51,8 @@ class Replay:
                 made = len(state.log)
                 kind = recorded.faults[seat]
                 if kind and recorded.fault_moves[seat] == made and not referee.faults[seat]:
+                    if seat == before_fault_of:
+                        return seat
                     referee.forfeit(seat, kind, recorded.causes[seat])
                     continue
                 if made == len(recorded.moves):

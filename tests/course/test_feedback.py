@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import cardcli, made_once, match_file, rows, slow
+from tests.support import cardcli, made_once, match_file, rows, slow, write
 from tests.support.bots import LAST
 from tests.support.browser import move_shown
 from tests.support.course import KEEN, SLIPS, course, hand_in, text_of
@@ -104,3 +104,43 @@ def test_a_log_or_a_page_never_passes_to_another_student():
     later = run("2.jsonl", **{"a_b": "NameError", "a*b": "TypeError", "Ann": "EOFError"})
     assert first.items() <= later.items()
     assert (len(later), {len(errors) for errors in later.values()}) == (10, {1})
+
+
+def test_the_pages_of_a_stopped_run_are_not_final_until_it_is_resumed():
+    hand_in(ada=LAST, zed="import absent")
+    run = ["match", course(games=2), "--skip-broken", "--record", "r.jsonl"]
+    cardcli(*run)
+    lines = Path("r.jsonl").read_text().splitlines(keepends=True)
+    Path("r.jsonl").write_text("".join(lines[:-1]))
+    assert "--resume" in cardcli("report", "r.jsonl", "--feedback", "pages").stderr
+    assert "not final" in text_of("pages/zed.html")
+    assert "Grade so far:" in text_of("pages/ada.html")
+    cardcli(*run, "--resume")
+    assert "not final" not in cardcli("report", "r.jsonl", "--feedback", "pages").stderr
+    assert not re.search("not final|so far", text_of("pages/ada.html"))
+
+
+def test_a_page_names_the_file_that_played_by_its_path_in_the_hand_in():
+    write("class/ada/week 2/mine.py", "def choose(view, rng): return 1 / 0")
+    write("class/bot/bot.py", "import absent")
+    write("class/cy/bot.yaml", "command: sh -c exit")
+    cardcli("match", course(games=1), "--skip-broken", "--record", "r.jsonl")
+    cardcli("report", "r.jsonl", "--feedback", "pages")
+    assert "hand-in: week 2/mine.py" in text_of("pages/ada.html")
+    assert "hand-in: bot.py" in text_of("pages/bot.html")
+    assert "bot.yaml: sh -c exit" in text_of("pages/cy.html")
+    assert "To test it, run this in your bot's folder" in text_of("pages/cy.html")
+    assert not [page for page in Path("pages").iterdir() if str(Path.cwd()) in page.read_text()]
+
+
+def test_in_schtoss_a_page_shows_the_purse_before_the_fault_took_it():
+    hand_in(ada="def choose(view, rng): return view.moves[1] if view.round < 3 else view.purse")
+    file = match_file(["class/*/"], game="schtoss", games=1, sandbox=False)
+    cardcli("match", file, "--record", "r.jsonl")
+    cardcli("report", "r.jsonl", "--feedback", "pages")
+    page = text_of("pages/ada.html")
+    (purse,) = re.search(r"Croupier +bank +[\d,]+\s+You +purse +([\d,]+)\n?", page).groups()
+    assert "Round 3" in page
+    assert int(purse.replace(",", "")) > 0
+    assert "has left" not in page
+    assert "Your move [a card and" in page

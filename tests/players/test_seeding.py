@@ -29,7 +29,9 @@ def test_each_game_has_its_own_numbers_and_ask_draws_them_again(imports):
     write("ada/bot.py", DRAWS.format(imports=imports))
     file = match_file(["ada/", "greedy"], games=2, seed="s", sandbox=True, rng="game")
     cardcli("match", file, "--logs", "logs", "--jobs", 1)
-    first, second = dict.fromkeys(re.findall(r"(?m)^ +ValueError: drew (.*)", Path("logs/ada.log").read_text()))
+    first, second = dict.fromkeys(
+        re.findall(r"(?m)^ +ValueError: drew (.*)", Path("logs/ada.log").read_text())
+    )
     assert len({*first.split(), *second.split()}) == 6
     seed = seat_seeds("s", 2, 2)[1]
     asked = cardcli("ask", "koltsina", "ada/", "--hand", "7H", "--rng", seed, code=1)

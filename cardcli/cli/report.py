@@ -1,3 +1,4 @@
+import math
 from collections.abc import Iterator
 from itertools import islice
 from typing import TYPE_CHECKING
@@ -5,7 +6,10 @@ from typing import TYPE_CHECKING
 import click
 
 from cardcli.cli import options as shared
+from cardcli.course.feedback_zip import FeedbackZip
 from cardcli.course.gradebook import Gradebook
+from cardcli.course.roster import Roster
+from cardcli.course.sheet import Sheet
 from cardcli.engine.referee import Outcome
 from cardcli.errors import BadInput
 from cardcli.output.formats import Style
@@ -34,7 +38,11 @@ if TYPE_CHECKING:
     "--gradebook", metavar="FILE", type=shared.PATH, help="Print this CSV file, filled in."
 )
 @click.option("--column", metavar="NAME", help="The gradebook's column for the grades.")
-@click.option("--id-column", metavar="NAME", help="Its column of ids, if that is not clear.")
+@click.option("--id-column", metavar="NAME", help="Its column of ids, or of groups.")
+@click.option("--out-of", metavar="N", type=float, help="Scale its grades: full marks are N.")
+@click.option(
+    "--feedback-zip", metavar="FILE", type=shared.PATH, help="Zip the pages, for its Moodle ids."
+)
 @shared.all_tables
 @shared.settings_for("report")
 def command(
@@ -46,6 +54,8 @@ def command(
     gradebook: str | None,
     column: str | None,
     id_column: str | None,
+    out_of: float | None,
+    feedback_zip: str | None,
     style: Style,
     given: Given,
 ) -> None:
@@ -60,26 +70,45 @@ def command(
     """
     if anonymous and not (html or plot):
         raise BadInput("--anonymous is for a page or a plot; add --html FILE")
-    if bool(gradebook) != bool(column) or (id_column and not gradebook):
+    if feedback_zip and not gradebook:
+        raise BadInput("--feedback-zip takes the students' ids from a sheet; add --gradebook FILE")
+    if bool(gradebook) != bool(column or feedback_zip) or (id_column and not gradebook):
         raise BadInput("--gradebook FILE and --column NAME go together; give both")
+    if out_of is not None and not column:
+        raise BadInput("--out-of scales a gradebook's grades; add --gradebook FILE --column NAME")
+    if out_of is not None and not 0 < out_of < math.inf:
+        raise BadInput("--out-of takes a number above 0, such as 20")
     if gradebook and style != Style():
         raise BadInput("--gradebook prints that file as it was; drop --show, --format and the like")
     merged = Merged(shared.expanded(records))
     publication = Publication(merged, html, plot, anonymous)
-    if gradebook and column:
-        book = Gradebook(gradebook, column, id_column)
+    archive = None
+    if gradebook:
+        sheet = Sheet(gradebook, column or id_column or "Identifier")
         tally = Tally(merged.game, Field.of(merged.headers))
         grades = grades_of(merged.headers, tally, "--gradebook")
-        pages = _feedback(feedback, merged, grades)
+        book = None
+        if column:
+            full_marks = sum(mark.points for mark in grades.header.marks)
+            book = Gradebook(sheet, column, full_marks, out_of)
+        roster = Roster(sheet, grades.header.hand_ins, id_column, book.place if book else None)
+        if feedback_zip:
+            archive = FeedbackZip(feedback_zip, roster)
+        pages = _feedback(feedback, merged, grades) if feedback or archive else None
         for outcomes in _blocks(merged, pages, details=False):
             tally.add(outcomes)
             grades.add(outcomes)
             publication.add(outcomes)
-        _print_gradebook(book, grades)
+        if grades.lack():
+            raise BadInput(f"--gradebook needs a finished match, and {grades.lack()}")
+        if book:
+            print_bytes(book.filled(roster, grades.rows()), sheet.encoding)
+        else:
+            roster.warn()
     else:
         results = Results(style, merged.headers)
         tally = results.tally
-        pages = _feedback(feedback, merged, Grades(merged.headers[0], tally))
+        pages = _feedback(feedback, merged, Grades(merged.headers[0], tally)) if feedback else None
         try:
             for outcomes in _blocks(merged, pages, results.needs_details):
                 with signals.uninterrupted():
@@ -92,21 +121,27 @@ def command(
             raise
         results.close(settings_from(given).quiet)
     publication.save(tally)
-    if pages and feedback:
-        from cardcli.course.feedback import save_pages  # late: it brings in the coach
-
-        save_pages(feedback, pages.pages())
+    if pages:
+        _save_pages(pages.pages(), feedback, archive)
 
 
-def _feedback(folder: str | None, merged: Merged, grades: Grades) -> "Feedback | None":
-    if not folder:
-        return None
+def _feedback(folder: str | None, merged: Merged, grades: Grades) -> "Feedback":
     if len(merged.readers) > 1 or merged.headers[0].table:
         raise BadInput("--feedback takes the record of one match; for a late entry, use --reuse")
     from cardcli.course.feedback import Feedback, make_folder  # late: it brings in the coach
 
-    make_folder(folder)
+    if folder:
+        make_folder(folder)
     return Feedback(grades)
+
+
+def _save_pages(pages: dict[str, bytes], folder: str | None, archive: FeedbackZip | None) -> None:
+    from cardcli.course.feedback import save_pages  # late: it brings in the coach
+
+    if folder:
+        save_pages(folder, pages)
+    if archive:
+        archive.save(pages)
 
 
 def _blocks(merged: Merged, pages: "Feedback | None", details: bool) -> Iterator[list[Outcome]]:
@@ -117,10 +152,3 @@ def _blocks(merged: Merged, pages: "Feedback | None", details: bool) -> Iterator
         outcomes = (outcome_of(merged.game, game, details) for game in games)
     while block := list(islice(outcomes, 500)):
         yield block
-
-
-def _print_gradebook(book: Gradebook, grades: Grades) -> None:
-    lack = grades.lack()
-    if lack:
-        raise BadInput(f"--gradebook needs a finished match, and {lack}")
-    print_bytes(book.filled(grades.rows()), book.encoding)

@@ -1,117 +1,87 @@
-"""A gradebook gets its grades, and every other byte stays."""
-
-from pathlib import Path
+"""A grade is on the sheet's scale, and replaces nothing but a grade."""
 
 import pytest
 
-from cardcli.course.gradebook import Gradebook
 from cardcli.errors import BadInput
-from cardcli.stats.grades import Grade, id_of
+from tests.support.gradebook import filled
 
-MOODLE = 'Identifier,"Full name",Grade,"Maximum Grade",Notes\r\n"Participant 41","Lee, Zoë",{},100.00,"a ""b""\nc"\r\n"Participant 42",Wu,{},100.00,\r\n'
-CANVAS = 'Student,ID,SIS User ID,Bots (77),Quiz (78)\n    Points Possible,,,"100,00","50,00"\nLee,41,9001,{},"42,00"\nWu,42,9002,{},'
-
-
-def filled(text, grades=None, column="Grade", id_column=None, encoding="utf-8"):
-    Path("book.csv").write_bytes(text.encode(encoding))
-    grades = grades or {"Lee_41": 87.5, "Wu_042": 0.0}
-    table = [
-        Grade(name, id_of(name), grade, None, None, 0, None, None) for name, grade in grades.items()
-    ]
-    return Gradebook("book.csv", column, id_column).filled(table).decode(encoding)
-
-
-@pytest.mark.parametrize(
-    ("mark", "encoding"),
-    [
-        ("", "utf-8"),
-        ("\ufeff", "utf-8"),
-        ("", "cp1252"),
-        ("\ufeff", "utf-16-le"),
-        ("\ufeff", "utf-16-be"),
-    ],
+MOODLE = "Identifier,Grade,Maximum Grade\nParticipant 41,{},20.00\nParticipant 42,{},20.00\n"
+GERMAN = 'ID,Grade,Bestwertung\nTeilnehmer/in41,{},"20,00"\nTeilnehmer/in42,{},"20,00"\n'
+CANVAS = (
+    "Student,ID,Grade (7),Final Score\n,,Manual Posting,\n    Points Possible,,20.00,(read only)\n"
+    "Lee,41,{},50.00\nWu,42,{},50.00\n"
 )
-def test_moodles_worksheet_in_any_encoding(mark, encoding):
-    text = mark + MOODLE.format("", '"12"')
-    assert filled(text, encoding=encoding) == mark + MOODLE.format("87.50", '"0.00"')
+LOCKS = "Identifier,Grade,Grade can be changed\nParticipant 41,{},{}\nParticipant 42,,No\n"
 
 
-def test_canvas_with_decimal_commas():
-    assert filled(CANVAS.format("", ""), column="Bots") == CANVAS.format('"87,50"', '"0,00"')
+@pytest.mark.parametrize("form", [MOODLE, GERMAN, CANVAS])
+def test_a_grade_above_the_maximum_is_refused(form):
+    with pytest.raises(BadInput, match=r"Lee_41 would get 20\.01.*--out-of 20 "):
+        filled(form.format("", ""), {"Lee_41": 20.01, "Wu_42": 0.0})
 
 
-@pytest.mark.parametrize(
-    ("form", "lee", "wu"),
-    [
-        ("sep=;\nKennung;Évaluation\nTeilnehmer/in41;{}\nTeilnehmer/in42;{}\n", "87,50", "0,00"),
-        ("Autumn, week 1\r\rid\tÉvaluation\r41.0\t{}\r\r'042\t{}", "87.50", "0.00"),
-        ("Évaluation;id;most\n{};41;99.5\n{};42;99.5\n;;\n", "87.50", "0.00"),
-        ("id,name,Évaluation\n41{}\n42,Wu{}\n", ",,87.50", ",0.00"),
-    ],
-)
-def test_as_spreadsheets_save_it(form, lee, wu):
-    assert filled(form.format("", ""), column="Évaluation", encoding="cp1252") == form.format(
-        lee, wu
-    )
+@pytest.mark.parametrize("form", [MOODLE, CANVAS])
+def test_out_of_scales_the_grades(form, capsys):
+    grades = {"Lee_41": 100.0, "Wu_42": 33.33}
+    assert filled(form.format("", ""), grades, out_of=20) == form.format("20.00", "6.67")
+    assert "Warning" not in capsys.readouterr().err
 
 
-def test_it_names_everybody_whose_cell_it_leaves(capsys):
-    form = "ID,Name,Grade\n1,Ann,{}\n2,Bo,7\n3,Cy,\n3,Cy again,\n4,Di,\n5,Ed,\n"
-    grades = {"a_1": 5.0, "b_2": None, "c_3": 5.0, "e_5": 5.0, "twin_5": 6.0, "f_6": 5.0}
-    assert filled(form.format(""), grades) == form.format("5.00")
+def test_a_grade_that_fits_another_scale_is_filled_with_a_warning(capsys):
+    grades = {"Lee_41": 20.0, "Wu_42": 3.0}
+    assert filled(MOODLE.format("", ""), grades) == MOODLE.format("20.00", "3.00")
+    assert "full marks are 100, but `Grade` has a maximum of 20" in capsys.readouterr().err
+
+
+def test_only_canvas_takes_extra_credit():
+    assert filled(CANVAS.format("", ""), out_of=40) == CANVAS.format("35.00", "0.00")
+    with pytest.raises(BadInput, match="maximum of 20"):
+        filled(MOODLE.format("", ""), out_of=40)
+
+
+def test_another_number_beside_the_grade_is_no_maximum():
+    form = "login,Grade,Fee\nstudent41,{},2.50\nstudent42,{},2.50\n"
+    assert filled(form.format("", "")) == form.format("87.50", "0.00")
+
+
+@pytest.mark.parametrize("word", ["EX", "ex", "N/A", "B+", "免", "=A1", "5 (late)", "nan"])
+def test_a_word_is_kept(word, capsys):
+    assert filled(CANVAS.format(word, "-"), out_of=20) == CANVAS.format(word, "0.00")
+    assert f"Lee_41 keeps `{word}`, in place of 17.50" in capsys.readouterr().err
+
+
+def test_each_grade_that_changes_is_named(capsys):
+    assert filled(MOODLE.format("17.5", "3"), out_of=20) == MOODLE.format("17.50", "0.00")
     said = capsys.readouterr().err
-    for words in (
-        "b_2 has no grade",
-        "c_3 shares",
-        "e_5 shares",
-        "twin_5 shares",
-        "f_6 has no row",
-        "no hand-in: 4, Di",
-    ):
-        assert words in said
+    assert "Wu_042 changes from 3 to 0.00" in said
+    assert "Lee_41" not in said
 
 
-def test_two_columns_that_may_hold_the_ids_need_a_choice():
-    form = "ID,Other,Grade\n41,42,{}\n42,41,{}\n"
-    with pytest.raises(BadInput, match=r"`ID` and `Other` in book\.csv may each hold the ids"):
-        filled(form.format("", ""))
-    assert filled(form.format("", ""), id_column="other") == form.format("0.00", "87.50")
+def test_a_change_in_a_group_names_the_member(capsys):
+    filled("Name,Group,Grade\nAnn,Red,0\nBo,Red,5\n", {"Red_1": 5.0}, id_column="Group")
+    assert "Red_1 (Ann, Red) changes from 0 to 5.00" in capsys.readouterr().err
 
 
-def test_a_column_with_no_id_is_refused():
-    with pytest.raises(BadInput, match="holds no hand-in's id"):
-        filled("ID,Mail,Grade\n41,a@b.c,\n", id_column="Mail")
-
-
-def test_a_hand_in_with_no_id_goes_by_its_name():
-    assert filled("login,Grade\nAda,\n", {"ada": 1.0}) == "login,Grade\nAda,1.00\n"
+def test_a_locked_grade_is_kept(capsys):
+    assert filled(LOCKS.format("", "Yes")) == LOCKS.format("87.50", "Yes")
+    assert "Wu_042 is locked" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(
-    ("text", "complaint"),
+    ("text", "column"),
     [
-        ("ID,Grades\n41,\n", "did you mean `Grades`"),
-        ("ID,Grade,Grade\n41,,\n", "has `Grade` twice"),
-        ("ID,Grade\n7,\n", "holds the ids of most hand-ins"),
-        ("ID,Grade\n41,Ann Lee\n42,Wu Ming\n", "which would be lost"),
-        ("", "is empty"),
-        ("PK\3\4", "save it as CSV"),
+        (CANVAS, "Final Score"),
+        (CANVAS.replace("read only", "schreibgeschützt"), "Final Score"),
+        (CANVAS, "ID"),
+        (MOODLE, "Maximum Grade"),
+        (LOCKS.format("", "No"), "Grade"),
     ],
 )
-def test_a_file_that_cannot_be_filled(text, complaint):
-    with pytest.raises(BadInput, match=complaint):
-        filled(text)
+def test_a_column_that_is_read_only_is_refused(text, column):
+    with pytest.raises(BadInput, match="is read only"):
+        filled(text.format("", ""), column=column)
 
 
-@pytest.mark.parametrize("known", [1, 2])
-def test_a_column_that_holds_only_a_minority_of_the_ids_is_refused(known):
-    grades = {f"student_{number}": 5.0 for number in range(1, 6)}
-    ids = [*range(1, known + 1), *range(91, 96 - known)]
-    with pytest.raises(BadInput, match="holds the ids of most hand-ins"):
-        filled("ID,Grade\n" + "".join(f"{each},\n" for each in ids), grades)
-
-
-def test_a_column_that_holds_a_bare_majority_of_the_ids_is_filled():
-    grades = {f"student_{number}": 5.0 for number in range(1, 6)}
-    form = "ID,Grade\n1,{0}\n2,{0}\n3,{0}\n91,\n92,\n"
-    assert filled(form.format(""), grades) == form.format("5.00")
+def test_a_scale_of_words_is_refused():
+    with pytest.raises(BadInput, match="words of a scale"):
+        filled('Identifier,Grade,Scale\nParticipant 41,,"Fail\nPass"\n')

@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 from Cython.Build import cythonize
 from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
+from setuptools.command.build_py import build_py
 from setuptools.errors import BaseError, CCompilerError
 
 compiling = runpy.run_path("cardcli/compiling.py")
@@ -43,6 +44,17 @@ class BuildIfPossible(build_ext):
         super().build_extension(ext)
 
 
+class BuildWithProject(build_py):
+    """Also installs the files that build cardcli, since a course's kit holds its whole source."""
+
+    def run(self) -> None:
+        super().run()
+        folder = os.path.join(self.build_lib, "cardcli", "course", "starters", "project")
+        self.mkpath(folder)
+        for name in "pyproject.toml", "setup.py", "README.md":
+            self.copy_file(name, folder)
+
+
 def extensions(folder: str) -> list[Extension]:
     if os.environ.get("CARDCLI_PLAIN"):
         return []
@@ -58,6 +70,6 @@ def extensions(folder: str) -> list[Extension]:
 with TemporaryDirectory() as folder:
     setup(
         ext_modules=extensions(folder),
-        cmdclass={"build_ext": BuildIfPossible},
+        cmdclass={"build_ext": BuildIfPossible, "build_py": BuildWithProject},
         options={"build": {"build_base": folder}, "build_ext": {"parallel": os.cpu_count()}},
     )

@@ -28,6 +28,7 @@ from cardcli.match.schedule import Match
 from cardcli.output.formats import Style
 from cardcli.output.stdout import is_on_screen, print_table, print_text
 from cardcli.players.player import OnPrint
+from cardcli.players.practice import WriteWarnings
 from cardcli.settings.keys import Given, Settings, settings_from
 from cardcli.system import limits, terminal
 from cardcli.system.progress import progress
@@ -136,6 +137,7 @@ def _check_entries(match: Match, settings: Settings, seed: str, games: int, styl
     codes = {entry.name: _code_of(entry) for entry in entries}
     authors = {codes[entry.name]: entry.name for entry in reversed(own_work)}
     started = time.time()
+    writes = WriteWarnings()
     tell = _teller(entries, settings)
 
     def examined(entry: Entry) -> tuple[Entry, Checked, list[Note]]:
@@ -148,7 +150,9 @@ def _check_entries(match: Match, settings: Settings, seed: str, games: int, styl
     with threads, progress(len(entries), not settings.quiet) as advance:
         for entry, (findings, times), notes in threads.imap(examined, entries):
             for note in notes:
-                tell(note.name, str(note.what))
+                printed = writes.take_from(note.name, str(note.what))
+                if printed:
+                    tell(note.name, printed)
             if settings.logs:
                 tell(entry.name, _for_a_log(entry, findings))
             rows.append(_entry_row(entry, findings, times, authors.get(codes[entry.name])))

@@ -7,7 +7,7 @@ import click
 
 from cardcli import games
 from cardcli.cli import options as shared
-from cardcli.course import starter
+from cardcli.course import kit, starter
 from cardcli.course.unpack import unpack
 from cardcli.engine.game import Game
 from cardcli.errors import BadInput
@@ -66,7 +66,7 @@ def _write_course(game: Game, folder: Path, language: str | None) -> list[list[s
         raise BadInput(f"{folder / 'class'} exists; choose another folder")
     export = starter.sample_export(game)
     texts = {name: text.encode() for name, text in starter.course(game, language).items()}
-    _write(folder, texts | {"sample/export.zip": export})
+    _write(folder, texts | {"kit/cardcli.zip": kit.source_archive(), "sample/export.zip": export})
     unpack(io.BytesIO(export), "the samples", folder / "class", as_samples=True)
     terminal.say(
         f"Wrote {folder / 'grades.yaml'}, a kit to hand out in {folder / 'kit'}, and sample "

@@ -219,18 +219,23 @@ class Feedback:
         display.width = 38  # for a phone
         yield html.paragraph("This was the position, just before the fault:")
         yield html.verbatim(display.table(forfeit.seat))
+        restricted = bool(re.search("sandbox|memory limit|processor time", cause))
         if self.header.game.has_bank:  # Its table does not show what was asked.
             yield html.verbatim(display.question(), "text")
+        if self.header.game.has_bank or "over the game" in cause:  # `ask` cannot show these.
             yield html.paragraph("To test your bot in other games, run this in its folder:")
+            yield html.verbatim(self._check_command(restricted), "text")
         else:
             yield html.paragraph("To see it happen, run this in your bot's folder:")
-        restricted = bool(re.search("sandbox|memory limit|processor time", cause))
-        yield html.verbatim(self._command(game, forfeit, restricted), "text")
+            yield html.verbatim(self._command(game, forfeit, restricted), "text")
+        if restricted:
+            yield html.paragraph(
+                "--sandbox and --memory need Linux. Elsewhere, leave them out; "
+                "the fault may then not show."
+            )
 
     def _command(self, game: RecordedGame, forfeit: Forfeit, restricted: bool) -> str:
         header = self.header
-        if header.game.has_bank:  # which `ask` does not take
-            return self._check_command(restricted)
         words = ["ask", header.game.name, "./", *_options(header, restricted)]
         words += ["--pack", " ".join(game.packs[0])]
         moves = ",".join(move for _, move in game.moves[: forfeit.moves_before])
@@ -241,9 +246,10 @@ class Feedback:
         return terminal.command(*words, "--rng", seeds[forfeit.seat])
 
     def _check_command(self, restricted: bool) -> str:
-        return terminal.command(
-            "check", self.header.game.name, "./", *_options(self.header, restricted)
-        )
+        words = ["check", self.header.game.name, "./", *_options(self.header, restricted)]
+        if self.header.game_time:
+            words += ["--game-time", f"{self.header.game_time:g}"]
+        return terminal.command(*words)
 
 
 def _worst_games(games: Sequence[Reviewed]) -> Iterator[str]:

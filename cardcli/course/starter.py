@@ -1,11 +1,10 @@
 """The files that `new` writes: a bot with its match, or a whole course."""
 
 import io
-import re
 import zipfile
-from importlib.resources import files
 from string import Template
 
+from cardcli.course import kit
 from cardcli.engine.game import Game
 
 Texts = dict[str, str]  # by path
@@ -61,22 +60,15 @@ def course(game: Game, language: str | None) -> Texts:
         worksheet += f"Participant {id},{name},\n"
     return {
         "grades.yaml": grades,
-        "kit/README.md": Template(_text("kit.md")).substitute(names),
-        "kit/practice.yaml": _practice(grades),
+        "kit/README.md": kit.readme(game, grades),
+        "kit/practice.yaml": kit.practice(grades),
         **{f"kit/bot/{name}": text for name, text in bot(game, language or "python").items()},
         "sample/worksheet.csv": worksheet,
     }
 
 
 def _text(name: str) -> str:
-    return (files("cardcli.course") / "starters" / name).read_text("utf-8")
-
-
-def _practice(grades: str) -> str:
-    """Return the course's match file with the student's bot in place of the class."""
-    settings = re.sub(r"\A(#.*\n)+", "", grades)  # the first comment speaks to the instructor
-    settings = re.sub(r"(?m)^players:.*", "players: [bot/]\nsandbox: false", settings)
-    return "# Grades your bot by the course's rules, with other cards.\n" + settings
+    return (kit.STARTERS / name).read_text("utf-8")
 
 
 def _samples(game: Game) -> Texts:

@@ -47,6 +47,7 @@ class Entry:
     fingerprint_v1: str = ""
     unranked: bool = False  # it is a filler or a reference
     croupier: bool = False
+    practises: bool = False  # it is a folder that is graded outside the sandbox
     problem: str = ""  # why it is broken
     where: str = ""  # its line in a match file
 

@@ -85,7 +85,10 @@ def examine(
     played = []
     times = []
     with closing(WorkerPool(setup)) as workers:
-        fault, _ = workers.admit(entry)
+        fault, notes = workers.admit(entry)
+        if not fault:  # Otherwise its last words are in the trace.
+            for note in notes:
+                on_print(note.name, str(note.what))
         if fault:
             return Checked(failure("loads", fault.cause, fault.trace))
         for match, number in plan:

@@ -7,6 +7,7 @@ from cardcli.engine.referee import FaultCounts, Outcome
 from cardcli.errors import RETIRED, Fault
 from cardcli.match.backend import Note
 from cardcli.match.logs import Logs
+from cardcli.players.practice import WriteWarnings
 from cardcli.system import terminal
 from cardcli.wording import counted
 
@@ -22,6 +23,7 @@ class FaultLog:
         self.logs: Logs | None = None
         self.faults = FaultCounts()
         self.traces: dict[str, set[str]] = {}
+        self.writes = WriteWarnings()
 
     def count(self, outcome: Outcome) -> None:
         if outcome.forfeits:
@@ -29,6 +31,10 @@ class FaultLog:
 
     def tell(self, notes: Iterable[Note]) -> None:
         for number, name, what in notes:
+            if isinstance(what, str) and what:
+                what = self.writes.take_from(name, what)
+                if not what:
+                    continue
             if self.logs and name in self.logs.paths:
                 self.logs.write(name, number, _in_full(what))
             elif isinstance(what, Fault):

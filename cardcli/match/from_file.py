@@ -42,6 +42,8 @@ def from_tree(root: Node, given: Given) -> tuple[Match, Settings]:
     marks: tuple[Mark, ...] = ()
     if settings.marks:
         marks = read_marks(settings.marks, [entry.name for entry in references], problems)
+        if not settings.sandbox:
+            entries = [replace(entry, practises=bool(entry.root)) for entry in entries]
     match = Match(
         setup,
         entries=tuple(_own_work(entry, is_graded=bool(settings.marks)) for entry in entries),

@@ -8,11 +8,13 @@ from pathlib import Path
 from cardcli.engine.game import State
 from cardcli.entries import command_line
 from cardcli.errors import BadInput, Fault
+from cardcli.players.practice import modified_times, write_seen
 from cardcli.players.process_bot import START_TIME, NoAnswer, ProcessBot
 from cardcli.process.commands import Command
 from cardcli.wording import brief
 
 PROTOCOL = 1
+_GAMES_WATCHED = 3  # in practice; to look through a large folder after every game would be slow
 _as_json = json.JSONEncoder(check_circular=False, separators=(",", ":")).encode
 
 
@@ -28,10 +30,14 @@ class Program(ProcessBot):
     asked_before = 0  # the last id before this game
     talks_after_end = False  # as it has been seen to
     odd_line = ""  # the last line that was no answer
+    games_to_watch = 0  # for writes in its folder
 
     def to_run(self) -> Command:
         self.words = command_line.resolved(self.entry.words, Path(self.entry.folder))
         self.asked = self.asked_before = 0
+        if self.entry.practises:
+            self.files = modified_times(self.entry.folder)
+            self.games_to_watch = _GAMES_WATCHED
         return Command(self.words, self.entry.folder)
 
     def prepare(self) -> None:
@@ -100,6 +106,12 @@ class Program(ProcessBot):
     def end(self, scores: Sequence[int]) -> None:
         super().end(scores)
         self.playing = False
+        if self.games_to_watch:
+            self.games_to_watch -= 1
+            written = modified_times(self.entry.folder) - self.files
+            if written:
+                path, _ = min(written)
+                self.on_print(self.entry.name, write_seen(path))
         if self.child:
             self._send(_as_json({"type": "end", "scores": scores}))
 

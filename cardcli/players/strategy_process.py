@@ -23,6 +23,7 @@ from cardcli.entries.entry import Entry
 from cardcli.errors import Fault, Quit
 from cardcli.players.clock import set_move_time
 from cardcli.players.importing import find_without_listing, use_compiled
+from cardcli.players.practice import WriteWatch
 from cardcli.players.process_bot import SLICE, START_TIME, NoAnswer, ProcessBot
 from cardcli.players.seeding import seed_global_sources
 from cardcli.players.strategy import crash, load
@@ -41,6 +42,7 @@ class Hello(NamedTuple):
     folder: str = ""  # where it starts, if not in ours
     unlisted: Sequence[str] = ()  # its files, if it may not list their folders
     compiled: Mapping[str, bytes] = {}
+    scratch: str = ""  # where it may write without a warning, if it practises
 
 
 class StrategyProcess(ProcessBot):
@@ -54,7 +56,11 @@ class StrategyProcess(ProcessBot):
         return Module(__name__, [type(self.game).__module__])
 
     def hello(self) -> Hello:
-        return Hello(self.game, self.entry, self.debug, self.limit)
+        hello = Hello(self.game, self.entry, self.debug, self.limit)
+        if self.entry.practises:
+            scratch = self.launcher.temporary_folder()
+            return hello._replace(folder=self.entry.folder, scratch=scratch)
+        return hello
 
     @cached_property
     def _greeting(self) -> str:
@@ -136,6 +142,8 @@ def main(requests: IO[bytes], replies: IO[bytes]) -> None:
     set_move_time(hello.move_time)
     use_compiled(hello.compiled)
     find_without_listing(hello.unlisted)
+    if hello.scratch:
+        WriteWatch(hello.entry.root, hello.scratch).start()
     if seed:
         seed_global_sources(seed)
     rng = Random(0)

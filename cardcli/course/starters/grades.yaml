@@ -1,4 +1,5 @@
 # With `marks`, hand-ins play in the sandbox. No seed is given, so that nobody can guess the cards.
+# If you change the rules or the limits, change them in kit/practice.yaml and kit/README.md too.
 name: $title bots
 game: $game
 games: 2400       # gives a grade to within 5 points; `match --dry-run` tells the time

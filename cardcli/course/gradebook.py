@@ -10,6 +10,8 @@ from cardcli.stats.grades import Grade
 from cardcli.system import terminal
 from cardcli.wording import brief, counted
 
+# A spreadsheet may add `="…"` or `'`.
+_NUMBER = re.compile(r"""(?:'|=")?([-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d+)?)"?""")
 _MAXIMUM = r"max(imum|\.)?( grade| points| score| marks?)?"
 _CAN_CHANGE = "grade can be changed"
 # An upload does not change these columns.
@@ -18,7 +20,7 @@ _CANVAS_OWN = "student|id|sis user id|sis login id|integration id|section"
 
 
 def _number_in(cell: str) -> float | None:
-    found = re.fullmatch(r"""(?:'|=")?([-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+))"?""", cell)
+    found = _NUMBER.fullmatch(cell)
     return float(found[1].replace(",", ".")) if found else None
 
 

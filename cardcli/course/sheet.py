@@ -15,6 +15,7 @@ from cardcli.wording import brief, suggest
 _LARGEST = 20 << 20
 _SEPARATORS = ",;\t|"
 _MOST_TITLE_ROWS = 20  # above the headings
+_POINTS_POSSIBLE = re.compile(r"points\s+possible|\(read\sonly\)", re.IGNORECASE)
 
 
 class _Cell(NamedTuple):
@@ -91,6 +92,11 @@ def _places_of(name: str, row: Row) -> list[int]:
     return [place for place, each in enumerate(headings) if _is_called(each, name)]
 
 
+def _is_points_possible(row: Row) -> bool:
+    """Canvas has this row in every language. Its label is lost with the column of names."""
+    return any(_POINTS_POSSIBLE.fullmatch(cell) for cell in row.cells)
+
+
 class Sheet:
     """A Sheet is a learning system's worksheet, however a spreadsheet has saved it."""
 
@@ -116,11 +122,10 @@ class Sheet:
         self.separator, top = self._headings_with(heading)
         self.headings, *rows = islice(_rows(self.text, self.separator), top, None)
         self.places = range(len(self.headings.cells))
-        # Canvas has this row in every language. No other system has it.
-        self.points_possible = None
+        self.points_possible = None  # Only Canvas has it.
         self.rows = []
         for row in rows:
-            if "Points Possible" in row.cells:
+            if _is_points_possible(row):
                 self.points_possible = row
             else:
                 self.rows.append(row)
@@ -202,5 +207,7 @@ class Sheet:
                 text = f'"{text}"'
             parts += [self.text[done:start], self.separator * lacking, text]
             done = end
-        parts.append(self.text[done:])
-        return b"".join(part.encode(self.encoding, "surrogateescape") for part in parts)
+        return b"".join([self._encoded("".join(parts)), self._encoded(self.text[done:])])
+
+    def _encoded(self, text: str) -> bytes:
+        return text.encode(self.encoding, "surrogateescape")

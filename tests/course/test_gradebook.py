@@ -14,7 +14,17 @@ CANVAS = (
 LOCKS = "Identifier,Grade,Grade can be changed\nParticipant 41,{},{}\nParticipant 42,,No\n"
 
 
-@pytest.mark.parametrize("form", [MOODLE, GERMAN, CANVAS])
+@pytest.mark.parametrize(
+    "form",
+    [
+        MOODLE,
+        MOODLE.replace("20.00", "2.00E+01"),
+        GERMAN,
+        CANVAS,
+        CANVAS.replace("Points Possible", ""),
+        CANVAS.replace("s P", "s\xa0p").replace("(read only)", ""),
+    ],
+)
 def test_a_grade_above_the_maximum_is_refused(form):
     with pytest.raises(BadInput, match=r"Lee_41 would get 20\.01.*--out-of 20 "):
         filled(form.format("", ""), {"Lee_41": 20.01, "Wu_42": 0.0})

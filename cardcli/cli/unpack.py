@@ -14,7 +14,7 @@ from cardcli.system.text import open_bytes
 @click.argument("folder", type=shared.PATH)
 @shared.one_table
 def command(export: str, folder: str, style: Style) -> None:
-    """Make a folder in FOLDER for each hand-in of a zip from Moodle or Canvas.
+    """Make a folder in FOLDER for each hand-in of a zip from Moodle, Canvas or Blackboard.
 
     It runs nothing. Run it again with a later export: files that you have edited are kept.
 

@@ -7,12 +7,13 @@ import lzma
 import os
 import re
 import stat
+import struct
 import tarfile
 import unicodedata
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import partial
 from itertools import islice
 from pathlib import PurePosixPath
@@ -26,6 +27,8 @@ from cardcli.wording import brief, printable
 MOST_BYTES = 100 << 20
 MOST_FILES = 5000
 DEEPEST = 3  # archives inside one another
+_MOST_FOLDERS = 50  # inside one another
+_UNICODE_PATH = 0x7075  # the field of a zip file that holds a name in UTF-8
 _MOST_TAR_BYTES = 500 << 20  # with what is left out, which must be read past
 _MOST_MEMBERS = 100_000
 _ARCHIVE = re.compile(r"\.(zip|tar|tgz|tar\.gz|tar\.bz2|tar\.xz)$", re.IGNORECASE)
@@ -49,6 +52,7 @@ class Member(NamedTuple):
     size: int
     mode: int
     read: Callable[[], bytes]
+    is_name_sure: bool  # or else the archive does not say which encoding the name is in
 
 
 class File(NamedTuple):
@@ -91,14 +95,32 @@ def reading(name: str) -> Iterator[None]:
 
 def zip_members(archive: zipfile.ZipFile) -> Iterator[Member]:
     for info in archive.infolist():
-        name = info.filename
-        if not info.flag_bits & 0x800:  # macOS writes UTF-8 without saying so
-            with suppress(UnicodeError):
-                name = name.encode("cp437").decode()
-        name = unicodedata.normalize("NFC", name.replace("\\", "/"))
+        encoding = "utf-8" if info.flag_bits & 0x800 else "cp437"  # as `zipfile` has read it
+        stored = info.orig_filename.encode(encoding)
+        name, is_sure = _decoded(_unicode_path(stored, info.extra) or stored)
         if not name.endswith("/"):
             mode = info.external_attr >> 16
-            yield Member(name, info.file_size, mode, partial(_read_zipped, archive, info))
+            yield Member(name, info.file_size, mode, partial(_read_zipped, archive, info), is_sure)
+
+
+def _unicode_path(stored: bytes, fields: bytes) -> bytes:
+    """Return the name in UTF-8, if the zip file has one that was made for the `stored` name."""
+    start = struct.pack("<BI", 1, zlib.crc32(stored))
+    while len(fields) >= 4:
+        kind, size = struct.unpack_from("<HH", fields)
+        field, fields = fields[4 : 4 + size], fields[4 + size :]
+        if kind == _UNICODE_PATH and field.startswith(start):
+            return field.removeprefix(start)
+    return b""
+
+
+def _decoded(stored: bytes) -> tuple[str, bool]:
+    """Return a file's name, and whether it is sure. macOS writes UTF-8 without saying so."""
+    try:
+        name, is_sure = stored.decode(), True
+    except UnicodeError:
+        name, is_sure = stored.decode("cp437"), False  # It keeps different names apart.
+    return unicodedata.normalize("NFC", name.replace("\\", "/")), is_sure
 
 
 def _read_zipped(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> bytes:
@@ -117,7 +139,7 @@ def _tar_members(name: str, data: bytes) -> Iterator[Member]:
         data = opener(io.BytesIO(data)).read(_MOST_TAR_BYTES + 1)
     if len(data) > _MOST_TAR_BYTES:
         raise BadInput(f"{brief(name)} unpacks to over the limit of {MOST_BYTES >> 20} MB")
-    archive = tarfile.open(fileobj=io.BytesIO(data), mode="r:", errors="replace")  # noqa: SIM115
+    archive = tarfile.open(fileobj=io.BytesIO(data), mode="r:", encoding="utf-8")  # noqa: SIM115
 
     def read(info: tarfile.TarInfo) -> bytes:
         return (archive.extractfile(info) or io.BytesIO()).read()
@@ -126,7 +148,8 @@ def _tar_members(name: str, data: bytes) -> Iterator[Member]:
         if not info.isdir():
             kind = stat.S_IFREG if info.isreg() else stat.S_IFLNK
             mode = kind | (info.mode & 0o777)
-            yield Member(info.name.replace("\\", "/"), max(info.size, 0), mode, partial(read, info))
+            path, is_sure = _decoded(info.name.encode(errors="surrogateescape"))
+            yield Member(path, max(info.size, 0), mode, partial(read, info), is_sure)
     if len(archive.members) >= _MOST_MEMBERS:  # type: ignore[attr-defined]
         raise BadInput(f"it has over the limit of {MOST_FILES:,} files")
 
@@ -159,7 +182,9 @@ def _checked_path(name: str) -> str:
     path = PurePosixPath(name)
     if path.is_absolute() or ".." in path.parts or re.match(r"[A-Za-z]:", name) or not path.parts:
         raise BadInput(f"the path {brief(name)} leads out of its folder")
-    if len(name) > 1000 or any(len(part.encode(errors="replace")) > 240 for part in path.parts):
+    if len(path.parts) > _MOST_FOLDERS + 1:
+        raise BadInput(f"the path {brief(name)} is over the limit of {_MOST_FOLDERS} folders deep")
+    if len(name) > 1000 or any(len(part.encode()) > 240 for part in path.parts):
         raise BadInput(f"the path {brief(name)} is too long")
     if printable(name) != name or (os.name == "nt" and re.search(r'[:*?"<>|]', name)):
         raise BadInput(f"the path {brief(name)} holds a character that a file's name cannot")
@@ -184,6 +209,10 @@ class HandIn:
         if links:
             kept = [each for each in kept if not _is_link(each)]
             self.notes.append(f"links were left out, such as {brief(links[0].name)}")
+        unsure = [each.name for each in kept if not each.is_name_sure]
+        if unsure:
+            name = printable(brief(unsure[0]))
+            self.notes.append(f"the encoding of a name is not known, so {name} may be wrong")
         self.count += len(kept)
         self.bytes += sum(each.size for each in kept)
         if self.count > MOST_FILES:
@@ -210,7 +239,7 @@ class HandIn:
             folder = PurePosixPath(path).parent
             if any(whole.get(str(folder / name), file) != file for name, file in inner.items()):
                 folder = PurePosixPath(f"{path}-files")  # so that neither copy is lost
-            whole |= {str(folder / name): file for name, file in inner.items()}
+            whole |= {_checked_path(str(folder / name)): file for name, file in inner.items()}
         folders = {str(folder) for path in whole for folder in PurePosixPath(path).parents}
         both = folders & whole.keys()
         if both:

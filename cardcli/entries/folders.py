@@ -2,21 +2,41 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from cardcli.entries import clutter, sources
 from cardcli.errors import BadInput
 from cardcli.system import terminal
-from cardcli.wording import brief
+from cardcli.wording import brief, printable
 
 CONFIGS = ("bot.yaml", "bot.yml")
 NOT_UNPACKED = "NOT_UNPACKED.txt"  # `unpack` leaves it, with the reason
+JOURNAL = ".cardcli-unpacking"  # lies beside the hand-ins until `unpack` has finished
 _OF_ENVIRONMENTS = ("pyvenv.cfg", "conda-meta")
 _SUFFIXES = (".py", ".yaml", ".yml")
 _DOCUMENTS = (".md", ".pdf", ".html", ".docx", ".odt")
 _LONG_TEXT = re.compile(r"""("{3}|'{3}).*?\1""", re.DOTALL)  # such as a docstring
+# These are files that a student may have meant for the bot, each with what is wrong with it.
+_NEAR_MISSES = (
+    (r".*\.py\.\w+|.*\.ya?ml\.txt", "has a second suffix; take that off"),
+    (r".*\.ipynb", "is a notebook; save its code as bot.py"),
+    (r".*\.(rar|7z|zip|tar|tgz|gz)", "is an archive; open it"),
+    (r"bot(\.txt|\.py)?|.*\.pyw", "has the wrong name; call it bot.py"),
+    (r".*\.pyc", "is compiled; the .py file is needed"),
+    (r".*\.(c|cc|cpp|cs|go|java|js|kt|rb|rs|ts)", "needs a bot.yaml with its `command`"),
+    (r".*\.py", "does not define `choose` at the start of a line"),
+    (r"(onlinetext|text|link)\.html", "is a text or a link that was typed in; a file is needed"),
+)
+
+
+class NoBot(BadInput):
+    """A folder has no one file that can play."""
+
+    def __init__(self, root: Path, lack: str) -> None:
+        super().__init__(f"{root}/ {lack}")
+        self.lack = lack
 
 
 class Contents(NamedTuple):
@@ -72,28 +92,45 @@ class Contents(NamedTuple):
         if len(self.strategies) == 1:
             return self.strategies[0]
         if self.strategies:
-            raise BadInput(
-                f"{self.root}/ has several bots ({self._names(self.strategies)}); "
-                "name one in a bot.yaml, as `strategy:`"
+            names = self._names(self.strategies)
+            raise NoBot(
+                self.root, f"has several bots ({names}); name one in a bot.yaml, as `strategy:`"
             )
         reason = self.root / NOT_UNPACKED
         if reason.is_file() and not reason.is_symlink():
             raise BadInput(f"it could not be unpacked: {brief(sources.read_source(reason), 300)}")
-        raise BadInput(
-            f"{self.root}/ has no bot: no bot.yaml, no bot.py and no .py file with `choose`"
-        )
+        raise self._no_bot("no bot.yaml, no bot.py and no .py file with `choose`")
 
-    def warn_of_others(self, code: dict[str, str]) -> None:
-        """Warn of strategies that do not play. `code` is what does, by real path."""
+    def require(self, named: Path) -> None:
+        """Refuse a bot.yaml whose strategy is not there, as when it is the kit's own."""
+        if not os.path.isfile(named):
+            missing = f"its bot.yaml names {printable(brief(named.name))}, which is not there"
+            if self.strategies:
+                names = self._names(self.strategies)
+                raise NoBot(self.root, f"has no bot: {missing}; name {names} instead")
+            raise self._no_bot(missing)
+
+    def _no_bot(self, otherwise: str) -> NoBot:
+        """Name the file that was most likely meant for the bot, if there is one."""
+        files = walk(self.root, _is_not_own)
+        own = [path for path in files if not clutter.holds_no_bot(path.name)]
+        for pattern, problem in _NEAR_MISSES:
+            for path in own:
+                if re.fullmatch(pattern, path.name, re.IGNORECASE):
+                    return NoBot(self.root, f"has no bot: {self._names([path])} {problem}")
+        return NoBot(self.root, f"has no bot: {otherwise}")
+
+    def warn_of_others(self, playing: Path, code: Collection[str]) -> None:
+        """Warn of strategies that do not play. `code` has the real paths of those that do."""
         others = [path for path in self.strategies if os.path.realpath(path) not in code]
         if others:
             terminal.warn_once(
-                f"{self.base / 'bot.py'} plays, though {self._names(others)} defines `choose` too; "
+                f"{playing} plays, though {self._names(others)} defines `choose` too; "
                 "a bot.yaml with `strategy:` can name either"
             )
 
     def _names(self, paths: list[Path]) -> str:
-        return ", ".join(path.relative_to(self.root).as_posix() for path in paths[:5])
+        return printable(", ".join(path.relative_to(self.root).as_posix() for path in paths[:5]))
 
     def start_folder(self) -> Path:
         """Return where the bot runs: past any folders that only wrap it, and some documents."""

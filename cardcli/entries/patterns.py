@@ -2,7 +2,9 @@
 
 import glob
 import os
+import re
 from collections import defaultdict
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
@@ -12,6 +14,7 @@ from cardcli import parse
 from cardcli.engine.game import Game
 from cardcli.entries import clutter
 from cardcli.entries.entry import BROKEN, Entry
+from cardcli.entries.folders import JOURNAL
 from cardcli.entries.grid import combinations, labelled
 from cardcli.entries.spec import names_a_folder, read_entry, split_params
 from cardcli.errors import BadInput
@@ -61,12 +64,23 @@ def read_entries(players: Node, key: str, game: Game, most: int) -> list[Entry]:
                 named.append(entry)
     if not entries:
         raise BadInput(f"`{key}` is empty; list some players, as in [{game.filler}, random]")
+    _refuse_half_unpacked(entries)
     for entry in named:
         if os.path.realpath(entry.path) in matched:
             path = terminal.short_path(entry.path)
             terminal.warn(f"{entry.where}: a pattern matches {path} too, so it enters twice")
     _warn_of_passed_over(beside, entries)
     return entries
+
+
+def _refuse_half_unpacked(entries: list[Entry]) -> None:
+    places = [Path(entry.root or entry.path) for entry in entries]
+    for folder in {above for place in places for above in place.parents if place.is_absolute()}:
+        if os.path.exists(folder / JOURNAL):
+            raise BadInput(
+                f"unpack has not finished in {terminal.short_path(str(folder))}, so some code "
+                "there may be old; run `cardcli unpack` again"
+            )
 
 
 def _variants(node: Node, most: int) -> list[_Variant]:
@@ -151,11 +165,44 @@ def _has_wildcard(text: str) -> bool:
 
 def _glob(pattern: str, folder: Path) -> list[str]:
     """Return the files that match, sorted; or the folders, with `/`, if the pattern ends in one."""
-    paths = [Path(each) for each in glob.glob(pattern, root_dir=folder, recursive=True)]
+    paths = [Path(each) for each in _matches(pattern, folder)]
     paths = [path for path in paths if not clutter.is_no_hand_in(path.name)]
     if pattern.endswith("/"):
         return sorted(f"{path.as_posix()}/" for path in paths)
     return sorted(path.as_posix() for path in paths if (folder / path).is_file())
+
+
+def _matches(pattern: str, folder: Path) -> set[str]:
+    """This is `glob`, whose own `**` would follow a link to `..` round and round."""
+    found = re.fullmatch(r"(|.*?/)(?:\*\*/)*\*\*(/.*|)", pattern)
+    if not found:
+        return set(glob.glob(pattern, root_dir=folder))
+    head, tail = found.groups()
+    starts = glob.glob(head, root_dir=folder) if head else ["./"]
+    paths = set()
+    for start in starts:
+        for inner in _folders_under(folder / start):
+            paths |= _matches(glob.escape(start + inner) + (tail or "/*"), folder)
+    return {path for path in paths if Path(path).parts}
+
+
+def _folders_under(top: Path) -> Iterator[str]:
+    """Yield the way to each folder once, from `.` on. A link counts only if it leads elsewhere."""
+    entered = [Path(os.path.realpath(top))]  # Each is searched whole.
+    for folder, inner_folders, _ in os.walk(top, followlinks=True):
+        yield Path(folder).relative_to(top).as_posix()
+        wanted = []
+        for name in sorted(inner_folders):
+            path = Path(folder, name)
+            if name.startswith("."):
+                continue
+            if path.is_symlink():
+                real = path.resolve()
+                if any(real.is_relative_to(each) or each.is_relative_to(real) for each in entered):
+                    continue
+                entered.append(real)
+            wanted.append(name)
+        inner_folders[:] = wanted
 
 
 def _beside(node: Node) -> list[str]:

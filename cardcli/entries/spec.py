@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,16 +13,18 @@ from cardcli.entries import command_line, sources
 from cardcli.entries.access import lies_in
 from cardcli.entries.entry import BUILT_IN, COMMAND, FILE, FUNCTION, HUMAN, Entry
 from cardcli.entries.fingerprint import scripts_among, with_fingerprints
-from cardcli.entries.folders import Contents
+from cardcli.entries.folders import Contents, NoBot
 from cardcli.errors import BadInput, at
 from cardcli.sandbox.surroundings import system_files
 from cardcli.settings.node import Node, scalar
 from cardcli.settings.params import as_given, as_json, warn_of_changes
+from cardcli.system import terminal
 from cardcli.system.text import relative_to
 from cardcli.wording import brief, suggest
 
 _KEYS = ("name", "strategy", "command", "params", "grid", "ignore", "isolate")
 _BOT_KEYS = ("strategy", "command", "params", "ignore", "build")  # those of a folder's bot.yaml
+_MAY_RUN_PYTHON = re.compile(r"py|sh\b")  # a command with Python or a shell in it
 
 
 def parse_player(text: str, game: Game, folder: Path = Path(), croupier: bool = False) -> Entry:
@@ -137,24 +140,64 @@ def _from_folder(root: Path, game: Game, croupier: bool) -> Entry:
     else:
         entry = _found_strategy(contents)
         folder = contents.start_folder()
+    for path in filter(None, [config, entry.path, *entry.code]):
+        if os.path.isfile(f"{path}.new"):  # as `unpack` leaves it
+            old = terminal.short_path(str(path))
+            terminal.warn_once(f"{old} plays, not the student's later {old}.new; keep one of them")
     whole = os.path.abspath(root)
     nickname = os.path.basename(whole)
     return replace(entry, root=whole, folder=os.path.abspath(folder), nickname=nickname)
 
 
-def _from_config(config: Path, contents: Contents, game: Game, croupier: bool) -> Entry:
-    """Read a folder's bot.yaml. If it names no bot, the folder's strategy plays."""
+def why_no_bot(root: Path) -> str:
+    """Say what a match would find lacking in this folder, as in `has no bot: ...`, if anything."""
+    with suppress(BadInput, OSError):  # `check` and a match report every other fault.
+        contents = Contents.of(root)
+        config = contents.config()
+        try:
+            if config:
+                _bot_keys(_read_config(config), config, contents)
+            else:
+                contents.strategy()
+        except NoBot as error:
+            return error.lack
+    return ""
+
+
+def _read_config(config: Path) -> Node:
     from cardcli.settings.yaml import read_yaml  # late: a bot's process never needs YAML
 
-    node = read_yaml(str(config), "`strategy: bot.py` or `command: node bot.js`")
+    return read_yaml(str(config), "`strategy: bot.py` or `command: node bot.js`")
+
+
+def _bot_keys(node: Node, config: Path, contents: Contents) -> dict[str, Node]:
+    """Return a bot.yaml's values by key, once the strategy that it needs is seen to be there."""
+    given = _keys_given(node, _BOT_KEYS)
+    if "command" in given:
+        return given
+    if "strategy" not in given:
+        contents.strategy()
+        return given
+    target, _, _ = split_params(given["strategy"].text("`strategy`").strip())
+    if names_a_folder(target):
+        raise BadInput("here `strategy` is a file, not a folder")
+    if target.lower().endswith(".py") and not target.startswith("cmd:"):
+        contents.require(relative_to(config.parent, target))
+    return given
+
+
+def _from_config(config: Path, contents: Contents, game: Game, croupier: bool) -> Entry:
+    """Read a folder's bot.yaml. If it names no bot, the folder's strategy plays."""
+    node = _read_config(config)
     with at(node.where):
-        given = _keys_given(node, _BOT_KEYS)
-        if "strategy" in given and "command" not in given:
-            target, _, _ = split_params(given["strategy"].text("`strategy`"))
-            if names_a_folder(target):
-                raise BadInput("here `strategy` is a file, not a folder")
+        given = _bot_keys(node, config, contents)
         if "strategy" in given or "command" in given:
             entry = _named_by(given, game, config.parent, croupier)
+            # The kit's own bot.yaml names its starter, which is then no choice of the student's.
+            if Path(entry.path).name == "bot.py":
+                contents.warn_of_others(Path(terminal.short_path(entry.path)), entry.code)
+            elif entry.kind == COMMAND and not _MAY_RUN_PYTHON.search(" ".join(entry.words)):
+                contents.warn_of_others(config, ())
         else:
             entry = _found_strategy(contents)
         entry = _with_keys(replace(entry, croupier=croupier), given)
@@ -169,8 +212,9 @@ def _from_config(config: Path, contents: Contents, game: Game, croupier: bool) -
 
 
 def _found_strategy(contents: Contents) -> Entry:
-    entry = _strategy(contents.strategy())
-    contents.warn_of_others(entry.code)
+    path = contents.strategy()
+    entry = _strategy(path)
+    contents.warn_of_others(path, entry.code)
     return entry
 
 

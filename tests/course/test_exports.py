@@ -1,7 +1,9 @@
 import os
+from pathlib import Path
 
 import pytest
 
+from tests.support import cardcli
 from tests.support.bots import FIRST
 from tests.support.course import on_disk, tarred, unpacked, zipped
 
@@ -115,3 +117,79 @@ def test_a_plain_zip_of_folders_and_archives(top):
 
 def test_a_class_of_one_keeps_its_name():
     assert list(unpacked({"ada/bot.py": FIRST, "ada/data/x": ""})) == ["ada"]
+
+
+def test_every_way_that_canvas_renames_a_repeat_is_undone():
+    uuid = "5f0c1d9e-3a52-4c0e-9b1e-712345678901"
+    table = unpacked(
+        {
+            f"a_1_80_bot-{uuid}.py": "new",
+            "a_1_79_bot-7.py": "old",
+            "a_1_81_.env": "old",
+            "a_1_82_.env": "new",
+            "a_1_83_Makefile-2": "m",
+            "a_1_84_net.min-1.js": "j",
+            "b_2_85_hw-1.tar.gz": tarred({"bot.py": "b"}),
+            "b_2_86_.env-1.env": "e",
+            f"b_2_87_w-{uuid}.npy": "new",
+            "b_2_70_w-7.npy": "old",
+        }
+    )
+    assert on_disk() == {
+        "a_1/bot.py": "new",
+        "a_1/bot-7.py.older": "old",
+        "a_1/.env": "new",
+        "a_1/.env.older": "old",
+        "a_1/Makefile": "m",
+        "a_1/net.min.js": "j",
+        "b_2/bot.py": "b",
+        "b_2/.env": "e",
+        "b_2/w.npy": "new",
+        "b_2/w-7.npy.older": "old",
+    }
+    assert table["a_1"]["note"].startswith("an earlier .env is now .env.older; ")
+
+
+@pytest.mark.parametrize(
+    ("names", "paths"),
+    [
+        ("team_1_482_9000_bot.py", "team_1_482/bot.py"),
+        ("team_1_LATE_482_9000_7_a.py", "team_1_482/7_a.py"),
+        ("team_1_482_text.html", "team_1_482/text.html"),
+        ("g_101_482_900_a.py g_101_482_901_b.py", "g_101_482/a.py g_101_482/b.py"),
+        ("g_101_482_900_a.py h_101_483_901_a.py", "g_101_482/a.py h_101_483/a.py"),
+        ("aces_481_9000_a.py g_101_482_9001_a.py", "aces_481/a.py g_101_482/a.py"),
+        ("ann_41_900_bot.py ann_41_901_2026_a.py", "ann_41/2026_a.py ann_41/bot.py"),
+        ("ann_41_900_bot.py bo_42_901_20261234_a.py", "ann_41/bot.py bo_42/20261234_a.py"),
+        ("ann_41_900_1_a.py", "ann_41/1_a.py"),
+        ("anon_x7Q_text.html", "anon_x7Q/text.html"),
+    ],
+)
+def test_a_number_in_a_groups_name_or_a_files_name_is_no_id(names, paths):
+    Path("export.zip").write_bytes(zipped(dict.fromkeys(names.split(), "")))
+    assert "not known" not in cardcli("unpack", "export.zip", "class").stderr
+    assert sorted(on_disk()) == paths.split()
+
+
+def test_an_id_that_is_not_sure_is_told():
+    Path("export.zip").write_bytes(zipped({"cs_101_482_9000_bot.py": ""}))
+    assert "user 101 or from a group with user 482" in cardcli("unpack", "export.zip", "c").stderr
+
+
+def test_blackboard_gives_each_user_their_last_attempt():
+    table = unpacked(
+        {
+            "hw_1_200123_attempt_2026-01-30-20-30-10_old.py": "old",
+            "hw_1_200123_attempt_2026-01-31-08-00-00_bot.py": "a",
+            "hw_1_200123_attempt_2026-01-31-08-00-00.txt": "Name: Ada",
+            "hw_1_b_wu_poging_2026-01-30-20-30-11_bot.py": "b",
+            "hw_1_b_wu_poging_2026-01-30-20-30-11_util-1.py": "u",
+        }
+    )
+    assert on_disk() == {
+        "200123/bot.py": "a",
+        "200123/blackboard.txt": "Name: Ada",
+        "b_wu/bot.py": "b",
+        "b_wu/util-1.py": "u",
+    }
+    assert table["200123"]["note"] == "the last of 2 attempts"

@@ -4,9 +4,10 @@ from pathlib import Path
 import pytest
 
 from cardcli.entries.spec import parse_player
+from cardcli.errors import BadInput
 from tests.support import cardcli, match_file, write
 from tests.support.bots import TAKES_PARAMS
-from tests.support.course import hand_in_files
+from tests.support.course import hand_in_files, unpacked
 from tests.support.games import KOLTSINA
 from tests.support.matches import player_names
 
@@ -69,3 +70,41 @@ def test_the_bot_is_found_however_it_was_packed(files, bot, start, warning, caps
     assert entry.params == ({"keen": 1} if "bot.yml" in files else {})
     said = capsys.readouterr().err
     assert warning in said if warning else not said
+
+
+@pytest.mark.parametrize(
+    ("config", "is_told"),
+    [
+        ("strategy: bot.py", True),
+        ("command: node bot.js", True),
+        ("strategy: mine.py", False),
+        ("command: python3 serve.py", False),
+    ],
+)
+def test_a_starters_config_does_not_hide_the_students_work(config, is_told, capsys, tmp_path):
+    hand_in_files("ada/bot.py", "ada/mine.py")
+    write("class/ada/bot.yaml", config)
+    parse_player("class/ada/", KOLTSINA(), tmp_path)
+    assert ("mine.py defines `choose` too" in capsys.readouterr().err) == is_told
+
+
+@pytest.mark.parametrize(
+    ("files", "lack"),
+    [
+        ("hw/bot.ipynb hw/plot.py", "no bot: hw/bot.ipynb is a notebook"),
+        ("bot.py.txt", "no bot: bot.py.txt has a second suffix"),
+        ("bot.yaml bot.ipynb", "no bot: bot.ipynb is a notebook"),
+        ("bot.yaml mine.py", "no bot: its bot.yaml names bot.py, which is not there; name mine.py"),
+        ("Bot.java", "no bot: Bot.java needs a bot.yaml"),
+        ("plot.py", "no bot: plot.py does not define `choose`"),
+        ("mine.py yours.py", "several bots (mine.py, yours.py)"),
+    ],
+)
+def test_unpack_and_a_match_give_the_same_reason_for_no_bot(files, lack):
+    texts = {"bot.yaml": "strategy: bot.py", "mine.py": TAKES_PARAMS, "yours.py": TAKES_PARAMS}
+    export = {f"ada_1_assignsubmission_file/{name}": texts.get(name, "") for name in files.split()}
+    note = unpacked(export)["ada_1"]["note"]
+    assert note.startswith(f"it has {lack}")
+    with pytest.raises(BadInput) as error:
+        parse_player("class/ada_1/", KOLTSINA())
+    assert str(error.value).endswith(note.removeprefix("it"))

@@ -1,4 +1,7 @@
 import re
+from pathlib import Path
+
+import pytest
 
 from tests.support import cardcli, match_file, write
 from tests.support.bots import TAKES_PARAMS
@@ -44,3 +47,14 @@ def test_a_pattern_names_what_no_entry_takes():
         if "passes" in line
     ]
     assert passed == ["class/di/", "class/bo.zip", "class/cy.js"]
+
+
+@pytest.mark.parametrize("pattern", ["class/**/x.py", "./cl*/**/**/x.py", "class/**"])
+def test_two_stars_enter_each_folder_once_whatever_the_links(pattern):
+    hand_in_files("ada/x.py", "b[e]n/src/x.py", "ada/.git/x.py", "../away/x.py")
+    links = {"ada/up": "..", "ada/here": ".", "ada/top": "/", "ada/b": "../b[e]n", "cy": "../away"}
+    for link, target in links.items():
+        Path("class", link).symlink_to(target)
+    match = read_match(f"game: koltsina\nplayers: ['{pattern}']")
+    paths = [Path(entry.path).relative_to(Path.cwd() / "class") for entry in match.entries]
+    assert list(map(str, paths)) == ["ada/x.py", "b[e]n/src/x.py", "cy/x.py"]

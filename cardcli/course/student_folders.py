@@ -31,11 +31,12 @@ def _name_and_id(folder: str) -> tuple[str, str]:
 def assign_folders(index: Index, students: list[Student]) -> None:
     """See that the index has each student, with the folder that they have had, if there is one."""
     present = {student.key for student in students}
+    in_export = {folder_name(student) for student in students}
     absent = {}  # keys by folder
     for key, old in list(index.students.items()):
         if key in present:
             continue
-        if is_misread(old.folder, key, students):
+        if old.folder not in in_export and is_misread(old.folder, key, students):
             _set_aside(index, old.folder)
             del index.students[key]
         else:

@@ -70,6 +70,7 @@ def test_a_file_with_a_students_name_stops_nobody():
 
 
 def test_two_names_with_one_id_are_not_mixed():
+    unpacked(moodle("Ann_7", "0"))
     assert "shares the id 7" in said_by_unpack(moodle("Ann_7") | moodle("Aces_7", "2"))
     assert on_disk() == {"Ann_7/bot.py": "1", "Aces_7/bot.py": "2"}
 

@@ -157,7 +157,7 @@ def _check_entries(match: Match, settings: Settings, seed: str, games: int, styl
                 tell(entry.name, _for_a_log(entry, findings))
             rows.append(_entry_row(entry, findings, times, authors.get(codes[entry.name])))
             advance(1)
-    warn_of_written_files(entries, started)
+    warn_of_written_files([entry for entry in entries if not entry.practises], started)
     _print_entries(rows, style)
     return all(row.result == "ok" for row in rows)
 

@@ -243,7 +243,8 @@ class Feedback:
             words += ["--moves", moves]
         number = game.deal if header.rng == "deal" else game.number
         seeds = seat_seeds(header.seed, number, header.seats, header.rng)
-        return terminal.command(*words, "--rng", seeds[forfeit.seat])
+        command = terminal.command(*words, "--rng", seeds[forfeit.seat])
+        return command.replace("'", '"')  # Only cards are quoted, and Windows knows no other quote.
 
     def _check_command(self, restricted: bool) -> str:
         words = ["check", self.header.game.name, "./", *_options(self.header, restricted)]

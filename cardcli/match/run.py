@@ -136,7 +136,9 @@ class Run:
     def _close(self) -> None:
         try:
             self.log.tell([*self.early_notes, *self.backend.close()])
-            warn_of_written_files(self.match.everyone, self.started)
+            # An entry that practises has had its own warning. This one matters only for a record.
+            entries = [each for each in self.match.everyone if self.writer or not each.practises]
+            warn_of_written_files(entries, self.started)
         finally:
             if self.writer:
                 self.writer.close()

@@ -43,6 +43,7 @@ def test_the_keys_step_through_only_the_game_that_was_clicked(adas_games, page):
 
 def commands_on(page):
     found = re.findall(r'<pre class="text">cardcli (.*?)</pre>', Path(page).read_text())
+    assert "'" not in html.unescape("".join(found))  # which Windows' `cmd` takes for a letter
     return [shlex.split(html.unescape(command)) for command in found]
 
 

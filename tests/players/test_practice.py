@@ -45,6 +45,7 @@ def test_a_write_gets_one_warning_even_when_quiet(command, code, path):
     hand_in(ada=f"{code}\n{LAST}")
     said = cardcli(command, course(games=2), "--quiet", "--jobs", 2).stderr
     assert said.count(f"{path}. The sandbox refuses") == 1
+    assert "`ignore`" not in said  # which would not help in the sandbox
 
 
 @on_linux

@@ -1,7 +1,8 @@
 /* Makes the move that names the most cards. Try valuing the cards too.
  *
- * Each line of stdin is one JSON message; docs/protocol.md describes them. For more of the view
- * than its moves, use a JSON library such as cJSON. Print your own notes on stderr.
+ * Each line of stdin is one JSON message; your kit's README, or docs/protocol.md, describes them.
+ * For more of the view than its moves, use a JSON library such as cJSON. Print your own notes on
+ * stderr.
  */
 #include <stdio.h>
 #include <stdlib.h>

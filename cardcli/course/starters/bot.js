@@ -1,5 +1,5 @@
 // Makes the move that names the most cards. Try valuing the cards too.
-// Each line of stdin is one JSON message; docs/protocol.md describes them.
+// Each line of stdin is one JSON message; your kit's README, or docs/protocol.md, describes them.
 // Print your own notes with console.error.
 const worth = (move) => move.split(" ").length;
 

@@ -16,11 +16,11 @@ from cardcli.games.koltsina.state import View
 # The search expects greedy replies, so it is too hopeful. By layout, and whether the round is the
 # last, this slope and shift correct its log-odds. benchmarks/coach.py fits them.
 CORRECTION = {
-    ("two", False): (0.957, -0.093),
-    ("four", False): (1.008, -0.062),
-    ("four", True): (0.846, -0.496),
-    ("teams", False): (0.98, -0.047),
-    ("teams", True): (0.583, -0.278),
+    ("two", False): (0.874, -0.08),
+    ("four", False): (1.005, -0.062),
+    ("four", True): (0.804, -0.372),
+    ("teams", False): (0.942, -0.087),
+    ("teams", True): (0.584, -0.164),
 }
 
 # A gap this large, in the chance to win or in points, is measured again before it counts.
@@ -101,7 +101,10 @@ def _guesses(view: View, effort: int) -> int:
     """There are fewer guesses where each takes longer."""
     guesses = 3 * effort
     if len(view.piles) > 2 and len(view.hand) > 2:
-        guesses = guesses // 2 if view.stock else 2 * effort
+        if view.stock:
+            guesses //= 2
+        elif not view.rules.teams:
+            guesses = 2 * effort
     table = as_set(view.table)
     crowding = len(captures(as_set(view.hand + view.unseen), table))
     if crowding > _CROWDED:

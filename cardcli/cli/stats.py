@@ -9,7 +9,7 @@ from cardcli.output.stdout import is_on_screen, print_table, print_text
 from cardcli.system import terminal
 from cardcli.wording import counted
 
-_FEW = 2  # games that are reviewed unasked; each takes half a second
+_FEW = 2  # games that are reviewed unasked; each takes a second if the core is plain
 
 
 @click.command("stats")

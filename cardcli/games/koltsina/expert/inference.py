@@ -51,6 +51,9 @@ class Guesser:
         self.known = Board(view.rules, view.seat, view.table, view.piles, view.last_capturer)
         self.known.deal(view.seat, view.hand)
         sizes = view.hand_sizes
+        hidden = sum(sizes) - len(view.hand) + view.stock
+        if len(sizes) != len(view.piles) or hidden != len(view.unseen):
+            raise ValueError("no game has this view: its cards do not add up to a pack")
         self.dealers = [_Dealer(seat, sizes[seat], odds) for seat, odds in hand_odds(view).items()]
 
     def guess(self) -> Board:

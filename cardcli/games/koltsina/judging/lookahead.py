@@ -25,11 +25,15 @@ _REPLIERS = 30  # greedy players, among whom the guesses are shared out
 def planned_turns(view: View) -> int:
     """Return how many of the game's last turns are planned, and not greedy.
 
-    Each turn more multiplies the work. At the start of the round, that goes to the follow-up.
+    Each turn more multiplies the work. A full hand needs that work for its follow-up, and a last
+    round of two is searched only when its table is too crowded to solve.
     """
     if view.stock:
         return 0
-    return 8 if len(view.hand) == HAND else 10
+    seats = len(view.piles)
+    if seats == 2 or len(view.hand) == HAND:
+        return 2 * seats
+    return 2 * seats + 2
 
 
 class Trial:

@@ -171,3 +171,10 @@ def test_ctrl_c_stops_a_search_in_the_middle():
     with pytest.raises(KeyboardInterrupt) as stop, ctrl_c_after(0.02):
         expert(view, Random(1), effort=10_000)
     assert any(step.name.endswith("_test") for step in stop.traceback)
+
+
+@pytest.mark.parametrize("change", [{"turn": 7, "stock": 17}, {"piles": (PACK[:-1], ())}])
+def test_a_view_that_no_game_has_is_refused(change):
+    view = position("7H 2S 9C KD", "3C 4D 5S")._replace(**change)
+    with pytest.raises(ValueError, match="no game has this view"):
+        expert(view, Random(1))

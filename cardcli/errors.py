@@ -42,6 +42,10 @@ class Fault(Exception):
         self.has_line = has_line
 
 
+class OverLimit(Fault):
+    """A bot or its build took more than it is allowed. That is its own fault on any machine."""
+
+
 class Quit(Exception):
     """A person has had enough."""
 

@@ -105,7 +105,7 @@ def command(
         terminal.say(f"Seed: {seed}")
     seed = rng.lower() if rng else derive(seed, "ask")
     if settings.restrictions.memory:
-        (entry,) = restricted([entry], settings, game)
+        (entry,) = restricted([entry], settings)
         Problems(filter(None, [entry.problem])).check()
     rows: list[Row]
     with closing(

@@ -11,7 +11,7 @@ import yaml
 from cardcli import parse
 from cardcli.compiling import PACKAGE
 from cardcli.engine.game import Game
-from cardcli.sandbox import restrictions
+from cardcli.system.shortage import BOT
 from cardcli.wording import size
 
 STARTERS = Path(__file__).with_name("starters")
@@ -28,7 +28,7 @@ def practice(grades: str) -> str:
 
 def readme(game: Game, grades: str) -> str:
     course = yaml.safe_load(grades)
-    memory = parse.size(course["memory"]) if "memory" in course else restrictions.DEFAULT_MEMORY
+    memory = parse.size(course["memory"]) if "memory" in course else BOT.memory
     rule = "| `{against}` | {from:+g} or less | {to:+g} or more | {points:g} |"
     return Template((STARTERS / "kit.md").read_text("utf-8")).substitute(
         game=game.name,
@@ -43,8 +43,8 @@ def readme(game: Game, grades: str) -> str:
         move_time=f"{parse.duration(course['move_time']):g}",
         game_time=f"{parse.duration(course['game_time']):g}",
         memory=size(memory),
-        threads=restrictions.MOST_THREADS,
-        scratch=size(restrictions.SCRATCH_SIZE),
+        threads=BOT.threads,
+        scratch=size(BOT.disk),
     )
 
 

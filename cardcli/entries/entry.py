@@ -36,6 +36,7 @@ class Entry:
     root: str = ""  # the folder, if a whole folder is the entry
     words: tuple[str, ...] = ()
     build: tuple[str, ...] = ()  # a command to run first, on a copy of the root
+    original: "Entry | None" = None  # as it was entered, if this is its built copy
     borrows: str = ""  # what a folder entry plays, if that is not its own code
     uses: tuple[str, ...] = ()  # the built-in robots, or the coach, in a graded hand-in's code
     params: dict[str, object] = field(default_factory=dict)  # as JSON holds them

@@ -10,15 +10,14 @@ from pathlib import Path
 from cardcli import parse
 from cardcli.engine.game import Game, built_ins
 from cardcli.entries import command_line, sources
-from cardcli.entries.access import lies_in
 from cardcli.entries.entry import BUILT_IN, COMMAND, FILE, FUNCTION, HUMAN, Entry
 from cardcli.entries.fingerprint import scripts_among, with_fingerprints
 from cardcli.entries.folders import Contents, NoBot
 from cardcli.errors import BadInput, at
-from cardcli.sandbox.surroundings import system_files
 from cardcli.settings.node import Node, scalar
 from cardcli.settings.params import as_given, as_json, warn_of_changes
 from cardcli.system import terminal
+from cardcli.system.installed import lies_in, system_files
 from cardcli.system.text import relative_to
 from cardcli.wording import brief, suggest
 

@@ -17,7 +17,7 @@ from cardcli.match.worker import WorkerSetup
 from cardcli.match.worker_pool import WorkerPool
 from cardcli.players.player import OnPrint
 from cardcli.players.program import UnfinishedLine
-from cardcli.sandbox.restrictions import Restrictions
+from cardcli.settings.restrictions import Restrictions
 
 STEPS = {
     "loads": "",

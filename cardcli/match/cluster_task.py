@@ -51,9 +51,9 @@ class _Run:
                 "its cardcli has the same version number but different code; reinstall it"
             )
         self.match, setup = pickle.loads(request.match_and_setup)
-        require_system(self.match.restrictions, self.match.game)
         for entry in self.match.everyone:
             _check_files(entry, self.match)
+        require_system(self.match.restrictions, self.match.everyone)
         folder = request.folder if os.path.isdir(request.folder) else None
         self.workers = WorkerPool(setup._replace(jobs=limits.usable_cores()), folder)
         self.tasks: set[int] = set()  # by thread

@@ -17,10 +17,10 @@ from cardcli.entries.entry import FUNCTION, HUMAN, Entry, with_names
 from cardcli.entries.spec import parse_player
 from cardcli.errors import BadInput
 from cardcli.records.format import Header, LeftOut
-from cardcli.sandbox.restrictions import UNRESTRICTED, Restrictions
 from cardcli.settings.keys import MOST_GAMES, RNGS, SCHEDULES
 from cardcli.settings.marks import Mark
 from cardcli.settings.max_faults import MaxFaults
+from cardcli.settings.restrictions import UNRESTRICTED, Restrictions
 from cardcli.wording import counted
 
 AGAINST = "against"  # the schedule of a match with references

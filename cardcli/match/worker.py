@@ -16,7 +16,7 @@ from cardcli.players.game_loop import play_game
 from cardcli.players.player import BotSetup, Delegate, Player
 from cardcli.process.child import Launcher
 from cardcli.process.pool import serve
-from cardcli.sandbox.restrictions import UNRESTRICTED, Restrictions
+from cardcli.settings.restrictions import UNRESTRICTED, Restrictions
 from cardcli.system import limits, signals
 
 _LONGEST_BATCH = 0.5  # seconds; games not begun by then are handed back

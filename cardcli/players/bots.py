@@ -15,7 +15,6 @@ from cardcli.players.program import Program
 from cardcli.players.strategy import Strategy
 from cardcli.players.strategy_process import StrategyProcess
 from cardcli.process.child import Launcher
-from cardcli.sandbox.causes import explained
 
 _MOST_PROGRAMS = 32  # running for one job
 _MOST_STRATEGIES = 256  # running for all jobs together; but for each, as many as programs
@@ -30,7 +29,7 @@ class BotCache:
         self.setup = setup
         self.owned = ExitStack()
         self.launcher = launcher or self.owned.enter_context(closing(Launcher()))
-        self.build_launcher = self.launcher
+        self.build: Callable[[Entry], Entry] = self._build
         self.new_program: Callable[..., Bot] = Program
         self.new_strategy: Callable[..., Bot] = StrategyProcess
         if setup.restrictions.sandbox:
@@ -43,12 +42,13 @@ class BotCache:
 
     def _use_sandbox(self) -> None:
         if sys.platform == "linux":  # elsewhere the run is refused
-            from cardcli.players.sandboxed import Sandbox, SandboxedProgram, SandboxedStrategy
+            from cardcli.players import sandboxed
 
-            sandbox = self.owned.enter_context(closing(Sandbox(self._temporary_folder())))
-            self.build_launcher = sandbox.plain
-            self.new_program = partial(SandboxedProgram, sandbox)
-            self.new_strategy = partial(SandboxedStrategy, sandbox)
+            folder = self._temporary_folder()
+            sandbox = self.owned.enter_context(closing(sandboxed.Sandbox(folder)))
+            self.build = sandboxed.SandboxedBuilder(self.setup, sandbox.plain, folder).built
+            self.new_program = partial(sandboxed.SandboxedProgram, sandbox)
+            self.new_strategy = partial(sandboxed.SandboxedStrategy, sandbox)
 
     def _temporary_folder(self) -> str:
         return self.setup.temporary or self.launcher.temporary_folder()
@@ -82,11 +82,12 @@ class BotCache:
         return [Retired() if entry.name in retired else next(bots) for entry in entries]
 
     def _built(self, entry: Entry) -> Entry:
-        if not entry.build:
-            return entry
+        return self.build(entry) if entry.build else entry
+
+    def _build(self, entry: Entry) -> Entry:
         from cardcli.players.build import Builder  # late: few bots need it
 
-        return Builder(self.setup, self.build_launcher, self._temporary_folder()).built(entry)
+        return Builder(self.setup, self.launcher, self._temporary_folder()).built(entry)
 
     def _new(self, entry: Entry) -> Bot:
         setup = self.setup
@@ -102,7 +103,6 @@ class BotCache:
 
     def admit(self, entry: Entry) -> Fault | None:
         """Start the entry's bot, and return the fault if it cannot be started."""
-        restrictions = self.setup.restrictions
         try:
             (bot,) = self.seat([self._built(entry)])
         except Fault as fault:
@@ -110,9 +110,8 @@ class BotCache:
         try:
             bot.prepare()
         except Fault as fault:
-            bot.close()
-            return explained(fault, restrictions, not entry.root)
-        if restrictions.sandbox:
+            return bot.verdict(fault)
+        if self.setup.restrictions.sandbox:
             bot.close()
         return None
 

@@ -9,7 +9,8 @@ from cardcli.engine.game import Game, State
 from cardcli.entries.entry import BUILT_IN, Entry
 from cardcli.errors import RETIRED, Fault
 from cardcli.process.child import Printed
-from cardcli.sandbox.restrictions import UNRESTRICTED, Restrictions
+from cardcli.settings.restrictions import UNRESTRICTED, Restrictions
+from cardcli.system import shortage
 
 
 class Player(Protocol):
@@ -103,6 +104,16 @@ class Bot(ABC):
     @abstractmethod
     def close(self) -> None: ...
 
+    def verdict(self, fault: Fault) -> Fault:
+        """Return a fault as it counts against the bot. Raise RunFailed if it is the machine's."""
+        said = f"{fault.cause}\n{fault.trace}"
+        shortage.check_allowance(self.entry.name, said, shortage.BOT, self.writes_in())
+        return fault
+
+    def writes_in(self) -> list[str]:
+        """Return the folders in which it is likely to write, the temporary one first."""
+        return [shortage.temporary_folder(), self.entry.folder or "."]
+
     def too_slow(self) -> Fault:
         return Fault("timeout", f"it took more than {self.limit:g} s over a move")
 
@@ -111,6 +122,8 @@ class Bot(ABC):
         if not printed.size:
             return
         text = printed.take()
+        if printed.unwanted and not text:
+            return
         if self.printed_in_game <= _MOST_PRINTED_IN_A_GAME:
             self.printed_in_game += len(text) + 1
             if self.printed_in_game > _MOST_PRINTED_IN_A_GAME:

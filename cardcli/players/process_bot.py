@@ -6,12 +6,14 @@ from time import monotonic
 
 from cardcli.engine.game import State
 from cardcli.entries.entry import Entry
+from cardcli.entries.last_words import LastWords, memory_cause, missing_file_cause
 from cardcli.errors import Fault, RunFailed
 from cardcli.players.player import Bot, BotSetup
-from cardcli.process.child import EXHAUSTED, Child, Launcher
-from cardcli.process.commands import Command, Module
-from cardcli.sandbox.causes import explained
-from cardcli.sandbox.restrictions import Confinement
+from cardcli.process.child import Child, Launcher
+from cardcli.process.commands import Command, Confinement, Module
+from cardcli.system import shortage
+from cardcli.system.limits import EXHAUSTED, USE_LESS
+from cardcli.wording import size
 
 START_TIME = 30.0  # seconds to load, or to say `ready`
 _LONGEST_LINE = 1 << 16
@@ -39,6 +41,7 @@ class ProcessBot(Bot):
         self.is_kept = False  # from an earlier game
         self.has_answered = False  # in this game
         self.failure: Fault | None = None  # to start for this game
+        self.kills_before = 0  # for want of memory, when its process started
         self.waited = 0.0  # the seconds on its clock in this game
         self.waited_to_load = 0.0  # of those
 
@@ -60,6 +63,7 @@ class ProcessBot(Bot):
         memory = self.restrictions.memory
         confinement = Confinement(memory) if memory else None
         terminal = self.debug and isinstance(what, Module)
+        self.kills_before = shortage.kills_for_memory()
         return Child(self.launcher, what, confinement, terminal)
 
     def prepare(self) -> None:
@@ -73,10 +77,8 @@ class ProcessBot(Bot):
                 if error.errno not in EXHAUSTED:
                     raise Fault("crash", f"it cannot be run: {error.strerror}") from None
                 if not self.make_room():
-                    raise RunFailed(
-                        f"cardcli cannot start {self.entry.name}: {error.strerror}; "
-                        "use fewer --jobs, or raise this system's limit (ulimit)"
-                    ) from None
+                    why = f"{error.strerror}; {USE_LESS}"
+                    raise RunFailed(f"cardcli cannot start {self.entry.name}: {why}") from None
         self.greet()
 
     def start(self, seat: int, seats: int, seed: str) -> None:
@@ -89,18 +91,60 @@ class ProcessBot(Bot):
             self.waited_to_load = self.waited
             self.announce(seat, seats, seed)
         except Fault as fault:
-            self.close()
-            self.failure = fault
+            self.failure = self.verdict(fault)
 
     def choose(self, state: State, seat: int) -> str:
         ask = self.ask if self.has_answered else self._first_answer
         try:
             answer = ask(state, seat)
         except Fault as fault:
-            raise explained(fault, self.restrictions, not self.entry.root) from None
+            if fault is self.failure:
+                raise
+            raise self.verdict(fault) from None
         if self.restrictions.game_time and not self.debug:
             self.check_game_time(self.restrictions.game_time)
         return answer
+
+    def verdict(self, fault: Fault) -> Fault:
+        """End its process, and return its fault with the cause. Raise RunFailed if it is ours."""
+        try:
+            self.check_machine(fault)
+        finally:
+            self.close()
+        if fault.kind != "crash":
+            return fault
+        words = LastWords(fault)
+        said = f"{fault.cause}\n{fault.trace}"
+        if words.has_died and (not words.text or "by signal" in fault.cause):
+            said = ""  # it had no chance to say what it lacked
+        allowed = shortage.BOT._replace(memory=self.restrictions.memory or shortage.BOT.memory)
+        shortage.check_allowance(self.entry.name, said, allowed, self.writes_in())
+        return self._explained(fault, words)
+
+    def _explained(self, fault: Fault, words: LastWords) -> Fault:
+        why = memory_cause(words, self.restrictions.memory) or self.wall_met(words)
+        recorded = why
+        if not why:
+            why = missing_file_cause(words, self.entry)
+            recorded = why if self.entry.root else ""  # the files beside it may be anybody's
+        if not why and self.restrictions.memory and words.is_unexplained():
+            why = recorded = self.possible_causes(size(self.restrictions.memory))
+        cause = "; ".join(filter(None, [fault.cause, why]))
+        recorded = "; ".join(filter(None, [fault.recorded, recorded]))
+        return type(fault)(fault.kind, cause, fault.trace, recorded, fault.has_line)
+
+    def check_machine(self, fault: Fault) -> None:
+        """Raise RunFailed at those signs of the machine's trouble that go when the bot does."""
+        shortage.check_not_killed(self.entry.name, fault.cause, self.kills_before)
+        if fault.kind == "crash":
+            shortage.check_not_full(self.entry.name, self.writes_in()[0])
+
+    def wall_met(self, words: LastWords) -> str:
+        """Say which of the sandbox's walls it met."""
+        return ""
+
+    def possible_causes(self, memory: str) -> str:
+        return f"that may be a bug, or it may have reached the memory limit of {memory}"
 
     def check_game_time(self, limit: float) -> None:
         """Raise a Fault if it is over the limit. A kept process loads once, so that is free."""

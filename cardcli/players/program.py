@@ -7,7 +7,7 @@ from pathlib import Path
 
 from cardcli.engine.game import State
 from cardcli.entries import command_line
-from cardcli.errors import BadInput, Fault
+from cardcli.errors import BadInput, Fault, OverLimit
 from cardcli.players.practice import modified_times, write_seen
 from cardcli.players.process_bot import START_TIME, NoAnswer, ProcessBot
 from cardcli.process.commands import Command
@@ -56,6 +56,8 @@ class Program(ProcessBot):
         self._send(_as_json({"type": "hello", **hello}))
         try:
             reply = self._reply(START_TIME)
+        except OverLimit:
+            raise
         except Fault as fault:
             cause = fault.cause
             if fault.kind == "timeout" and not self.unread:

@@ -4,25 +4,31 @@ import sys
 
 assert sys.platform == "linux"
 
+import os
 import signal
+import stat
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, TypeVar
 
 from cardcli.engine.game import State
-from cardcli.entries import access
+from cardcli.entries.entry import Entry
+from cardcli.entries.last_words import LastWords
 from cardcli.entries.sources import imported_names
-from cardcli.errors import Fault
+from cardcli.errors import Fault, OverLimit
+from cardcli.players.build import Builder, add_mode
 from cardcli.players.importing import compiled
 from cardcli.players.process_bot import SLICE, START_TIME, NoAnswer, ProcessBot
 from cardcli.players.program import Program
 from cardcli.players.strategy_process import Hello, StrategyProcess
 from cardcli.process.child import Child, Launcher
-from cardcli.process.commands import Command, Module
-from cardcli.sandbox import scratch, surroundings
-from cardcli.sandbox.restrictions import Confinement
-from cardcli.sandbox.usage import Usage
+from cardcli.process.commands import Command, Confinement, Module
+from cardcli.sandbox import access, causes, usage
+from cardcli.sandbox.confine import java_options
+from cardcli.system import shortage, temporary
+from cardcli.wording import size
 
 T = TypeVar("T")
 _WITH_NUMPY = "cardcli.sandbox.with_numpy"
@@ -35,12 +41,46 @@ class Sandbox:
 
     def __init__(self, scratch_root: str) -> None:
         self.scratch_root = scratch_root
-        self.plain = Launcher(variables=surroundings.variables())
-        self.with_numpy = Launcher(variables=surroundings.variables())
+        self.plain = Launcher(variables=access.variables())
+        self.with_numpy = Launcher(variables=access.variables())
 
     def close(self) -> None:
         self.plain.close()
         self.with_numpy.close()
+
+
+def _child(launcher: Launcher, what: Command | Module, confinement: Confinement) -> Child:
+    child = Child(launcher, what, confinement)
+    child.printed.unwanted = f"Picked up JAVA_TOOL_OPTIONS: {java_options(confinement.scratch)}\n"
+    return child
+
+
+class SandboxedBuilder(Builder):
+    """A build may start processes, and write in its copy."""
+
+    where = " (in the sandbox, with no network)"
+
+    def copy(self, root: str, to: str) -> None:
+        if usage.holds_over(root, shortage.BUILD, {}):  # or the copy could fill the disk
+            most = f"{size(shortage.BUILD.disk)} or {shortage.BUILD.files:,} files"
+            raise OverLimit("crash", f"its folder holds more than a build may: {most}")
+        super().copy(root, to)
+
+    def launch(self, command: Command, copy: Entry) -> Child:
+        self.scratch = temporary.make(os.path.dirname(copy.root))
+        readable = access.readable(copy)
+        confinement = access.confinement(self.scratch, readable, shortage.BUILD.memory, copy.root)
+        return _child(self.launcher, command, confinement)
+
+    def check_limits(self, child: Child, copy: Entry) -> None:
+        excess = usage.excess_of_build(child.process.pid, os.path.dirname(copy.root))
+        if excess:
+            raise OverLimit("crash", f"its build {excess}{self.where}")
+
+    def build(self, copy: Entry) -> None:
+        super().build(copy)
+        temporary.remove(self.scratch)
+        add_mode(copy.root, stat.S_IRWXU)  # a linker here cannot mark what it makes as a program
 
 
 class _Sandboxed(ProcessBot):
@@ -57,10 +97,10 @@ class _Sandboxed(ProcessBot):
         return access.readable(self.entry)
 
     def launch(self, what: Command | Module) -> Child:
-        self.scratch = self.scratch or scratch.make(self.scratch_root)
-        confinement = Confinement(self.restrictions.memory, self.scratch, self.readable)
-        child = Child(self.launcher, what, confinement)
-        self.usage = Usage(child.process.pid, confinement)
+        self.scratch = self.scratch or temporary.make(self.scratch_root)
+        confinement = access.confinement(self.scratch, self.readable, self.restrictions.memory)
+        child = _child(self.launcher, what, confinement)
+        self.usage = usage.Usage(child.process.pid, confinement)
         self.charged = 0.0  # its processor time at its last answer
         self.checked = 0.0  # and when its other limits were last checked
         return child
@@ -126,10 +166,54 @@ class _Sandboxed(ProcessBot):
         used = self._measure() - before
         return min(used, seconds) if self.usage.wants_a_core() else seconds
 
+    def verdict(self, fault: Fault) -> Fault:
+        try:
+            if isinstance(fault, OverLimit):
+                raise fault
+            if self.child and self.child.process.poll() is None:
+                self.usage.check()
+            elif self.child:
+                self.usage.check_scratch()
+        except OverLimit as excess:
+            self.close()
+            return excess
+        return super().verdict(fault)
+
+    def check_machine(self, fault: Fault) -> None:
+        # It can send no SIGKILL, not even to itself.
+        if self.child and self.child.process.was_killed() and not self.usage.has_killed_it:
+            fix = "check that the machine has memory to spare, or use fewer --jobs"
+            raise shortage.stop(self.entry.name, f"it was killed from outside; {fix}")
+        self._check_disk()
+
+    def _check_disk(self) -> None:
+        """Stop the run if it has written on a full disk, even if it has made nothing of that."""
+        if self.scratch and temporary.is_used(self.scratch):
+            shortage.check_not_full(self.entry.name, self.scratch_root)
+
+    def end(self, scores: Sequence[int]) -> None:
+        super().end(scores)
+        if self.child:
+            with suppress(OverLimit):  # then it has filled the disk itself
+                self.usage.check_scratch()
+                self._check_disk()
+
+    def writes_in(self) -> list[str]:
+        return [self.scratch_root]
+
+    def wall_met(self, words: LastWords) -> str:
+        return causes.wall_met(words, self.entry)
+
+    def possible_causes(self, memory: str) -> str:
+        return (
+            f"{super().possible_causes(memory)}, or it may need what the sandbox bars: "
+            "the network, new processes, or files that are not its own"
+        )
+
     def close(self, grace: float = 0) -> None:
         super().close(grace)
         if self.scratch:
-            scratch.remove(self.scratch)
+            temporary.remove(self.scratch)
         self.scratch = ""
 
 
@@ -138,7 +222,7 @@ class SandboxedProgram(_Sandboxed, Program):
 
     def to_run(self) -> Command:
         words, folder = super().to_run()
-        return Command([access.program_of(self.entry), *words[1:]], folder)
+        return Command([access.program_of(self.entry.words, folder), *words[1:]], folder)
 
     def end(self, scores: Sequence[int]) -> None:
         super().end(scores)

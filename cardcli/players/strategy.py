@@ -83,7 +83,7 @@ class Strategy(Bot):
         caught = {FILE: BaseException, FUNCTION: Exception | SystemExit}
         is_crash = isinstance(error, caught.get(self.entry.kind, Exception))
         if is_crash and not isinstance(error, Clash):
-            return crash(error, self.entry)
+            return self.verdict(crash(error, self.entry))
         return error
 
 

@@ -8,8 +8,7 @@ import time
 from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
-from cardcli.process.commands import Command, Module
-from cardcli.sandbox.restrictions import Confinement
+from cardcli.process.commands import Command, Confinement, Module
 
 if sys.platform == "win32":
     from cardcli.process.windows import LARGEST_WRITE, Launcher, Poll, never_block
@@ -20,9 +19,8 @@ else:
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer
 
-__all__ = ["EXHAUSTED", "Child", "Launcher", "Printed"]
+__all__ = ["Child", "Launcher", "Printed"]
 
-EXHAUSTED = (errno.EMFILE, errno.ENFILE, errno.ENOMEM, errno.EAGAIN)  # never a bot's doing
 MOST_PRINTED = 16_384  # bytes kept between two calls of `take`
 
 
@@ -32,6 +30,7 @@ class Printed(io.RawIOBase):
     name = "<stderr>"
     data = b""
     size = 0
+    unwanted = ""  # a line to leave out
 
     def writable(self) -> bool:
         return True
@@ -50,7 +49,8 @@ class Printed(io.RawIOBase):
         return io.TextIOWrapper(self, "utf-8", "replace", write_through=True)
 
     def take(self) -> str:
-        text = self.data.decode(errors="replace").replace("\r\n", "\n").rstrip("\n")
+        text = self.data.decode(errors="replace").replace("\r\n", "\n")
+        text = text.replace(self.unwanted, "").rstrip("\n")
         if self.size > MOST_PRINTED:
             text += f"\n({self.size - MOST_PRINTED:,} more bytes left out)"
         self.data = b""

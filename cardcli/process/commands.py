@@ -24,6 +24,22 @@ class Module(NamedTuple):
     needs: Sequence[str] = ()  # other modules that it will import
 
 
+class Confinement(NamedTuple):
+    """A Confinement holds for one process. The fields after `memory` are for the sandbox."""
+
+    memory: int | None = None
+    module: str = ""  # has `prepare`, for the parent to call, and `enter`, for the child
+    scratch: str = ""
+    shared: Sequence[str] = ()  # what every process may read
+    readable: Sequence[str] = ()  # what this one may read besides
+    building: str = ""  # a folder in which it may write and run programs, with child processes
+
+    @property
+    def is_alone(self) -> bool:
+        """Say whether it can start no process, and ends when its parent does."""
+        return bool(self.module) and not self.building
+
+
 def python_command(module: str) -> list[str]:
     """Return a command that runs a Module of this very cardcli, whatever folder it starts in."""
     home = str(Path(__file__).parents[2])

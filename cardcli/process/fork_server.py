@@ -8,6 +8,7 @@ import errno
 import gc
 import json
 import os
+import resource
 import select
 import signal
 import socket
@@ -20,8 +21,8 @@ from importlib import import_module
 from typing import IO, Any
 
 from cardcli.process import orphans
-from cardcli.sandbox import scratch
-from cardcli.sandbox.restrictions import Confinement
+from cardcli.process.commands import Confinement
+from cardcli.system import limits, temporary
 
 assert sys.platform != "win32"
 
@@ -42,6 +43,7 @@ def serve(connection: socket.socket, *unwanted: IO[bytes]) -> None:
         signal.signal(number, lambda *_: None)  # it must live to clean up
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     orphans.adopt()
+    limits.allow_open_files(limits.OPEN_FILES_OF_A_BOT)
     server = _Server(connection)
     for line, fds in iter(server.receive, None):
         try:
@@ -89,6 +91,8 @@ class _Server:
 
     def act(self, request: list[Any], fds: list[int]) -> int | None:
         match request:
+            case ("run" | "fork", *_) if len(fds) < 4:  # we had no room to receive them
+                raise OSError(errno.EMFILE, os.strerror(errno.EMFILE))
             case "run", words, folder, confinement:
                 pid = _run(words, folder, self._first_step(confinement), fds)
                 self.running.add(pid)
@@ -107,19 +111,17 @@ class _Server:
     def _first_step(self, fields: list[Any] | None) -> Callable[[], None]:
         """Return what a child does before anything else. `fields` are those of a Confinement."""
         confinement = Confinement(*fields or ())
-        if not confinement.scratch or confinement.building:
+        if not confinement.is_alone:
             self.may_have_orphans = True
-        if not fields or sys.platform != "linux":
-            return orphans.mark
-        from cardcli.sandbox import confine  # late: most runs have no use for it
-
-        if confinement.scratch:
-            confine.prepare()
-            return partial(confine.enter_sandbox, confinement)
+        if confinement.module:
+            sandbox = import_module(confinement.module)
+            sandbox.prepare(confinement)
+            return partial(sandbox.enter, confinement)
 
         def mark_and_limit() -> None:
             orphans.mark()
-            confine.limit_memory(confinement)
+            if confinement.memory:
+                limits.lower(resource.RLIMIT_DATA, confinement.memory)
 
         return mark_and_limit
 
@@ -143,7 +145,7 @@ class _Server:
             os.waitpid(pid, 0)
         orphans.kill(set())
         if self.temporary:
-            scratch.remove(self.temporary)
+            temporary.remove(self.temporary)
 
 
 def _run(words: list[str], folder: str, first_step: Callable[[], None], fds: list[int]) -> int:

@@ -15,6 +15,7 @@ from typing import IO, Any, NamedTuple
 from cardcli.errors import BadInput, RunFailed
 from cardcli.process.child import Child, Launcher
 from cardcli.process.commands import Module
+from cardcli.system.limits import USE_LESS
 
 _MOST_DEATHS = 5  # of workers, over one request
 
@@ -30,7 +31,8 @@ class WorkerDied(RunFailed):
     """A worker has died. `how` says how it ended, with its last words."""
 
     def __init__(self, how: str) -> None:
-        super().__init__(f"each new worker {how}; check that this machine has memory to spare")
+        fix = "check that this machine has memory and processes to spare"
+        super().__init__(f"each new worker {how}; {fix}")
         self.how = how
 
 
@@ -78,8 +80,12 @@ class Pool:
         """Run a task that uses `call`, on one of at most `jobs` threads."""
         # Daemons, unlike an executor's threads, let a script that stops reading end at once.
         if len(self.threads) < self.jobs:
-            self.threads.append(threading.Thread(target=self._do_tasks, daemon=True))
-            self.threads[-1].start()
+            thread = threading.Thread(target=self._do_tasks, daemon=True)
+            try:
+                thread.start()
+            except RuntimeError:
+                raise RunFailed(f"cardcli cannot start a thread; {USE_LESS}") from None
+            self.threads.append(thread)
         future: Future[Any] = Future()
         self.tasks.put((task, future))
         return future
@@ -99,8 +105,7 @@ class Pool:
             child = Child(self.launcher, self.module)
         except OSError as error:
             raise RunFailed(
-                f"cardcli cannot start a worker: {error.strerror}; "
-                "use fewer --jobs, or raise this system's limit (ulimit)"
+                f"cardcli cannot start a worker: {error.strerror}; {USE_LESS}"
             ) from None
         child.send(_framed(self.setup))
         return child
@@ -157,6 +162,8 @@ def serve(requests: IO[bytes], replies: IO[bytes], make_worker: Callable[[Any], 
             reply = _framed(getattr(worker, method)(*arguments))
         except (BadInput, RunFailed) as error:
             reply = _framed(error)
+        except OSError as error:
+            reply = _framed(RunFailed(f"{error.filename or 'a worker failed'}: {error.strerror}"))
         while reply:
             reply = reply[replies.write(reply) :]
 

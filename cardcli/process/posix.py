@@ -17,9 +17,8 @@ from typing import IO
 
 from cardcli.errors import RunFailed
 from cardcli.process import fork_server
-from cardcli.process.commands import ENVIRONMENT, Command, Module, python_command
-from cardcli.sandbox import scratch
-from cardcli.sandbox.restrictions import Confinement
+from cardcli.process.commands import ENVIRONMENT, Command, Confinement, Module, python_command
+from cardcli.system import temporary
 
 assert sys.platform != "win32"
 
@@ -76,6 +75,10 @@ class Process:
                 self.code = self.server.ask("poll", self.pid)
         return self.code
 
+    def was_killed(self) -> bool:
+        """Say whether SIGKILL has ended it, or has ended the fork server that started it."""
+        return self.poll() == -signal.SIGKILL or self.server.connection.fileno() < 0
+
     def interrupt(self) -> None:
         self.send_signal(signal.SIGINT)
 
@@ -129,7 +132,8 @@ class Launcher:
         try:
             action = "run" if isinstance(what, Command) else "fork"
             server, pid = self._ask(action, *what, confinement, fds=[theirs, *fds])
-            _kill_when_closed(theirs, pid)
+            if not (confinement and confinement.is_alone):  # with the pipe it could kill itself
+                _kill_when_closed(theirs, pid)
         except BaseException:
             kill_pipe.close()
             raise
@@ -140,7 +144,7 @@ class Launcher:
     def temporary_folder(self) -> str:
         """Return a folder that is removed after the last child has ended, even if we are killed."""
         if not self.temporary:
-            self.temporary = scratch.make_root()
+            self.temporary = temporary.make_root()
             self._ask("remove", self.temporary)
         return self.temporary
 
@@ -191,7 +195,7 @@ class Launcher:
             if self._server:
                 self._server.close()
             if os.path.isdir(self.temporary):  # that server was killed
-                scratch.remove(self.temporary)
+                temporary.remove(self.temporary)
 
 
 LARGEST_WRITE = 1 << 20

@@ -11,11 +11,11 @@ from cardcli.engine.game import BankingGame, Game
 from cardcli.engine.referee import Forfeit, Referee
 from cardcli.engine.table_setup import BOT_TIME
 from cardcli.errors import FAULTS, BadInput, at
-from cardcli.sandbox.restrictions import Restrictions
 from cardcli.settings import marks
 from cardcli.settings.keys import RNGS
 from cardcli.settings.marks import Mark
 from cardcli.settings.max_faults import MaxFaults, read_max_faults
+from cardcli.settings.restrictions import Restrictions
 from cardcli.wording import brief, printable
 
 FORMAT = "cardcli-record"

@@ -1,131 +1,140 @@
-"""This tells a bot's author which restriction a crash came from.
+"""This tells a bot's author which of the sandbox's walls a crash came from, or may have."""
 
-A call that is barred only fails, so the bot's last words are all that there is to go by.
-"""
-
+import errno
+import os
 import re
+from importlib.util import find_spec
+from typing import NamedTuple
 
-from cardcli.errors import Fault
-from cardcli.sandbox.restrictions import (
-    MOST_OPEN_FILES,
-    MOST_SCRATCH_FILES,
-    MOST_THREADS,
-    SCRATCH_SIZE,
-    Restrictions,
-)
+from cardcli.entries.entry import Entry
+from cardcli.entries.last_words import LastWords
+from cardcli.system.shortage import BOT
 from cardcli.wording import size
 
-THREADS = f"the sandbox allows {MOST_THREADS} threads, whose stacks count towards the memory limit"
+THREADS = f"the sandbox allows {BOT.threads} threads, whose stacks count towards the memory limit"
 SCRATCH = (
-    f"in the sandbox the scratch folder holds at most {size(SCRATCH_SIZE)}, "
-    f"in {MOST_SCRATCH_FILES:,} files"
+    f"in the sandbox the scratch folder holds at most {size(BOT.disk)}, in {BOT.files:,} files"
 )
+_FILES = (
+    "in the sandbox a bot reads only its own files, and writes only in its scratch folder, TMPDIR"
+)
+_NETWORK = "the sandbox has no network: keep all that the bot needs in its folder"
 _PROCESSES = (
     "the sandbox allows no new processes: use threads, "
     "and in a shell script use `exec` and no `$(…)`"
 )
-_FOLDER = re.compile(r"(?<![\w.-])(?!proc/|\d+/)[\w.-]+/")
-_BARRED = r"not permitted|EPERM"
-_DENIED = r"Permission denied|EACCES"
-_DIED = r"\Ait (exited|was killed|was silent|answered `hello`)"
-_NO_MEMORY = (
-    r"MemoryError|Cannot allocate memory|ENOMEM|bad_alloc|out of memory|insufficient memory"
-    r"|allocation (of \d+ bytes )?failed|failed to map segment"
-)
+_MODULES = "in the sandbox a bot loads only its own files and installed packages"
+_OTHERS = "in the sandbox a bot cannot signal or inspect another process"
 
-# The first row whose patterns are all found gives the explanation.
-_IN_THE_SANDBOX: list[tuple[tuple[str, ...], str]] = [
-    ((r"start new thread|pthread_create|create native thread",), THREADS),
-    (
-        (r"Network is unreachable|ENETUNREACH|gaierror|EAI_AGAIN",),
-        "the sandbox has no network: keep all that the bot needs in its folder",
-    ),
-    ((r"Can(no|')t fork",), _PROCESSES),
-    (
-        (_DENIED, r"SemLock"),
+
+class _Wall(NamedTuple):
+    """A call that meets a wall fails with this errno. `call` tells walls with one errno apart."""
+
+    errno: int
+    call: str
+    why: str
+
+
+# The first that fits gives the explanation.
+_WALLS = [
+    _Wall(errno.ENETUNREACH, "", _NETWORK),
+    _Wall(errno.EFBIG, "", SCRATCH),
+    _Wall(errno.EMFILE, "", f"the sandbox allows {BOT.open_files} open files"),
+    _Wall(errno.EXDEV, "", "this Linux's sandbox cannot move a file to another folder"),
+    _Wall(
+        errno.EACCES,
+        r"SemLock",
         "the sandbox allows no new processes, so no part of `multiprocessing` works: "
         "use `concurrent.futures.ThreadPoolExecutor`",
     ),
-    ((_BARRED, r"fork|spawn|popen|subprocess|Cannot run program"), _PROCESSES),
-    ((r"File too large|EFBIG|by signal 25\b",), SCRATCH),
-    ((r"Too many open files|EMFILE",), f"the sandbox allows {MOST_OPEN_FILES} open files"),
-    (
-        (_BARRED, r"chmod|chown|utime|copymode|copystat|xattr"),
+    _Wall(errno.EACCES, r"/proc/\d", _OTHERS),
+    _Wall(errno.EACCES, "", _FILES),
+    _Wall(errno.EPERM, r"fork|spawn|popen|Cannot run program", _PROCESSES),
+    _Wall(
+        errno.EPERM,
+        r"chmod|chown|utime|copymode|copystat|xattr",
         "in the sandbox a bot cannot set a file's mode or times, as `shelve` and `shutil.copy` "
         "do: use `pickle` or `shutil.copyfile`",
     ),
-    (
-        (_BARRED, r"kill|signal|prlimit|ptrace"),
-        "in the sandbox a bot cannot signal or inspect another process",
-    ),
-    ((_DENIED, r"/proc/\d"), "in the sandbox a bot cannot inspect another process"),
-    (
-        (_BARRED, r"mmap|memfd|shmget"),
+    _Wall(errno.EPERM, r"\b(kill|killpg|prlimit|ptrace)\b", _OTHERS),
+    _Wall(
+        errno.EPERM,
+        r"mmap|memfd|shmget",
         "the sandbox has no shared memory, which would get past the memory limit",
     ),
+    _Wall(errno.EPERM, "", "the sandbox does not allow this system call"),
+]
+# Python gives no errno with these exceptions. The pattern is looked for in the traceback.
+_EXCEPTIONS = [
+    ("gaierror", "", _NETWORK),
+    ("RuntimeError", r"_start_\w*thread.*can't start new thread", THREADS),
+    ("ValueError", r"not allowed to raise maximum", "in the sandbox a bot cannot raise its limits"),
     (
-        (r"env: .*No such file",),
-        "in the sandbox PATH holds only the system's folders: name the interpreter in `command`",
-    ),
-    ((r"cross-device link|EXDEV",), "this Linux's sandbox cannot move a file to another folder"),
-    ((r"raise maximum limit|setrlimit",), "in the sandbox a bot cannot raise its limits"),
-    (
-        (rf"{_DENIED}|No such file|ENOENT|unable to open database",),
-        "in the sandbox a bot reads only its own files, and writes only in its scratch folder, "
-        "TMPDIR",
-    ),
-    (
-        (r"ModuleNotFoundError|MODULE_NOT_FOUND",),
-        "but in the sandbox a bot loads only its own files and installed packages",
-    ),
-    (
-        (r"KeyError", r"environ"),
+        "KeyError",
+        r'(<frozen os>|/os\.py)", line \d+, in __getitem__',
         "in the sandbox a bot gets none of the user's environment variables: use `params`",
     ),
-    ((r"BdbQuit",), "`breakpoint()` has no terminal in the sandbox: debug without it"),
-    ((_BARRED,), "the sandbox does not allow this system call"),
+    ("BdbQuit", "", "`breakpoint()` has no terminal in the sandbox: debug without it"),
+]
+# Programs print these where they name no errno.
+_PHRASES = [
+    (r"start new thread|pthread_create|create native thread", THREADS),
+    (r"gaierror|EAI_AGAIN|UnknownHostException", _NETWORK),
+    (r"Can(no|')t fork", _PROCESSES),
+    (
+        r"env: .*No such file",
+        "in the sandbox PATH holds only the system's folders: name the interpreter in `command`",
+    ),
 ]
 
 
-def over_memory(memory: int) -> str:
-    return f"it went over the memory limit of {size(memory)}"
-
-
-def explained(fault: Fault, restrictions: Restrictions, is_loose: bool) -> Fault:
-    """Return the fault, with the restriction that it seems to have met, if there is one."""
-    if fault.kind != "crash":
-        return fault
-    why = _why(f"{fault.cause}\n{fault.trace}", restrictions)
-    if not why:
-        return fault
-    if is_loose and why.endswith("TMPDIR"):
+def wall_met(words: LastWords, entry: Entry) -> str:
+    """Say which wall a bot met, or return nothing if there is no sign of one."""
+    why = _of_exception(words, entry) if words.exception else _of_program(words)
+    if why.endswith(_FILES) and not entry.root:
         why += "; a bot with data files must be entered as a folder"
-    cause = f"{fault.cause}; {why}"
-    recorded = f"{fault.recorded}; {why}"
-    return type(fault)(fault.kind, cause, fault.trace, recorded, fault.has_line)
+    return why
 
 
-def _why(last_words: str, restrictions: Restrictions) -> str:
-    last_words = _FOLDER.sub("", last_words)  # one may be called `killian`
-
-    def has(pattern: str) -> bool:
-        return bool(re.search(pattern, last_words, re.IGNORECASE))
-
-    if not restrictions.memory:
-        return ""
-    if has(_NO_MEMORY):
-        return over_memory(restrictions.memory)
-    if has(r"\b(Type|Reference|Syntax|Range|Index|Value|Name|Attribute)Error\b") and has(_DIED):
-        return ""  # a program's ordinary bug
-    limit = f"the memory limit of {size(restrictions.memory)}"
-    if not restrictions.sandbox:
-        return f"that is a bug, or it may have reached {limit}" if has(_DIED) else ""
-    for patterns, why in _IN_THE_SANDBOX:
-        if all(map(has, patterns)):
+def _of_exception(words: LastWords, entry: Entry) -> str:
+    last_calls = re.findall(r"^    [^\s^~].*", words.text, re.MULTILINE)[-2:]
+    where = "\n".join([*last_calls, words.message])
+    for wall in _WALLS:
+        if wall.errno == words.errno and re.search(wall.call, where, re.IGNORECASE):
+            return wall.why
+    for exception, pattern, why in _EXCEPTIONS:
+        if exception == words.exception and re.search(pattern, words.text, re.DOTALL):
             return why
-    if has(_DIED):
-        return (
-            f"that is a bug, or it reached {limit}, or it needed what the sandbox bars: "
-            "the network, new processes, or files that are not its own"
-        )
+    if words.exception == "URLError" and words.errno < 0:  # it holds a `gaierror`
+        return _NETWORK
+    if words.exception == "OperationalError" and words.message.startswith("unable to open"):
+        return f"that may be because {_FILES}"
+    if words.exception == "ModuleNotFoundError" and _is_found_outside(words.message, entry):
+        return f"but {_MODULES}"
+    return ""
+
+
+def _is_found_outside(message: str, entry: Entry) -> bool:
+    """Say whether a module that was not found is there without the sandbox. None is imported."""
+    missing = re.fullmatch(r"No module named '(\w+)'", message)
+    if not missing:
+        return False
+    beside = os.path.join(os.path.dirname(entry.path), f"{missing[1]}.py")
+    try:
+        return os.path.isfile(beside) or bool(find_spec(missing[1]))
+    except ValueError:  # as for `__main__`
+        return False
+
+
+def _of_program(words: LastWords) -> str:
+    for pattern, why in _PHRASES:
+        if words.has(pattern):
+            return f"that may be because {why}"
+    if not words.is_unexplained():
+        return ""
+    without_folders = re.sub(r"(?<![\w.-])(?!proc/|\d+/)[\w.-]+/", "", words.text)
+    for wall in _WALLS:
+        has_error = words.has(rf"{os.strerror(wall.errno)}|\b{errno.errorcode[wall.errno]}\b")
+        if has_error and re.search(wall.call, without_folders, re.IGNORECASE):
+            return f"that may be because {wall.why}"
     return ""

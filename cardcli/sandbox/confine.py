@@ -8,10 +8,11 @@ import struct
 import sys
 from functools import cache
 
+from cardcli.process.commands import Confinement
 from cardcli.sandbox import landlock, seccomp
 from cardcli.sandbox.libc import call
-from cardcli.sandbox.restrictions import MOST_OPEN_FILES, SCRATCH_SIZE, Confinement
-from cardcli.sandbox.surroundings import system_files
+from cardcli.system import limits
+from cardcli.system.shortage import BOT
 
 assert sys.platform == "linux"
 
@@ -21,27 +22,32 @@ _CAPABILITY_VERSION_3 = 0x2008_0522
 _CAP_DAC = 0b110  # OVERRIDE and READ_SEARCH
 _LIMITS = {
     resource.RLIMIT_CORE: 1,  # unlike 0, this also stops a dump that goes to a program
-    resource.RLIMIT_FSIZE: SCRATCH_SIZE,
-    resource.RLIMIT_NOFILE: MOST_OPEN_FILES,
+    resource.RLIMIT_FSIZE: BOT.disk,
+    resource.RLIMIT_NOFILE: BOT.open_files,
     resource.RLIMIT_STACK: 8 << 20,
 }
 
 
-@cache
-def prepare() -> list[landlock.Rule]:
+def prepare(confinement: Confinement) -> None:
     """Prepare what is alike for every bot. Call it in the parent, so that each child need not."""
-    seccomp.program(False)
-    return landlock.reading(system_files()) + landlock.writing([os.devnull])
+    seccomp.program(bool(confinement.building))
+    _shared_rules(*confinement.shared)
 
 
-def limit_memory(confinement: Confinement) -> None:
-    if confinement.memory:
-        _limit(resource.RLIMIT_DATA, confinement.memory)
+@cache
+def _shared_rules(*paths: str) -> list[landlock.Rule]:
+    return landlock.reading(paths) + landlock.writing([os.devnull])
 
 
-def enter_sandbox(confinement: Confinement) -> None:
+def java_options(scratch: str) -> str:
+    """Java goes by neither TMPDIR nor HOME."""
+    return f'"-Djava.io.tmpdir={scratch}" "-Duser.home={scratch}"'
+
+
+def enter(confinement: Confinement) -> None:
     """Confine this process, which must have one thread."""
     os.environ["HOME"] = os.environ["TMPDIR"] = confinement.scratch
+    os.environ["JAVA_TOOL_OPTIONS"] = java_options(confinement.scratch)
     os.umask(0o077)
     call("prctl", _PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)
     call("prctl", _PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
@@ -50,19 +56,12 @@ def enter_sandbox(confinement: Confinement) -> None:
     own += landlock.writing([confinement.scratch])
     if confinement.building:
         own += landlock.building([confinement.building])
-        seccomp.program(True)  # while it can still be compiled
-    landlock.enforce(prepare() + own)
+    landlock.enforce(_shared_rules(*confinement.shared) + own)
     for kind, most in _LIMITS.items():
-        _limit(kind, most)
+        limits.lower(kind, most)
     seccomp.enforce(bool(confinement.building))
-    limit_memory(confinement)
-
-
-def _limit(kind: int, most: int) -> None:
-    hard = resource.getrlimit(kind)[1]
-    if hard != resource.RLIM_INFINITY:
-        most = min(most, hard)
-    resource.setrlimit(kind, (most, most))
+    if confinement.memory:
+        limits.lower(resource.RLIMIT_DATA, confinement.memory)
 
 
 def _drop_capabilities() -> None:

@@ -11,13 +11,14 @@ import struct
 from functools import cache
 
 from cardcli.sandbox.libc import call
-from cardcli.sandbox.system_calls import OWN_PID, rules
+from cardcli.sandbox.system_calls import OWN_PID, Argument, Given, rules
 
 _LIBRARY = "libseccomp.so.2"
 _ACT_ALLOW = 0x7FFF_0000
 _ACT_ERRNO = 0x0005_0000
 _ACT_KILL_PROCESS = 0x8000_0000
 _FLTATR_ACT_BADARCH = 2
+_CMP_NE = 1
 _CMP_MASKED_EQ = 7
 _PR_SET_SECCOMP = 22
 _MODE_FILTER = 2
@@ -35,16 +36,20 @@ def program(building: bool) -> bytes:
         number = library.seccomp_syscall_resolve_name(name.encode())
         if number >= 0:  # else this kind of processor has no such call
             action = _ACT_ALLOW if error is None else _ACT_ERRNO | error
-            array = b"".join(
-                struct.pack("IIQQ", each.place, _CMP_MASKED_EQ, each.mask, each.value)
-                for each in conditions
-            )
+            array = b"".join(map(_packed, conditions))
             _check(library.seccomp_rule_add_array(context, action, number, len(conditions), array))
-    with open(os.memfd_create("filter"), "rb") as file:
+    # Some Pythons, such as conda's, have no `os.memfd_create`.
+    with open(call("memfd_create", b"filter", 0), "rb") as file:
         _check(library.seccomp_export_bpf(context, file.fileno()))
         library.seccomp_release(context)
         file.seek(0)
         return file.read()
+
+
+def _packed(condition: Argument | Given) -> bytes:
+    if isinstance(condition, Given):
+        return struct.pack("IIQQ", condition.place, _CMP_NE, 0, 0)
+    return struct.pack("IIQQ", condition.place, _CMP_MASKED_EQ, condition.mask, condition.value)
 
 
 def _check(result: int) -> None:

@@ -4,6 +4,7 @@ import errno
 import fcntl
 import mmap
 import os
+import resource
 import signal
 import socket
 import sys
@@ -15,6 +16,7 @@ assert sys.platform == "linux"
 
 OWN_PID = 0x7A5B_3C1D  # no process has this id; each puts its own in its place
 _INT = 0xFFFF_FFFF
+_POINTER = 0xFFFF_FFFF_FFFF_FFFF
 
 # Landlock decides which files the calls with a path can open, make or remove.
 _FREE = """
@@ -31,9 +33,13 @@ _FREE = """
     sched_getparam sched_getscheduler sched_get_priority_min sched_get_priority_max
     rt_sigaction rt_sigprocmask rt_sigreturn rt_sigpending rt_sigsuspend rt_sigtimedwait
     sigaltstack restart_syscall pause alarm getitimer setitimer
-    nanosleep gettimeofday time times getrusage getrlimit setrlimit getrandom uname sysinfo
+    nanosleep gettimeofday time times getrusage getrlimit getrandom uname sysinfo
     getpid gettid getppid getpgrp getuid geteuid getgid getegid getresuid getresgid getgroups
     execve wait4 waitid exit exit_group
+"""
+
+_SETS_ATTRIBUTES = """
+    chmod fchmod fchmodat fchmodat2 chown fchown lchown fchownat utime utimes futimesat utimensat
 """
 
 _CLONE_A_THREAD = 0x0001_0F00  # THREAD, VM, FS, FILES and SIGHAND
@@ -52,11 +58,17 @@ class Argument(NamedTuple):
     mask: int = _INT
 
 
+class Given(NamedTuple):
+    """This condition holds if the pointer at `place` is not null."""
+
+    place: int
+
+
 class Rule(NamedTuple):
     """A call whose conditions all hold is made; or with an `error`, it only returns that."""
 
     call: str
-    conditions: tuple[Argument, ...] = ()
+    conditions: tuple[Argument | Given, ...] = ()
     error: int | None = None
 
 
@@ -67,6 +79,7 @@ def rules(building: bool) -> Iterator[Rule]:
     yield from _files()
     yield from _memory()
     yield from _processes()
+    yield from _limits()
     yield from _signals()
     # A filter cannot see the first two's flags. This error makes a library use the older call.
     for call in "clone3", "openat2", "io_uring_setup":
@@ -85,8 +98,12 @@ def _for_a_build() -> Iterator[Rule]:
     yield _allow("clone", Argument(0, signal.SIGCHLD, _INT & ~(_CLONE_OPTIONS | _CLONE_VFORK)))
     yield _allow("socketpair", Argument(0, socket.AF_UNIX), Argument(1, socket.SOCK_SEQPACKET, 0xF))
     # Landlock does not guard these, but compilers need them. So they succeed and do nothing.
-    for call in "chmod", "fchmod", "fchmodat", "utimensat":
+    for call in _SETS_ATTRIBUTES.split():
         yield Rule(call, error=0)
+    # `cp -p` and `install` do without extended attributes on a disk that has none.
+    for verb in "get", "set", "list", "remove":
+        for call in f"{verb}xattr", f"l{verb}xattr", f"f{verb}xattr":
+            yield Rule(call, error=errno.EOPNOTSUPP)
     for call in "setresuid", "setresgid":  # `make` has each child take the ids that it has
         yield Rule(call, error=0)
 
@@ -114,6 +131,8 @@ def _files() -> Iterator[Rule]:
         yield _allow("fcntl", Argument(1, getattr(fcntl, f"F_{command}")))
     for command in "TCGETS", "TIOCGWINSZ", "FIONREAD", "FIONBIO", "FIOCLEX", "FIONCLEX":
         yield _allow("ioctl", Argument(1, getattr(termios, command)))
+    # It would fill a disk faster than that is measured. On this error the C library writes instead.
+    yield Rule("fallocate", error=errno.EOPNOTSUPP)
     # Another bot could see a lock. SQLite needs locks, so they succeed without being taken.
     yield Rule("flock", error=0)
     for lock in fcntl.F_SETLK, fcntl.F_SETLKW:
@@ -130,8 +149,10 @@ def _processes() -> Iterator[Rule]:
     yield _allow("clone", Argument(0, _CLONE_A_THREAD, _INT & ~_CLONE_OPTIONS))
     for option in _PR_SET_NAME, _PR_GET_NAME:
         yield _allow("prctl", Argument(0, option))
-    for call in "prlimit64", "getpgid", "getsid":
+    for call in "getpgid", "getsid":
         yield _allow(call, Argument(0, 0))
+    # OpenMP aborts if this fails. It succeeds and does nothing, so no other process is moved.
+    yield Rule("sched_setaffinity", error=0)
     # A clock's id is negative if it counts processor time, and then holds a pid or a thread's id.
     common = Argument(0, 0, 1 << 31)
     own_thread = Argument(0, 4, 4)
@@ -141,11 +162,35 @@ def _processes() -> Iterator[Rule]:
             yield _allow(call, clock)
 
 
+def _limits() -> Iterator[Rule]:
+    """A bot may lower its own limits. That on processor time would send SIGKILL, so it stays."""
+    own = Argument(0, 0)
+    for bit in 1, 2, 4, 8:  # any limit but RLIMIT_CPU, which is 0
+        yield _allow("setrlimit", Argument(0, bit, bit))
+        yield _allow("prlimit64", own, Argument(1, bit, bit))
+    on_time = Argument(1, resource.RLIMIT_CPU)
+    yield _allow("prlimit64", own, on_time, Argument(2, 0, _POINTER))
+    yield Rule("prlimit64", (own, on_time, Given(2)), error=0)
+    yield Rule("setrlimit", (Argument(0, resource.RLIMIT_CPU),), error=0)
+
+
 def _signals() -> Iterator[Rule]:
-    """A bot may signal only itself, and not with SIGCONT."""
-    # With SIGCONT, from here or from `timer_create`, it could run out of turn.
-    for bit in range(7):  # any number that differs from SIGCONT in some bit
-        other = ~signal.SIGCONT & 1 << bit
-        yield _allow("kill", Argument(0, OWN_PID), Argument(1, other, 1 << bit))
-        yield _allow("tkill", Argument(0, OWN_PID), Argument(1, other, 1 << bit))
-        yield _allow("tgkill", Argument(0, OWN_PID), Argument(2, other, 1 << bit))
+    """A bot may signal only itself, and with neither SIGCONT nor SIGKILL.
+
+    With SIGCONT, from here or from `timer_create`, it could run out of turn. With SIGKILL it could
+    pass its own end off as the machine's doing.
+    """
+    for value, mask in _patterns_without({signal.SIGCONT, signal.SIGKILL}):
+        yield _allow("kill", Argument(0, OWN_PID), Argument(1, value, mask))
+        yield _allow("tkill", Argument(0, OWN_PID), Argument(1, value, mask))
+        yield _allow("tgkill", Argument(0, OWN_PID), Argument(2, value, mask))
+
+
+def _patterns_without(barred: set[int]) -> Iterator[tuple[int, int]]:
+    """Yield values and masks that together fit every number below 128 but the barred ones."""
+    for bit in range(7):
+        mask = (2 << bit) - 1
+        endings = {number & mask for number in barred}
+        for ending in sorted(endings):
+            if ending ^ 1 << bit not in endings:
+                yield ending ^ 1 << bit, mask

@@ -15,9 +15,9 @@ from typing import Any, NamedTuple, TypeVar
 from cardcli import games, parse
 from cardcli.engine.game import Game
 from cardcli.errors import BadInput, Problems, at
-from cardcli.sandbox.restrictions import Restrictions
 from cardcli.settings.max_faults import MaxFaults, read_max_faults
 from cardcli.settings.node import Node
+from cardcli.settings.restrictions import Restrictions
 from cardcli.system.text import relative_to
 
 T = TypeVar("T")

@@ -13,6 +13,10 @@ else:
     import fcntl
     import resource
 
+EXHAUSTED = (errno.EMFILE, errno.ENFILE, errno.ENOMEM, errno.EAGAIN)  # never a bot's doing
+USE_LESS = "use fewer --jobs, or raise this system's limit (ulimit)"
+OPEN_FILES_OF_A_BOT = 256
+
 
 def usable_cores() -> int:
     if sys.platform == "linux":
@@ -46,6 +50,23 @@ def allow_open_files(wanted: int) -> int:
         if 0 <= soft < wanted:
             resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
     return wanted
+
+
+def largest_file() -> float:
+    if sys.platform != "win32":
+        soft, _ = resource.getrlimit(resource.RLIMIT_FSIZE)
+        if soft != resource.RLIM_INFINITY:
+            return soft
+    return math.inf
+
+
+def lower(kind: int, most: int) -> None:
+    """Set one of this process's limits for good, unless it is lower already."""
+    if sys.platform != "win32":
+        _, hard = resource.getrlimit(kind)
+        if hard != resource.RLIM_INFINITY:
+            most = min(most, hard)
+        resource.setrlimit(kind, (most, most))
 
 
 def open_standard_files() -> None:

@@ -1,12 +1,14 @@
 """Reads text files, however they were saved."""
 
 import codecs
+import errno
 import io
 import os
 from pathlib import Path
 from typing import IO
 
-from cardcli.errors import BadInput
+from cardcli.errors import BadInput, RunFailed
+from cardcli.system.limits import EXHAUSTED
 
 UNREADABLE = "\ufffd"  # stands for bytes that are not UTF-8, which are harmless in a comment
 
@@ -40,6 +42,8 @@ def open_bytes(path: str | Path) -> io.BufferedReader:
     except IsADirectoryError:
         raise BadInput(f"{path} is a folder; name a file in it") from None
     except (OSError, ValueError) as error:
+        if isinstance(error, OSError) and error.errno in (*EXHAUSTED, errno.EIO):
+            raise RunFailed(f"this machine cannot open {path} now: {error.strerror}") from None
         raise BadInput(f"{path} cannot be read: {getattr(error, 'strerror', error)}") from None
 
 

@@ -14,7 +14,7 @@ from cardcli.entries.spec import parse_player
 from cardcli.games import find, koltsina
 from cardcli.players.bots import BotCache
 from cardcli.players.player import BotSetup
-from cardcli.sandbox.restrictions import Restrictions
+from cardcli.settings.restrictions import Restrictions
 from tests.support import (
     PATIENCE,
     cardcli,

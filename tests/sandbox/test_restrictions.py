@@ -38,5 +38,6 @@ def test_memory_is_limited_without_the_sandbox_too(as_program):
     cardcli("match", match_file([entry, "greedy"], games=1, memory="200 mb"), "--record", "r.jsonl")
     header, game = record_lines("r.jsonl")
     assert (header["memory"], "sandbox" in header) == (200 << 20, False)
-    assert game["causes"][0].endswith("; it went over the memory limit of 200 MB")
+    verb = "may have reached" if as_program else "went over"
+    assert game["causes"][0].endswith(f"; it {verb} the memory limit of 200 MB")
     cardcli("match", "match.yaml", "--memory", "0.5GB", "--strict")

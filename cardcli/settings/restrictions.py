@@ -1,16 +1,10 @@
-"""A user sets some restrictions on bots, and the sandbox has fixed limits too."""
+"""A user sets these restrictions on bots."""
 
 import math
-from collections.abc import Sequence
 from typing import NamedTuple
 
+from cardcli.system.shortage import BOT
 from cardcli.wording import size
-
-DEFAULT_MEMORY = 1 << 30
-MOST_THREADS = 100
-MOST_OPEN_FILES = 256
-SCRATCH_SIZE = 64 << 20
-MOST_SCRATCH_FILES = 1000
 
 
 class Restrictions(NamedTuple):
@@ -27,7 +21,7 @@ class Restrictions(NamedTuple):
         if game_time == math.inf:
             game_time = None
         if sandbox:
-            return cls(True, memory or DEFAULT_MEMORY, game_time)
+            return cls(True, memory or BOT.memory, game_time)
         return cls(False, memory or None, game_time)
 
     def __str__(self) -> str:
@@ -39,12 +33,3 @@ class Restrictions(NamedTuple):
 
 
 UNRESTRICTED = Restrictions()
-
-
-class Confinement(NamedTuple):
-    """A Confinement holds for one process. With a `scratch` folder, that is in the sandbox."""
-
-    memory: int | None = None
-    scratch: str = ""
-    readable: Sequence[str] = ()  # besides the system's files
-    building: str = ""  # a folder in which it may write and run programs, with child processes

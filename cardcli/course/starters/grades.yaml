@@ -10,4 +10,4 @@ game_time: 3s     # for all of a bot's moves in a game; in the sandbox, for its 
 max_faults: 25%   # past this share of its games, a bot forfeits the rest
 # No points at a margin of `from` or less, all at `to` or more, and a straight line between.
 marks:
-  - {against: $filler, from: -0.5, to: 1.8, points: 100}
+  - {against: $filler, from: -0.5, to: 1.7, points: 100}

@@ -8,6 +8,7 @@ from cardcli.cli import options as shared
 from cardcli.cli.running import print_results, running
 from cardcli.entries.entry import Entry
 from cardcli.errors import BadInput
+from cardcli.match.estimate import estimate
 from cardcli.match.from_file import from_file
 from cardcli.match.run import Run
 from cardcli.match.schedule import Match
@@ -21,9 +22,7 @@ from cardcli.wording import counted
 
 @click.command("match")
 @click.argument("file", type=shared.PATH)
-@click.option(
-    "--dry-run", is_flag=True, help="Check the file and the bots, show the plan, and stop."
-)
+@click.option("--dry-run", is_flag=True, help="Check the file and the bots, and estimate the run.")
 @shared.settings_for("match")
 @shared.all_tables
 def command(file: str, dry_run: bool, given: Given, style: Style) -> None:
@@ -48,6 +47,8 @@ def command(file: str, dry_run: bool, given: Given, style: Style) -> None:
             _warn_of_incomplete_deal(match)
         if dry_run:
             terminal.say(_plan(match))
+            for sentence in estimate(run):
+                terminal.say(fill(sentence, 78))
             return
         with running(run):
             print_results(run, style)
@@ -92,7 +93,6 @@ def _plan(match: Match) -> str:
             *(fill(line, 78, subsequent_indent="  ") for line in lines),
             "Players:",
             *players,
-            "Nothing was played.",
         ]
     )
 

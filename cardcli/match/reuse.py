@@ -1,12 +1,17 @@
-"""`--reuse`: taking from an old record the games that need not be played again."""
+"""`--reuse`: taking from an old record the games that need not be played again.
+
+No game is chosen by how it went. To play an entry's forfeits again and keep its other games would
+raise its grade at every run, so an entry keeps all the games that it played, or none.
+"""
 
 import os
 import pickle
 from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from contextlib import closing
-from itertools import groupby
+from contextlib import closing, suppress
+from itertools import groupby, islice
 from tempfile import SpooledTemporaryFile
+from time import monotonic
 
 from cardcli.cards import TEXT
 from cardcli.engine.referee import Outcome
@@ -16,7 +21,7 @@ from cardcli.errors import RETIRED, BadInput, RunFailed
 from cardcli.match.backend import REUSED, Batch
 from cardcli.match.schedule import Match
 from cardcli.records.file import Reader
-from cardcli.records.format import Discrepancy, RecordedGame
+from cardcli.records.format import Discrepancy, RecordedGame, game_line
 from cardcli.records.replay import Replay
 from cardcli.system import terminal
 from cardcli.wording import brief, counted, listed
@@ -43,6 +48,7 @@ class Reuse:
             terminal.warn(f"{old.path} {difference}, so no game can be reused")
         else:
             self.names = self._with_same_data(self._unchanged_players())
+            self._forget_those_with_new_limits()
         self._is_there = bytearray()  # by game number
         for number, _ in self._games():
             self._is_there += bytes(number - len(self._is_there)) + b"\1"
@@ -82,6 +88,24 @@ class Reuse:
             terminal.warn(f"{entry.name}: {what}; enter a folder to have all its files compared")
         return {old: new for old, new in names.items() if new in kept}
 
+    def _forget_those_with_new_limits(self) -> None:
+        """An entry starts afresh if it forfeited under a limit that has changed since."""
+        header = self.old.header
+        changed = {}  # the setting, by the fault that it decides
+        if header.move_time != self.match.setup.bot_time:
+            changed["timeout"] = "move_time"
+        if header.max_faults != self.match.max_faults:
+            changed[RETIRED] = "max_faults"
+        if not changed:
+            return
+        for game in self.old:
+            for name, fault in zip(game.players, game.faults, strict=True):
+                if fault in changed and name in self.names:
+                    terminal.warn(
+                        f"{self.names.pop(name)} forfeited under the old {changed[fault]}, "
+                        "so all its games are played again"
+                    )
+
     def _warn_of_version_1(self) -> None:
         players = self.old.header.players
         main_code_only = {self.names.get(each.name) for each in players if not each.fingerprint_v1}
@@ -102,7 +126,7 @@ class Reuse:
         if header.move_time < match.setup.bot_time and self._is_there:
             terminal.warn(
                 f"{self.old.path} had a move_time of {header.move_time:g} s; "
-                "the games that were played within it are kept"
+                "the games of entries that were never late are kept"
             )
         if header.seed != match.seed and not self._is_there:
             terminal.warn(f"{self.old.path} has another seed; leave `seed` out to take its cards")
@@ -160,10 +184,8 @@ class Reuse:
                     yield number, pickle.load(file)
 
     def _is_usable(self, game: RecordedGame) -> bool:
-        if "timeout" in game.faults or RETIRED in game.faults or game.purses is not None:
-            return False
-        if self.match.rng == "deal" and any(game.faults):
-            # The fault would come again, unless its cause, such as a missing package, is gone.
+        # A retired entry was not run. Its kept faults will retire it again.
+        if RETIRED in game.faults or game.purses is not None:
             return False
         return all(name in self.names for name in game.players) and self._has_same_cards(game)
 
@@ -190,6 +212,20 @@ class Reuse:
                     yield played
                     next_number = number + 1
         yield from self._copied(range(next_number, numbers.stop), play)
+
+    def games_from(self, first: int) -> int:
+        """Count the games that the old record has at the table of game `first`, from it on."""
+        return self._is_there[first :: self.match.table_count].count(1)
+
+    def seconds_for_a_game(self) -> float:
+        """Time the reading and checking of the first games, for `--dry-run`."""
+        started = monotonic()
+        count = 0
+        for _, game in islice(self._games(), max(len(self.match.numbers_of(1)), 100)):
+            count += 1
+            with suppress(Discrepancy):
+                game_line(Replay(self.match.game, game).verify(), game.number, game.deal)
+        return (monotonic() - started) / max(count, 1)
 
     def _has(self, number: int, match: Match) -> bool:
         """Say whether the old record has this game, and none of its players has been retired."""
@@ -239,6 +275,6 @@ class Reuse:
         if self.faulty:
             kept = ", ".join(f"{count:,} of {name}" for name, count in self.faulty.items())
             terminal.warn(
-                f"old crashes or illegal moves were kept ({brief(kept, 200)}); "
-                "if their cause is gone, such as a missing package, drop --reuse"
+                f"old forfeits were kept ({brief(kept, 200)}); if their cause is gone, "
+                "such as a missing package or a busy machine, drop --reuse"
             )

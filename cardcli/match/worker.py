@@ -11,6 +11,7 @@ from cardcli.entries.entry import BUILT_IN, FILE, Entry
 from cardcli.errors import Fault
 from cardcli.match.backend import Batch, Note, Notes
 from cardcli.match.schedule import Match
+from cardcli.match.trial import TrialGame, try_out
 from cardcli.players.bots import BotCache
 from cardcli.players.game_loop import play_game
 from cardcli.players.player import BotSetup, Delegate, Player
@@ -85,6 +86,11 @@ class _Worker:
                 break
         batch.notes = notes.take()
         return batch
+
+    def try_out(self, numbers: Sequence[int], seconds: float) -> list[TrialGame]:
+        games = try_out(self.match, self.bots, numbers, seconds)
+        self.notes.take()
+        return games
 
     def close(self) -> list[Note]:
         self.bots.close()

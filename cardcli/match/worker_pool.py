@@ -13,6 +13,7 @@ from cardcli.errors import Fault, RunFailed
 from cardcli.match import worker
 from cardcli.match.backend import LARGEST_BATCH, Backend, Batch, Note
 from cardcli.match.schedule import Match
+from cardcli.match.trial import TrialGame
 from cardcli.match.worker import WorkerSetup
 from cardcli.process.commands import Module
 from cardcli.process.pool import Pool, Reply, WorkerDied
@@ -99,6 +100,12 @@ class WorkerPool(Backend):
         finally:
             for future in list(futures):  # games that have not begun are no longer wanted
                 future.cancel()
+
+    def try_out(
+        self, match: Match, numbers: Sequence[int], seconds: float
+    ) -> "Future[list[TrialGame]]":
+        """Have one worker time some of these games, for about so many `seconds`."""
+        return self.pool.submit(lambda: self._call("try_out", numbers, seconds, match=match).value)
 
     def _call(self, method: str, *arguments: object, match: Match | None = None) -> Reply:
         try:

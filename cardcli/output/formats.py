@@ -4,14 +4,15 @@ import csv
 import io
 import json
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import chain, groupby
+from itertools import chain, groupby, islice
 from operator import itemgetter
 from typing import TextIO
 
 FORMATS = ("table", "markdown", "csv", "tsv", "json", "jsonl")
+_ROWS_AT_ONCE = 50
 Row = Sequence[object]
 
 
@@ -28,6 +29,10 @@ class Style:
     def header(self) -> bool:
         return not self.no_header
 
+    @property
+    def is_for_people(self) -> bool:
+        return self.format in ("table", "markdown")
+
 
 def rounded(rows: Sequence[Row]) -> list[Row]:
     """Return the rows with four decimals at most, and with no minus zero."""
@@ -40,11 +45,13 @@ def _rounded(value: object) -> object:
     return value
 
 
-def write_table(out: TextIO, style: Style, columns: Sequence[str], rows: Sequence[Row]) -> None:
-    """Write a table whose rows are all known."""
+def write_table(out: TextIO, style: Style, columns: Sequence[str], rows: Iterable[Row]) -> None:
+    """Write a whole table. Only columns that line up need all their rows in memory at once."""
     writer = TableWriter(out, style, columns)
-    if rows:
-        writer.write(rounded(rows))
+    waiting = iter(rows)
+    size = None if style.is_for_people else _ROWS_AT_ONCE
+    for block in iter(lambda: list(islice(waiting, size)), []):
+        writer.write(rounded(block))
     writer.close()
 
 
@@ -65,7 +72,7 @@ class TableWriter:
 
     def write_games(self, rows: Sequence[Row]) -> None:
         """Write rows that start with their game's number. Any split of them gives the same text."""
-        if self.style.format not in ("table", "markdown"):
+        if not self.style.is_for_people:
             self.write(rows)
             return
         before = self.widths.copy(), self.numeric.copy()

@@ -24,7 +24,7 @@ _LAST = 20  # games that a screen shows, when there are more than that
 def _names_of_tables(style: Style, headers: Sequence[Header]) -> list[str]:
     if style.show:
         return [style.show]
-    if style.format not in ("table", "markdown"):
+    if not style.is_for_people:
         return ["games"]
     if len(headers) == 1 and headers[0].marks:
         return ["grades"]
@@ -100,8 +100,10 @@ class Results:
     def _print(self, summary: Summary) -> None:
         if self.on_screen:
             print(summary.on_screen(self.style.header), file=self.out, flush=True)
-        else:
+        elif self.style.is_for_people:
             write_table(self.out, self.style, summary.columns, summary.rows())
+        else:
+            write_table(self.out, self.style, summary.columns, summary.whole_rows())
         lack = summary.lack()
         if lack:
             terminal.warn(lack)

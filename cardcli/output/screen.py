@@ -9,7 +9,6 @@ from cardcli.stats.elo import AVERAGE
 from cardcli.stats.gaps import Gap
 from cardcli.stats.grades import Grade
 from cardcli.stats.standings import HeadToHead, Standing, Tally
-from cardcli.wording import brief
 
 
 class Figure(str):
@@ -193,7 +192,7 @@ def grades(rows: Sequence[Grade], header: bool = True) -> str:
     notes = []
     for row in rows:
         interval = _interval(row.grade_low, row.grade_high)
-        alike = brief(row.plays_like or "", 30)
+        alike = (row.plays_like or "").replace(",and ", " and ")
         shown.append([row.player, _figure(row.grade), interval, row.faults, alike])
         if row.note:
             notes.append(fill(f"{row.player}: {row.note}", 78, subsequent_indent="  "))

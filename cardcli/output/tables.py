@@ -5,7 +5,7 @@ can be printed while the match goes on. A `Summary` sums up all the games, so it
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from cardcli.engine.referee import Outcome
 from cardcli.errors import BadInput
@@ -81,6 +81,10 @@ class Summary(ABC):
     def rows(self) -> Sequence[Row]:
         """Return the rows for a file or a pipe."""
 
+    def whole_rows(self) -> Iterable[Row]:
+        """Return the rows for a program, in which no cell is shortened."""
+        return self.rows()
+
     @abstractmethod
     def on_screen(self, header: bool) -> str:
         """Return the table as a person at a terminal sees it."""
@@ -144,8 +148,11 @@ class GradesTable(Summary):
     def rows(self) -> Sequence[Grade]:
         return self.grades.rows()
 
+    def whole_rows(self) -> Iterable[Grade]:
+        return self.grades.whole_rows()
+
     def on_screen(self, header: bool) -> str:
-        return screen.grades(self.rows(), header)
+        return screen.grades(self.grades.rows(most_alike=1), header)
 
     def lack(self) -> str:
         return self.grades.lack()

@@ -1,5 +1,6 @@
 """`max_faults`: reading it, and telling when an entry has reached it."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
@@ -21,6 +22,18 @@ def read_max_faults(text: str, what: str) -> MaxFaults:
     if not found or float(found[1]) > 100:
         raise BadInput(f"{what} must be a count, or a share up to 100%, not `{brief(text)}`")
     return f"{float(found[1]):g}%"
+
+
+def games_until_retired(limit: MaxFaults | None, share: float) -> float:
+    """Return about how many games an entry plays if it forfeits this `share` of them."""
+    if not limit or not share:
+        return math.inf
+    if isinstance(limit, int):
+        return limit / share
+    allowed = float(limit.removesuffix("%")) / 100
+    if share <= allowed:
+        return math.inf
+    return (allowed * _FEWEST_GAMES + 1) / share
 
 
 class Retirements:

@@ -1,8 +1,9 @@
 """Grades: what `marks` makes of each hand-in's margins against the references."""
 
+import math
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from hashlib import sha256
 from typing import NamedTuple
 
@@ -10,9 +11,12 @@ from cardcli.engine.referee import Outcome
 from cardcli.errors import RETIRED
 from cardcli.records.format import Header
 from cardcli.settings.marks import Mark
+from cardcli.stats.grade_interval import Margin, Scatter, grade_interval
 from cardcli.stats.interval import VERY_FEW_DEALS, Interval
 from cardcli.stats.standings import HeadToHead, Tally
 from cardcli.wording import brief, counted, listed, printable
+
+_MOST_ALIKE = 10  # names in `plays_like`, where people read it
 
 
 class Grade(NamedTuple):
@@ -52,6 +56,7 @@ class Grades:
         self.uses = {player.name: player.uses for player in header.players}
         # Hand-ins whose games have the same digest play alike.
         self.digests = {name: sha256() for name in header.hand_ins}
+        self.scatters = {name: Scatter() for name in header.hand_ins}
 
     def add(self, outcomes: Iterable[Outcome]) -> None:
         for game in outcomes:
@@ -60,6 +65,8 @@ class Grades:
                 self.digests[name].update(
                     repr((game.deal, others, game.faults, game.moves)).encode()
                 )
+                if self.header.marks:
+                    self.scatters[name].add(game, name, self.tally.top)
 
     def parts(self, name: str) -> list[Part]:
         """Return what each rule gives it, or nothing unless it has met all their references."""
@@ -71,16 +78,26 @@ class Grades:
             parts.append(Part(mark, result, mark.earned(result.margin)))
         return parts
 
-    def rows(self) -> list[Grade]:
-        alike = defaultdict(list)
+    def rows(self, most_alike: int = _MOST_ALIKE) -> list[Grade]:
+        """Return a row for each hand-in, with so many names at most in `plays_like`."""
+        return list(self._rows(most_alike))
+
+    def whole_rows(self) -> Iterator[Grade]:
+        """Yield the rows with every name. Together they can be as large as the class squared."""
+        return self._rows(len(self.digests))
+
+    def _rows(self, most_alike: int) -> Iterator[Grade]:
+        groups = defaultdict(list)
         for name, digest in self.digests.items():
             if self.tally.finished_a_game(name):  # else the moves are mostly a stand-in's
-                alike[digest.digest()].append(name)
-        rows = []
+                groups[digest.digest()].append(name)
         for name, digest in self.digests.items():
-            others = [other for other in alike[digest.digest()] if other != name]
-            rows.append(self._row(name, others))
-        return rows
+            group = groups[digest.digest()]
+            alike = [other for other in group[: most_alike + 1] if other != name][:most_alike]
+            more = len(group) - 1 - len(alike)
+            if more > 0:
+                alike.append(f"and {more} more")
+            yield self._row(name, alike)
 
     def _row(self, name: str, alike: list[str]) -> Grade:
         faults = self.tally.faults.of(name)
@@ -93,11 +110,11 @@ class Grades:
             notes.append(f"uses {listed(self.uses[name])}")
         if faults[RETIRED]:
             notes.append(f"retired after {counted(faults.total() - faults[RETIRED], 'fault')}")
-        low, high = self._interval(parts)
+        low, high = self._interval(name, parts)
         return Grade(
             player=name,
             id=id_of(name),
-            grade=round(sum(part.earned for part in parts), 2),
+            grade=round(math.fsum(part.earned for part in parts), 2),
             grade_low=low,
             grade_high=high,
             faults=faults.total(),
@@ -105,18 +122,17 @@ class Grades:
             note="; ".join(notes) or None,
         )
 
-    def _interval(self, parts: list[Part]) -> Interval:
-        """Apply the rules to the ends of each margin's interval."""
-        low = high = 0.0
-        for mark, result, earned in parts:
+    def _interval(self, name: str, parts: list[Part]) -> Interval:
+        margins = {}
+        for mark, result, _ in parts:
             if result.margin_low is not None and result.margin_high is not None:
-                low += mark.earned(result.margin_low)
-                high += mark.earned(result.margin_high)
+                margins[mark.against] = Margin(result.margin, result.margin_low, result.margin_high)
             elif self.tally.deals < VERY_FEW_DEALS:
                 return None, None
             else:  # With many deals, a margin lacks an interval only if it was the same in all.
-                low += earned
-                high += earned
+                margins[mark.against] = Margin(result.margin, result.margin, result.margin)
+        sums = self.scatters[name].sums()
+        low, high = grade_interval(self.header.marks, margins, sums, self.tally.deals)
         return round(low, 2), round(high, 2)
 
     def lack(self) -> str:

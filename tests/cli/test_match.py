@@ -21,7 +21,7 @@ def test_an_option_overrides_the_file_and_stdin_is_a_file():
     assert rows("match", "-", *words, stdin=other) == expected
 
 
-def test_a_dry_run_plays_nothing_and_an_incomplete_deal_is_warned_of():
+def test_a_dry_run_prints_no_results_and_an_incomplete_deal_is_warned_of():
     done = cardcli("match", match_file(["greedy", "random", "random"], games=5), "--dry-run")
     assert done.stdout == ""
     assert "15 games" in done.stderr

@@ -17,11 +17,20 @@ from tests.support import (
     write,
 )
 from tests.support.bots import CRASHES_RARELY, LAST, MUTE, TAKES_PARAMS, TALKS
-from tests.support.course import hand_in_files
+from tests.support.course import KEEN, MARKS, course, hand_in, hand_in_files
 from tests.support.matches import faults_of
 from tests.support.records import changed_record, recorded_text
 
 RETIRING = "match", "match.yaml", "--max-faults", 6, "--reuse", "old.jsonl", "--format", "csv"
+
+
+def unlucky(answer):
+    """Return a bot that gives this answer in the second seat, while a certain file is there."""
+    return (
+        "import os\ndef choose(view, rng):\n"
+        f"    if view.seat and os.path.exists({os.path.abspath('unlucky')!r}): return {answer}\n"
+        "    return max(view.moves, key=lambda move: len(move.take))\n"
+    )
 
 
 def test_reuse_plays_a_damaged_game_again():
@@ -137,22 +146,47 @@ def test_nothing_is_reused_under_another_seed_or_rule(second_week, change):
     assert "Reused 0" in cardcli("match", "match.yaml", "--reuse", "old.jsonl", *change).stderr
 
 
-def test_a_time_out_is_played_again():
-    write(
-        "slow.py",
-        "import os, time\ndef choose(view, rng):\n    time.sleep(999 * os.path.exists('busy'))\n    return view.moves[0]\n",
-    )
-    Path("busy").touch()
-    cardcli(
-        "match",
-        match_file(["slow.py", "random"], games=1, move_time=SHORT_LIMIT),
-        "--record",
-        "old.jsonl",
-    )
-    os.remove("busy")
-    assert [row["fault"] for row in rows("match", "match.yaml", "--reuse", "old.jsonl")] == [
-        None
-    ] * 2
+@pytest.mark.parametrize("max_faults", [None, 2])
+@pytest.mark.parametrize("fault", ["1 / 0", "'no move'"])
+def test_a_late_entry_moves_no_grade_though_the_faults_would_not_come_again(fault, max_faults):
+    hand_in(ada=unlucky(fault))
+    file = course(games=4, against=["random"], marks=MARKS[:1])
+    words = ["match", file, "--show", "grades"]
+    if max_faults:
+        words += ["--max-faults", max_faults]
+    Path("unlucky").touch()
+    (before,) = rows(*words, "--record", "old.jsonl")
+    assert 0 < before["faults"] < 4
+    os.remove("unlucky")
+    hand_in(abe=KEEN)
+    assert rows(*words, "--reuse", "old.jsonl")[1] == before
+
+
+def test_a_retired_entry_plays_all_its_games_again_under_another_max_faults():
+    hand_in(ada=unlucky("1 / 0"), ben=KEEN)
+    words = "match", course(games=4, against=["random"], marks=MARKS[:1]), "--show", "grades"
+    Path("unlucky").touch()
+    cardcli(*words, "--max-faults", 1, "--record", "old.jsonl")
+    os.remove("unlucky")
+    said = cardcli(*words, "--reuse", "old.jsonl", "--record", "new.jsonl").stderr
+    assert "ada forfeited under the old max_faults" in said
+    assert "Reused 4 games" in said
+    assert rows("report", "new.jsonl", "--show", "faults") == []
+
+
+@pytest.mark.slow
+def test_a_time_out_stays_until_a_longer_limit_plays_all_the_entrys_games_again():
+    hand_in(ada=unlucky("__import__('time').sleep(999)"))
+    file = course(games=2, against=["random"], marks=MARKS[:1], move_time=SHORT_LIMIT)
+    words = "match", file, "--show", "grades"
+    Path("unlucky").touch()
+    before = rows(*words, "--record", "old.jsonl")
+    assert before[0]["faults"] == 1
+    os.remove("unlucky")
+    assert rows(*words, "--reuse", "old.jsonl") == before
+    said = cardcli(*words, "--reuse", "old.jsonl", "--move-time", 60).stderr
+    assert "ada forfeited under the old move_time" in said
+    assert "Reused 0 games" in said
 
 
 def test_a_late_entry_that_changes_a_default_name_costs_no_game():

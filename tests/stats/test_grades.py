@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from tests.support import SAMPLES, cardcli, made_once, record_lines, rows, write
-from tests.support.course import KEEN, SLIPS, course, hand_in
+from tests.support.course import KEEN, MARKS, SLIPS, course, hand_in
 from tests.support.records import save
 
 
@@ -28,12 +28,28 @@ def test_the_record_holds_all_that_the_grades_need(graded):
     cardcli("replay", "r.jsonl", "--verify")
 
 
-@pytest.mark.parametrize("end", ["", "_low", "_high"])
-def test_a_grade_and_its_interval_follow_from_the_margins(graded, end):
+def test_a_grade_follows_from_the_margins_and_its_interval_is_within_theirs(graded):
     margins = rows("report", "r.jsonl", "--show", "head-to-head")
-    to_random, to_greedy = (row[f"margin{end}"] for row in margins if row["player"] == "ada_1")
-    by_hand = 12 * to_random + 10 * min(max(to_greedy + 3, 0), 4)
-    assert graded["ada_1"][f"grade{end}"] == pytest.approx(by_hand, abs=0.01)
+
+    def by_hand(column):
+        to_random, to_greedy = (row[column] for row in margins if row["player"] == "ada_1")
+        return 12 * to_random + 10 * min(max(to_greedy + 3, 0), 4)
+
+    _, _, grade, low, high, *_ = graded["ada_1"].values()
+    assert grade == pytest.approx(by_hand("margin"), abs=0.01)
+    assert by_hand("margin_low") + 1 < low < grade < high
+
+
+def test_people_get_ten_names_of_those_who_play_alike_and_programs_get_all():
+    names = [f"s{number:02}" for number in range(52)]
+    hand_in(**dict.fromkeys(names, KEEN))
+    file = course(games=1, against=["random"], marks=MARKS[:1])
+    lines = cardcli("match", file, "--in-process", "--record", "r.jsonl").stdout.splitlines()
+    assert lines[1].split()[6] == ",".join(names[1:11]) + ",and_41_more"
+    assert lines[-1].split()[6] == ",".join(names[:10]) + ",and_41_more"
+    assert "s09,and 41 more" in cardcli("report", "r.jsonl", "--format", "markdown").stdout
+    whole = rows("report", "r.jsonl", "--show", "grades")
+    assert [row["plays_like"].count(",") for row in whole] == [50] * 52
 
 
 def test_bots_that_play_alike_are_named_unless_they_only_crash(graded):
@@ -65,7 +81,7 @@ def test_classmates_change_nothing_and_reuse_gives_a_fresh_runs_output():
     hand_in(abe=KEEN.replace("len", "-len"), cy=SLIPS + "\n")
     fresh = rows("match", file, "--record", "fresh.jsonl")
     done = cardcli("match", file, "--reuse", "old.jsonl", "--record", "new.jsonl")
-    assert f"Reused {48 - before[0]['faults']} games" in done.stderr
+    assert "Reused 48 games" in done.stderr
     assert Path("new.jsonl").read_bytes() == Path("fresh.jsonl").read_bytes()
     after = rows("report", "new.jsonl", "--show", "grades")
     assert [after[1] | {"plays_like": None}, after[3]] == before

@@ -69,3 +69,9 @@ def test_its_archive_has_all_the_source_and_nothing_that_was_built(readme):
         assert f"cardcli/{path.relative_to(PACKAGE.parent).as_posix()}" in names
     assert {"cardcli/setup.py", "cardcli/pyproject.toml", "cardcli/README.md"} < names
     assert not [name for name in names if re.search(r"\.(so|pyd|pyc)\b", name)]
+
+
+def test_its_ladder_is_the_manuals(readme):
+    manual = (Path(__file__).parents[2] / "docs" / "marks.md").read_text("utf-8")
+    _random, *grades = re.findall(r"(?m)^\| [^|]+ \| [^|]+ \| (\d+) \| \d+ to \d+ \|$", manual)
+    assert re.findall(r"(?m)^\| [a-z][^|]+ \| (\d+) \|$", readme) == grades

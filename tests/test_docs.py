@@ -63,12 +63,12 @@ def test_the_manuals_commands():
         for line in re.findall(r"(?m)^cardcli (.*)", page)
     )
     cardcli(*new)
-    cardcli("match", "course/kit/practice.yaml", "--dry-run")
+    cardcli("match", "course/kit/practice.yaml", "--dry-run", "--games", 2)
     shutil.copytree("course/kit/bot", "hand-ins/Ann Lee_41_assignsubmission_file/bot")
     write("hand-ins/Bo_42_assignsubmission_file/hw.zip", "damaged")
     shutil.make_archive("export", "zip", "hand-ins")
     write("worksheet.csv", "Identifier,Grade\nParticipant 41,\nParticipant 42,\n")
-    assert "3 players" in cardcli("match", "course/grades.yaml", "--dry-run").stderr
+    assert "3 players" in cardcli("match", "course/grades.yaml", "--dry-run", "--games", 2).stderr
     cardcli(*unpack)
     ann, bo = rows(*match, "--games", 2, "--show", "grades")
     assert (ann["id"], bo["grade"]) == ("41", None)
@@ -78,4 +78,4 @@ def test_the_manuals_commands():
     upload = cardcli(*report).stdout
     assert upload == f"Identifier,Grade\nParticipant 41,{ann['grade']:.2f}\nParticipant 42,\n"
     assert "hw.zip is damaged" in text_of("feedback/Bo_42.html")
-    assert "6 games verified" in [cardcli(*words).stdout for words in appeal][-1]
+    assert "2 games verified" in [cardcli(*words).stdout for words in appeal][-1]

@@ -201,10 +201,8 @@ def cut_copy(name):
 
 
 def count_reusable(name):
-    """A retired entry's games are played again, and under `rng: deal` so is any with a fault."""
-    header, *games = record_lines(RELEASED / name)
-    if header.get("rng") == "deal":
-        return sum(not any(game["faults"]) for game in games)
+    """An entry keeps every game but those after it was retired."""
+    _, *games = record_lines(RELEASED / name)
     return sum("retired" not in game["faults"] for game in games)
 
 

@@ -16,7 +16,8 @@ def test_idle_programs_are_capped_and_no_bot_pays_for_a_lack_of_files():
     ]
     Path("pids").mkdir()
     write("count.py", "import os\nprint('running', len(os.listdir('pids')))\nchoose = max\n")
-    assert "running 32" in cardcli("match", match_file([*players, "count.py"]), "--dry-run").stderr
+    only_start = "--dry-run", "--only", 1
+    assert "running 32" in cardcli("match", match_file([*players, "count.py"]), *only_start).stderr
     assert not pids()
 
     def few_files():

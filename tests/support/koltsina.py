@@ -3,9 +3,15 @@
 import signal
 from contextlib import contextmanager
 from itertools import product
+from random import Random
 
+from cardcli.cards import PACK
+from cardcli.engine.seeds import shuffled
 from cardcli.games.koltsina.core.card_sets import cards_in
 from cardcli.games.koltsina.expert.inference import Guesser
+from cardcli.games.koltsina.robots import greedy
+from cardcli.games.koltsina.rules import Rules
+from cardcli.games.koltsina.state import State
 
 TABLES = [
     (seats, {"teams": teams, "scoring_suit": suit, "must_capture": must})
@@ -37,3 +43,16 @@ def ctrl_c_after(seconds):
     finally:
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)
         signal.signal(signal.SIGVTALRM, before)
+
+
+def views(seed, seats=2, **rules):
+    rng = Random(seed)
+    game = State.dealt(tuple(shuffled(PACK, rng)), seats, Rules(**rules))
+    while game.turn is not None:
+        yield (view := game.view(game.turn))
+        game.apply(greedy(view, rng) if rng.random() < 0.7 else rng.choice(view.moves))
+
+
+def after(game, move):
+    (game := game.copy()).apply(move)
+    return game

@@ -66,9 +66,8 @@ def comparison(found: Judgement) -> str:
     played = doing(found.played)
     article = "an" if found.grade == "inaccuracy" else "a"
     return (
-        f"{played[0].upper()}{played[1:]} is {article} {found.grade}, with a chance to win of "
-        f"{percent(found.chance_after)}. Better is {doing(found.advice)}, with "
-        f"{percent(found.chance)}."
+        f"{played[0].upper()}{played[1:]} is {article} {found.grade}: it {found.cost}. "
+        f"Better is {doing(found.advice)}."
     )
 
 

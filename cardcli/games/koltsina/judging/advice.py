@@ -7,7 +7,7 @@ from typing import NamedTuple
 from cardcli.cards import spell
 from cardcli.games.koltsina.expert.robot import EFFORT, assess
 from cardcli.games.koltsina.judging.analysis import Analysis, analyse
-from cardcli.games.koltsina.judging.judgement import INACCURACY, MISTAKE, judge_move, percent
+from cardcli.games.koltsina.judging.judgement import judge_move, percent
 from cardcli.games.koltsina.judging.reasons import explain, prize_names
 from cardcli.games.koltsina.moves import Move
 from cardcli.games.koltsina.robots import takers
@@ -66,7 +66,7 @@ def hint(view: View, names: Sequence[str]) -> str:
     whys = [_merit(analysis, first)]
     for move in others:
         found = judge_move(view, move, EFFORT, names)
-        whys.append(found.reason if found.chance_lost >= INACCURACY else "is about as good")
+        whys.append(found.reason if found.grade else "is about as good")
     width = max(len(str(move)) for move in moves)
     lines = [
         f"{move!s:{width}}  {percent(analysis.chance(move)):>4}  {why}"
@@ -78,9 +78,6 @@ def hint(view: View, names: Sequence[str]) -> str:
 def warning(view: View, move: Move, names: Sequence[str]) -> str:
     """Return the tutor's warning for a mistake or a blunder, and otherwise nothing."""
     found = judge_move(view, move, EFFORT, names)
-    if found.chance_lost < MISTAKE:
+    if found.grade not in ("mistake", "blunder"):
         return ""
-    return (
-        f"{found.advice} is better: your chance to win is {percent(found.chance)}, against "
-        f"{percent(found.chance_after)} after {move}. {found.reason}"
-    )
+    return f"{found.advice} is better: {move} {found.cost}. {found.reason}"

@@ -23,13 +23,14 @@ CARDS = r"(?:10|[2-9AJQK])[SHDC](?: (?:10|[2-9AJQK])[SHDC])*"
 def test_hint_tutor_and_review_agree(seats, teams):
     warned = 0
     for view in list(views(5, seats, teams=teams))[1::5]:
-        rows = re.findall(rf"(?m)^  ({CARDS}) +(\d+%)", advice.hint(view, ()))
-        for text, shown in rows:
+        rows = re.findall(rf"(?m)^  ({CARDS}) +(\d+%)  (.*)", advice.hint(view, ()))
+        for text, shown, why in rows:
             found = judge_move(view, parse_move(text))
+            assert (why == found.reason) == bool(found.grade) == bool(found.kind)
             assert (str(found.advice), percent(found.chance_after)) == (rows[0][0], shown)
             assert text != rows[0][0] or found.chance_lost == 0
         for move in view.moves:
-            is_mistake = judge_move(view, move).chance_lost >= 0.07
+            is_mistake = judge_move(view, move).grade in ("mistake", "blunder")
             assert bool(advice.warning(view, move, ())) == is_mistake
             warned += is_mistake
     assert warned
@@ -108,10 +109,46 @@ def test_a_move_outside_the_shortlist_is_judged():
     assert found.loss > 0 and found.chance_lost > 0
 
 
-def test_each_grade_starts_at_its_stated_loss():
-    losses = 0.029, 0.03, 0.069, 0.07, 0.149, 0.15
-    grades = [Judgement(None, None, 0, "", None, 1, lost, None).grade for lost in losses]
+def judged(chance, lost, sides=2, points=0):
+    return Judgement(None, None, 0, "", None, chance, lost, None, sides, points)
+
+
+@pytest.mark.parametrize(
+    ("sides", "losses"),
+    [(2, (0.029, 0.03, 0.069, 0.07, 0.149, 0.15)), (4, (0.014, 0.015, 0.034, 0.035, 0.074, 0.075))],
+)
+def test_each_grade_starts_at_its_stated_part_of_an_even_share(sides, losses):
+    grades = [judged(0.5, lost, sides).grade for lost in losses]
     assert grades == [None, "inaccuracy", "inaccuracy", "mistake", "mistake", "blunder"]
+
+
+@pytest.mark.parametrize(("seats", "teams", "sides"), [(2, False, 2), (4, False, 4), (4, True, 2)])
+def test_partners_are_one_side(seats, teams, sides):
+    view = next(views(1, seats, teams=teams))
+    assert judge_move(view, view.moves[0], 1).sides == sides
+
+
+@pytest.mark.parametrize(
+    ("chance", "sides", "is_decided"),
+    [
+        (0.1, 2, True),
+        (0.11, 2, False),
+        (0.05, 4, True),
+        (0.06, 4, False),
+        (0.9, 4, True),
+        (0.89, 2, False),
+    ],
+)
+def test_points_count_only_in_a_decided_game(chance, sides, is_decided):
+    grades = [judged(chance, 0, sides, points).grade for points in (0.14, 0.15, 0.29, 0.3, 3)]
+    by_points = [None, "inaccuracy", "inaccuracy", "mistake", "mistake"]
+    assert grades == (by_points if is_decided else [None] * 5)
+
+
+def test_a_cost_is_told_in_the_measure_that_gave_the_grade():
+    assert judged(0, 0, points=1).cost == "costs 1 point in a game as good as lost"
+    assert judged(0.99, 0.03, points=0.42).cost == "costs 0.4 points in a game as good as won"
+    assert judged(0.09, 0.08, points=1).cost == "cuts your chance to win from 9% to 1%"
 
 
 def test_ctrl_c_stops_a_search_in_the_middle():

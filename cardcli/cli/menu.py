@@ -34,7 +34,7 @@ _MORE = {
     "join": Choice("sit at a table in a lobby", ["join"]),
 }
 _NEED_A_GAME = ("review", "practice", "stats")
-_LEVELS = {"easy": "for your first games", "medium": "a fair fight", "hard": "the expert"}
+_LEVELS = {"easy": "for your first games", "medium": "a fair fight", "expert": "the hardest"}
 
 
 def chosen_command() -> list[str]:
@@ -54,11 +54,9 @@ def _pick_command() -> list[str]:
     choices |= _MORE
     name = _pick_choice(choices, usual=str(last_time.get("choice")))
     words = list(choices[name].words)
-    level = str(last_time.get("level"))
-    if level not in _LEVELS:
-        level = "easy"
+    level = games.find("koltsina").level_named(str(last_time.get("level"))) or "easy"
     if words[0] == "play" and name != "continue" and games.find(words[1]).levels:
-        level = _pick("Which level?", _LEVELS, level)
+        level = _pick("Which level?", _LEVELS, level, games.find(words[1]).level_spellings)
         words += ["--level", level]
     if name == "join":
         words += _address()
@@ -113,13 +111,18 @@ def _answer(question: str) -> str:
     return answer
 
 
-def _pick(question: str, choices: Mapping[str, str], default: str) -> str:
+def _pick(
+    question: str, choices: Mapping[str, str], default: str, spellings: Mapping[str, str] = {}
+) -> str:
     """Let the person pick by number, by name or by the start of a name."""
     terminal.say()
     for number, (name, about) in enumerate(choices.items(), start=1):
         terminal.show(f" {number:2} {name:8}  {about}")
     while True:
         answer = _answer(f"{question} [{default}] ") or default
+        for spelling, name in spellings.items():
+            if spelling.startswith(answer):
+                return name
         for number, name in enumerate(choices, start=1):
             if answer == str(number) or name.startswith(answer):
                 return name

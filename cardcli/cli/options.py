@@ -34,6 +34,18 @@ class _Path(click.Path):
 PATH = _Path(allow_dash=True)
 
 
+class Choice(click.Choice[str]):
+    """A Choice also takes some `unlisted` words, which help and completion leave out."""
+
+    def __init__(self, choices: Collection[str], unlisted: Collection[str] = ()) -> None:
+        super().__init__(list(choices), case_sensitive=False)
+        self.unlisted = unlisted
+
+    def convert(self, value: Any, param: Any, ctx: Any) -> str:
+        word = str(value).lower()
+        return word if word in self.unlisted else super().convert(value, param, ctx)
+
+
 def expanded(words: Sequence[str]) -> list[str]:
     """On Windows, expand patterns such as `*.jsonl`. Elsewhere a shell does that."""
     if os.name != "nt":

@@ -25,8 +25,8 @@ def _player_option(name: str, help: str, multiple: bool = False) -> shared.Decor
 @shared.game_name(required=False)
 @click.option(
     "--level",
-    type=click.Choice(["easy", "medium", "hard"], case_sensitive=False),
-    help="How well Koltsina's robots play (hard).",
+    type=shared.Choice(["easy", "medium", "expert"], unlisted=["hard"]),
+    help="How well Koltsina's robots play (expert).",
 )
 @click.option("--tutor", is_flag=True, help="Ask before a move that is a mistake.")
 @click.option("--no-list", is_flag=True, help="List no captures until you type `moves`.")

@@ -63,7 +63,10 @@ class _ReplayText:
         self.replay = replay
         self.referee = replay.referee
         game = replay.recorded
-        self.lines = [f"Game {game.number}, deal {game.deal}: {', '.join(game.players)}."]
+        seats = []
+        for label, name in zip(game.labels, game.players, strict=True):
+            seats.append(name if label == name else f"{label} ({name})")
+        self.lines = [f"Game {game.number}, deal {game.deal}: {', '.join(seats)}."]
         self.moves = 0
         self.referee.audience = self
 

@@ -44,9 +44,7 @@ def decisions(
         if len(view.moves) > 1:
             made = len(view.history)
             _, played = referee.state.log[made]
-            judgement = judge_move(
-                view, parse_move(str(played)), effort, labels or recorded.players
-            )
+            judgement = judge_move(view, parse_move(str(played)), effort, labels or recorded.labels)
             found.append(Decision(made + 1, view.seat, view.hand, view.table, judgement))
     return found
 

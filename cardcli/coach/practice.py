@@ -156,7 +156,7 @@ def _set_up(exercise: Exercise) -> tuple[Referee, int, str]:
         source = reader.header.game, reader.game(1)
     game, recorded = source
     seat, played = recorded.moves[mistake.move - 1]
-    labels = ["You" if place == seat else name for place, name in enumerate(recorded.players)]
+    labels = ["You" if place == seat else name for place, name in enumerate(recorded.labels)]
     replay = Replay(game, recorded._replace(players=tuple(labels)))
     replay.referee.audience = _Unheard()
     is_over = replay.play_to(mistake.move - 1) is None

@@ -1,7 +1,7 @@
 """Writes the review of one game, in a few lines for a person."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from cardcli.cards import spell
 from cardcli.coach.decisions import Decision, by_kind, chance_lost, decisions
@@ -21,11 +21,10 @@ def game_review(
     game: Game,
     recorded: RecordedGame,
     players: Sequence[str],
-    labels: Mapping[str, str] = {},
     effort: int = EFFORT,
 ) -> str:
-    """Return a paragraph for each of `players`. `labels` has their names on the screen."""
-    shown = [labels.get(name, name) for name in recorded.players]
+    """Return a paragraph for each of `players`."""
+    shown = recorded.labels
     found = decisions(game, recorded, recorded.players, effort, shown)
     paragraphs = []
     for name in dict.fromkeys(players):

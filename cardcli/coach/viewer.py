@@ -68,8 +68,8 @@ def review_page(game: Game, recorded: RecordedGame, players: Sequence[str], effo
         own = [each for each in found if recorded.players[each.seat] == name]
         ending = text.verdict(game, recorded, recorded.players.index(name), found)
         parts += [
-            f"<h2>{html.text(name)}: {text.grades(own)}</h2>",
+            f"<h2>{html.text(recorded.robot_labels.get(name, name))}: {text.grades(own)}</h2>",
             html.paragraph(" ".join([*ending, *text.kinds(own)])),
-            viewer(game, recorded, name, own, recorded.players),
+            viewer(game, recorded, name, own, recorded.labels),
         ]
-    return html.page(f"Koltsina: {', '.join(recorded.players)}", [*parts, assets()])
+    return html.page(f"Koltsina: {', '.join(recorded.labels)}", [*parts, assets()])

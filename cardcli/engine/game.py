@@ -125,6 +125,7 @@ class Game(ABC):
     filler: ClassVar[str] = "random"  # fills seats in a match, and finishes a forfeited game
     opponent: ClassVar[str] = "random"  # fills seats where people play
     levels: ClassVar[Mapping[str, str]] = {}  # the built-in for each, easiest first
+    level_spellings: ClassVar[Mapping[str, str]] = {}  # other words for levels, never shown
     has_review: ClassVar[bool] = False  # and a tutor
 
     has_bank: ClassVar[bool] = False  # true for a BankingGame
@@ -151,6 +152,12 @@ class Game(ABC):
     @abstractmethod
     def how_to_play(self, short: bool = False) -> str:
         """Explain the game on one screen. If `short`, say just enough for a first move."""
+
+    @classmethod
+    def level_named(cls, word: str) -> str | None:
+        """Return the level that a typed word means, if it means one."""
+        level = cls.level_spellings.get(word.lower(), word.lower())
+        return level if level in cls.levels else None
 
     def table_sizes(self) -> list[int]:
         sizes = set()

@@ -8,10 +8,10 @@ from pathlib import Path
 
 from cardcli.entries.sources import read_source
 from cardcli.records.format import RecordedPlayer
+from cardcli.records.labels import HUMAN as HUMAN
 from cardcli.system import terminal
 from cardcli.wording import numbered, printable
 
-HUMAN = "human"
 BUILT_IN = "built-in"
 FILE = "file"
 COMMAND = "command"

@@ -94,7 +94,7 @@ def _from_text(text: str, game: Game, folder: Path, croupier: bool) -> Entry:
 
 def _located(target: str, game: Game, folder: Path, croupier: bool) -> Entry:
     """Make the entry that a word or a path names."""
-    word = game.levels.get(target.lower(), target.lower())
+    word = game.levels.get(game.level_named(target) or "", target.lower())
     robots = built_ins(game, croupier)
     others = built_ins(game, not croupier)
     if word == HUMAN:

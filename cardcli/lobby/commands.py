@@ -147,6 +147,7 @@ class Commands:
     def _level(self, table: Table, level: str) -> None:
         guest = self.guest
         levels = table.game.levels
+        level = table.game.level_named(level) or level
         if not levels:
             guest.send("This table's game has no levels.")
         elif guest not in table.seating.seated:

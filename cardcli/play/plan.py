@@ -16,9 +16,6 @@ from cardcli.settings.keys import MOST_GAMES, Settings
 from cardcli.settings.setup import table_of
 from cardcli.system import terminal
 
-_COMPASS = ("West", "North", "East")  # as the one person sees them (T8)
-_LETTERS = ("Alpha", "Beta", "Gamma", "Delta", "Epsilon", "Zeta", "Eta", "Theta")
-
 
 @dataclass(frozen=True)
 class Seating:
@@ -134,23 +131,3 @@ class Plan:
         robots = [entry for entry in match.entries if entry.kind != HUMAN]
         robot = robots[0] if robots else parse_player(match.game.opponent, match.game)
         return cls(left, robot, is_open_ended)
-
-
-def robot_labels(match: Match) -> dict[str, str]:
-    """Return a label for each robot's name, if the robots are copies of one another.
-
-    Names such as `expert-2` and `expert-3` are hard to tell apart on the screen.
-    """
-    names = [entry.name for entry in match.entries]
-    robots = [entry for entry in match.entries if entry.kind != HUMAN]
-    kinds = {(robot.stem, robot.label, robot.path) for robot in robots}
-    if len(robots) < 2 or len(kinds) > 1:
-        return {}
-    if len(robots) == 3 and len(names) == 4 and match.croupier is None:
-        person = [entry.kind for entry in match.entries].index(HUMAN)
-        labels = dict(zip(names[person + 1 :] + names[:person], _COMPASS, strict=True))
-    else:
-        labels = dict(zip((robot.name for robot in robots), _LETTERS, strict=False))
-    if any(entry.name in labels.values() for entry in match.everyone):
-        return {}
-    return labels

@@ -22,7 +22,7 @@ from cardcli.match.backend import Notes
 from cardcli.match.fault_log import FaultLog
 from cardcli.match.schedule import Match
 from cardcli.play.person import Person
-from cardcli.play.plan import Plan, robot_labels
+from cardcli.play.plan import Plan
 from cardcli.play.unfinished import Unfinished, was_left_before
 from cardcli.players.bots import BotCache
 from cardcli.players.game_loop import play_game
@@ -30,6 +30,7 @@ from cardcli.players.player import BotSetup
 from cardcli.players.terminal_game import play_at_terminal
 from cardcli.records.file import Writer
 from cardcli.records.format import game_line, read_game
+from cardcli.records.labels import robot_labels
 from cardcli.settings.keys import Settings
 from cardcli.system import terminal
 from cardcli.system.line_input import ask
@@ -54,7 +55,7 @@ class Series:
         # In casual play, a game ends with the person's score so far, and no tables follow.
         self.is_casual = self.keeps_games and on_screen
         self.is_told = bool(match.people) or not self.quiet
-        self.labels = robot_labels(match) if match.people and on_screen else {}
+        self.labels = robot_labels(match.header()) if on_screen else {}
 
         self.started = time.time()
         self.writer = Writer(settings.record, resume=False) if settings.record else None
@@ -303,7 +304,7 @@ class Series:
         from cardcli.coach.text import game_review
 
         recorded = read_game(game_line(self.referee, 1, 1), self.match.header(), "")
-        terminal.show(game_review(self.match.game, recorded, self._people(), self.labels))
+        terminal.show(game_review(self.match.game, recorded, self._people()))
 
 
 def _opening(match: Match, labels: Mapping[str, str]) -> str:

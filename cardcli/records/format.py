@@ -11,6 +11,7 @@ from cardcli.engine.game import BankingGame, Game
 from cardcli.engine.referee import Forfeit, Referee
 from cardcli.engine.table_setup import BOT_TIME
 from cardcli.errors import FAULTS, BadInput, at
+from cardcli.records.labels import robot_labels
 from cardcli.settings import marks
 from cardcli.settings.keys import RNGS
 from cardcli.settings.marks import Mark
@@ -266,6 +267,12 @@ class RecordedGame(NamedTuple):
     moves: list[tuple[int, str]]
     purses: list[int] | None
     causes: tuple[str | None, ...]
+    robot_labels: Mapping[str, str] = {}  # by name
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """The names that people read, by seat. They are those that `play` showed."""
+        return tuple(self.robot_labels.get(name, name) for name in self.players)
 
     def forfeits(self) -> tuple[Forfeit, ...]:
         faults = enumerate(zip(self.faults, self.fault_moves, self.causes, strict=True))
@@ -315,6 +322,7 @@ def read_game(line: str | bytes, header: Header, where: str) -> RecordedGame:
             fields.get("moves", []),
             fields.get("purses"),
             tuple(fields.get("causes", [None] * len(fields["faults"]))),
+            robot_labels(header),
         )
         if type(fields["players"]) is list and _is_well_formed(game, header):
             return game

@@ -25,7 +25,7 @@ class Replay:
                 if [type(purse) for purse in recorded.purses] != [int] * len(recorded.players):
                     raise TypeError
                 game = game.with_purses(recorded.purses)
-            self.referee = Referee(game, recorded.players, self._next_pack)
+            self.referee = Referee(game, recorded.players, self._next_pack, labels=recorded.labels)
         except MISSHAPEN as error:
             raise self._discrepancy(error) from None
 

@@ -11,9 +11,9 @@ def test_a_newcomer_finishes_a_game_in_a_terminal_and_is_offered_another():
     screen = in_terminal("play", "koltsina", "--players", 4)
     screen.expect("Game 1")
     opening = screen.before.strip().splitlines()
-    assert (len(opening), opening[0][:50]) == (
+    assert (len(opening), opening[0][:52]) == (
         3,
-        "Koltsina: You, West, North and East (level hard). ",
+        "Koltsina: You, West, North and East (level expert). ",
     )
     seen = ""
     while screen.expect([HAND, r"Another game\? "]) == 0:

@@ -139,7 +139,7 @@ def test_a_level_holds_from_the_next_game_until_the_table_is_empty(serve):
     lobby = serve("--record", "games")
     ada, eve = lobby.seat("Ada", 2), lobby.seat("Eve", 2, "no")
     eve.ask("level easy", "Only those who have a seat")
-    ada.ask("level silly", "one of easy, medium (and|or) hard")
+    ada.ask("level silly", "one of easy, medium (and|or) expert")
     ada.ask("level Easy", "Ada sets the robots to easy")
     ada.ask("who", r"expert \(robot\)")
     ada.ask("deal", "Game 1: Ada, easy.")

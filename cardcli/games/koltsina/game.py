@@ -35,7 +35,8 @@ class Koltsina(Game):
     }
     filler = "greedy"
     opponent = "expert"
-    levels = {"easy": "easy", "medium": "medium", "hard": "expert"}  # noqa: RUF012
+    levels = {"easy": "easy", "medium": "medium", "expert": "expert"}  # noqa: RUF012
+    level_spellings = {"hard": "expert"}  # noqa: RUF012
     has_review = True
 
     typing_help = instructions.TYPING_HELP

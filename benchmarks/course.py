@@ -1,9 +1,10 @@
-"""From a zip to a gradebook, for a class and for one ten times as large. Linux only.
+"""What a hand-in costs; then from a zip to a gradebook, for a class and a tenth of it. Linux only.
 
 python -m benchmarks.course [STUDENTS]
 """
 
 import os
+import shutil
 import sys
 import tempfile
 import zipfile
@@ -19,6 +20,23 @@ against: [random, greedy]
 marks: [{against: random, from: 0, to: 3, points: 50}, {against: greedy, from: -1, to: 1, points: 50}]
 """
 BOT = "choose = lambda view, rng: max(view.moves, key=lambda m: len(m.take) + {} * rng.random())"
+
+
+def cost_of_the_starter():
+    """Return the processor seconds of its games in a new course, from a tenth of them."""
+
+    def used(games):
+        before = os.times()
+        run(CARDCLI, "match", "grades.yaml", "--quiet", "--seed", 1, "--games", games)
+        after = os.times()
+        return sum(after[2:4]) - sum(before[2:4])
+
+    with tempfile.TemporaryDirectory() as scratch:
+        os.chdir(scratch)
+        run(CARDCLI, "new", "koltsina", ".", "--course")
+        shutil.rmtree("class")
+        shutil.copytree("kit/bot", "class/starter")
+        return (used(242) - used(2)) * 10
 
 
 def seconds(students):
@@ -39,6 +57,7 @@ def seconds(students):
 
 
 if __name__ == "__main__":
+    print(f"the starter, in a new course: {cost_of_the_starter():.0f} s of processor time")
     many = int(sys.argv[1]) if sys.argv[1:] else 200
     large, small = seconds(many), seconds(many // 10)
     for step, more, less in zip(

@@ -13,6 +13,8 @@ from cardcli.match.run import Run
 from cardcli.match.schedule import Match
 from cardcli.match.trial import TrialGame
 from cardcli.match.worker_pool import WorkerPool
+from cardcli.players.game_loop import play_game
+from cardcli.players.player import Retired
 from cardcli.settings.max_faults import games_until_retired
 from cardcli.stats.grade_interval import Margin, Pair, Scatter, grade_interval
 from cardcli.stats.interval import student_t
@@ -50,7 +52,8 @@ def estimate(run: Run) -> Iterator[str]:
     if not trials:
         return
     jobs = min(run.backend.setup.jobs, limits.usable_cores())
-    seconds = start_up + _seconds_of_play(match, trials, to_play) / jobs
+    play = _seconds_of_play(match, trials, to_play, _seconds_for_a_retired_game(match))
+    seconds = start_up + play / jobs
     if run.reuse:
         seconds += to_reuse * run.reuse.seconds_for_a_game()
     yield f"The run will take about {_in_words(seconds)}, with {counted(jobs, 'job')}."
@@ -116,7 +119,18 @@ def _try_out(match: Match, pool: WorkerPool, tables: Sequence[int]) -> tuple[Tri
     return trials, [table for table in begun if table not in trials]
 
 
-def _seconds_of_play(match: Match, trials: Trials, to_play: Sequence[int]) -> float:
+def _seconds_for_a_retired_game(match: Match) -> float:
+    """Time one game that stand-ins play, as they do for a retired entry."""
+    started = time.monotonic()
+    deal, lineup = match.seating(1)
+    referee = match.referee(1, deal, lineup)
+    play_game(referee, [Retired()] * len(lineup), lambda name, fault: None)
+    return time.monotonic() - started
+
+
+def _seconds_of_play(
+    match: Match, trials: Trials, to_play: Sequence[int], after_retiring: float
+) -> float:
     """Return the time of all games. A table that was not tried is taken for an average one."""
     shares = _shares_played(match, trials)
     seconds = 0.0
@@ -124,7 +138,9 @@ def _seconds_of_play(match: Match, trials: Trials, to_play: Sequence[int]) -> fl
     for table, trial in trials.items():
         warm = trial[1:] or trial  # The first game also started the bots.
         share = min(shares[name] for name in _entries_at(match, table))
-        seconds += fmean(game.seconds for game in warm) * share * to_play[table]
+        until_retired = max(to_play[table] - (1 - share) * match.games, 0)
+        seconds += fmean(game.seconds for game in warm) * until_retired
+        seconds += after_retiring * (to_play[table] - until_retired)
         games += to_play[table]
     return seconds * sum(to_play) / max(games, 1)
 
@@ -149,8 +165,8 @@ def _shares_played(match: Match, trials: Trials) -> dict[str, float]:
 
 def _about_the_interval(match: Match, trials: Trials) -> str:
     """Tell the width of the interval where the rules are steepest, if a hand-in may be there."""
-    scatters = [each for each in _scatters(match, trials) if any(each.sums().values())]
-    if not scatters or match.deals < 2:
+    scatters = [each for each in _scatters(match, trials) if each.deals > 1]
+    if not any(any(each.sums().values()) for each in scatters):
         return "These games are too few or too alike to tell how wide a grade's interval will be."
     sums: defaultdict[Pair, float] = defaultdict(float)
     for scatter in scatters:
@@ -179,13 +195,13 @@ def _about_the_interval(match: Match, trials: Trials) -> str:
 
 
 def _scatters(match: Match, trials: Trials) -> Iterator[Scatter]:
-    """Yield each entry's Scatter, over the deals that it finished against every reference."""
+    """Yield each entry's Scatter, over the deals that it played without a fault, and whole."""
     by_entry: defaultdict[str, defaultdict[int, list[Outcome]]]
     by_entry = defaultdict(lambda: defaultdict(list))
     for table, trial in trials.items():
         (name,) = _entries_at(match, table)
         for game in trial:
-            if not game.was_hurried:
+            if not (game.was_hurried or game.outcome.forfeits):
                 by_entry[name][game.outcome.deal].append(game.outcome)
     for name, deals in by_entry.items():
         scatter = Scatter()

@@ -60,8 +60,11 @@ def test_the_time_leaves_out_starting_and_the_games_after_retiring(max_faults, p
     file = match_file(["easy", "medium"], against=["greedy"], games=100, **keys)
     match, _ = from_file(str(file), {})
     trials = {0: trial("easy", 9, 1, 3), 1: trial("medium", 5, fault="timeout")}
-    assert estimate._seconds_of_play(match, trials, [100, 100]) == pytest.approx(200 + 5 * played)
-    assert estimate._seconds_of_play(match, {0: trials[0]}, [100, 50]) == 300
+    whole = estimate._seconds_of_play(match, trials, [100, 100], 0.1)
+    assert whole == pytest.approx(200 + 5 * played + 0.1 * (100 - played))
+    assert estimate._seconds_of_play(match, {0: trials[0]}, [100, 50], 0) == 300
+    resumed = estimate._seconds_of_play(match, trials, [0, 90], 0)
+    assert resumed == pytest.approx(5 * max(played - 10, 0))
 
 
 def test_every_entry_of_a_large_league_is_tried_at_few_tables():

@@ -19,17 +19,23 @@ def test_an_even_chance_is_corrected_downwards_at_every_table():
 
 
 @pytest.mark.parametrize(
-    ("layout", "seats", "rules"),
-    [("two", 2, None), ("four", 4, None), ("teams", 4, {"teams": True})],
+    ("layout", "seats", "rules", "played"),
+    [
+        ("two", 2, None, 2),
+        ("four", 4, None, 4),
+        ("four", 4, None, 32),
+        ("teams", 4, {"teams": True}, 4),
+        ("teams", 4, {"teams": True}, 32),
+    ],
 )
 def test_the_correction_multiplies_the_log_odds_by_its_slope_and_adds_its_shift(
-    layout, seats, rules
+    layout, seats, rules, played
 ):
     game, rng = new_game(1, seats, rules), Random(1)
-    for _ in range(seats):
+    for _ in range(played):
         game.apply(greedy(game.view(game.turn), rng))
-    analysis = Analysis(game.view(game.turn), 1)
+    analysis = Analysis(game.view(game.turn), 4)
     best = analysis.moves[0]
-    slope, shift = CORRECTION[layout, False]
+    slope, shift = CORRECTION[layout, not game.stock]
     expected = slope * log_odds(analysis.raw_chance(best)) + shift
     assert log_odds(analysis.chance(best)) == pytest.approx(expected, abs=0.02)

@@ -40,8 +40,8 @@ def ladder():
         starter = "{name: starter, strategy: kit/bot/bot.py}"
         bots = f"random, {starter}, {COUNTER}, {ROOT}/strategies/monte_carlo.py, expert"
         file = course / "grades.yaml"
-        file.write_text(file.read_text().replace("class/*/", bots))
-        options = "--seed", "1", "--no-sandbox", "--in-process", "--game-time", "off"
+        file.write_text(file.read_text().replace("class/*/", bots) + "sandbox: false\n")
+        options = "--seed", "1", "--in-process", "--game-time", "off"
         subprocess.run([*cardcli, "match", file, *options], check=True)
 
 

@@ -3,8 +3,9 @@ import click
 from cardcli.cli import options as shared
 from cardcli.coach import own_results
 from cardcli.coach.history import History
+from cardcli.coach.rows import as_shown
 from cardcli.output import screen
-from cardcli.output.formats import Style, rounded
+from cardcli.output.formats import Style
 from cardcli.output.stdout import is_on_screen, print_table, print_text
 from cardcli.system import terminal
 from cardcli.wording import counted
@@ -37,7 +38,8 @@ def command(show: str | None, review_all: bool, style: Style) -> None:
     if not on_screen:
         print_table(style, columns, rows)
     elif rows:
-        print_text(screen.within(terminal.width(), columns, rounded(rows), not style.no_header))
+        shown = as_shown(columns, rows)
+        print_text(screen.within(terminal.width(), columns, shown, not style.no_header))
     if not history.games:
         terminal.show("You have no finished game yet; play one with `cardcli play koltsina`.")
     elif not show and style.format == "table":

@@ -7,7 +7,6 @@ from statistics import fmean
 from cardcli import games
 from cardcli.coach.decisions import KindTotal, by_kind
 from cardcli.coach.history import History, Summary
-from cardcli.games.koltsina.judging.judgement import percent
 from cardcli.games.koltsina.judging.reasons import KINDS
 from cardcli.output.formats import Row
 from cardcli.wording import counted
@@ -90,15 +89,15 @@ def remarks(history: History) -> Iterator[str]:
     left_out = len(history.games) - len(history.counted())
     if left_out:
         yield f"Not counted: {counted(left_out, 'game')} with help, or on cards seen before."
-    lost = _chances_lost(history.games)
-    if lost:
-        yield _trend(lost)
+    costly = [len(each.mistakes) for each in history.games if each.chance_lost is not None]
+    if costly:
+        yield _trend(costly)
     totals = _kinds(history)
     if totals:
-        kind, count, cost = max(totals, key=lambda each: each.moves)
+        kind, count, _ = max(totals, key=lambda each: each.moves)
         yield (
-            f"Your commonest mistake: {kind} ({counted(count, 'move')}, {percent(cost)} of a win "
-            f"a game). {KINDS.get(kind, '')} `cardcli practice` sets your worst positions again."
+            f"Your commonest mistake: {kind} ({counted(count, 'move')}). "
+            f"{KINDS.get(kind, '')} `cardcli practice` sets your worst positions again."
         )
     for name in games.names():
         nets = [each.score for each in history.games if each.game == name]
@@ -109,15 +108,16 @@ def remarks(history: History) -> Iterator[str]:
         yield advice
 
 
-def _trend(lost: Sequence[float]) -> str:
-    size = min(len(lost) // 2, _RECENT)
+def _trend(costly: Sequence[int]) -> str:
+    """`costly` has the number of moves with a grade in each game, oldest first."""
+    size = min(len(costly) // 2, _RECENT)
     if size < 2:
-        return f"You give away {percent(fmean(lost))} of a win a game."
-    recent = fmean(lost[-size:])
-    before = fmean(lost[-2 * size : -size])
+        return f"You make {fmean(costly):.1f} costly moves a game."
+    recent = fmean(costly[-size:])
+    before = fmean(costly[-2 * size : -size])
     return (
-        f"You gave away {percent(recent)} of a win a game in your last {size} games, "
-        f"and {percent(before)} in the {size} before."
+        f"You made {recent:.1f} costly moves a game in your last {size} games, "
+        f"and {before:.1f} in the {size} before."
     )
 
 

@@ -23,6 +23,23 @@ PLAYER_COLUMNS = ("player", "games", "decisions", "loss", "mistakes", "chance_lo
 KIND_COLUMNS = ("player", "kind", "moves", "chance_lost")
 
 
+def as_shown(columns: Sequence[str], rows: Iterable[Row]) -> list[Row]:
+    """Return the rows for a screen, where a chance is a percentage as it is in a sentence."""
+    shown: list[Row] = []
+    for row in rows:
+        cells = list(row)
+        for place, cell in enumerate(row):
+            if isinstance(cell, float):
+                form = ".1%" if columns[place].startswith("chance") else ".2f"
+                cells[place] = screen.Figure(format(cell, form))
+        shown.append(cells)
+    return shown
+
+
+def _print_table(style: Style, columns: Sequence[str], rows: Sequence[Row]) -> None:
+    print_table(style, columns, as_shown(columns, rows) if is_on_screen(style) else rows)
+
+
 class MoveRows:
     """MoveRows has a row for each decision, and prints it as soon as its game is reviewed."""
 
@@ -44,7 +61,7 @@ class MoveRows:
         reason = MOVE_COLUMNS.index("reason")
         columns = MOVE_COLUMNS[:reason] + MOVE_COLUMNS[reason + 1 :]
         cells = [(*row[:reason], *row[reason + 1 :]) for row in rows]
-        lines = [screen.laid_out(columns, cells, not self.style.no_header)]
+        lines = [screen.laid_out(columns, as_shown(columns, cells), not self.style.no_header)]
         for decision in found:
             if decision.judgement.grade:
                 lines.append(terminal.wrapped(f"Move {decision.move}: {decision.judgement.reason}"))
@@ -103,7 +120,7 @@ class PlayerRows:
             chance_lost = own.chance_lost / own.games
             rows.append((name, own.games, own.decisions, loss, own.mistakes, chance_lost))
         rows.sort(key=itemgetter(PLAYER_COLUMNS.index("loss")))
-        print_table(self.style, PLAYER_COLUMNS, rows)
+        _print_table(self.style, PLAYER_COLUMNS, rows)
 
 
 class KindRows(PlayerRows):
@@ -114,7 +131,7 @@ class KindRows(PlayerRows):
         for name, own in self.totals.items():
             for kind, moves, lost in by_kind(own.kinds):
                 rows.append((name, kind, moves, lost / own.games))
-        print_table(self.style, KIND_COLUMNS, rows)
+        _print_table(self.style, KIND_COLUMNS, rows)
 
 
 ROWS: dict[str, type[MoveRows | PlayerRows]] = {

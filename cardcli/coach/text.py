@@ -1,39 +1,114 @@
 """Writes the review of one game, in a few lines for a person."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import cast
 
 from cardcli.cards import spell
 from cardcli.coach.decisions import Decision, by_kind, chance_lost, decisions
 from cardcli.engine.game import Game
 from cardcli.engine.referee import judge
 from cardcli.games.koltsina.expert.robot import EFFORT
-from cardcli.games.koltsina.judging.judgement import Judgement, percent
-from cardcli.games.koltsina.judging.reasons import doing
+from cardcli.games.koltsina.judging import reasons
+from cardcli.games.koltsina.judging.judgement import MISTAKE, Judgement, scaled
+from cardcli.games.koltsina.rules import side_counts
+from cardcli.games.koltsina.state import State
 from cardcli.records.format import RecordedGame
+from cardcli.records.replay import Replay
 from cardcli.wording import counted, listed
 
-_MOST_SHOWN = 3
+NO_MORE = "There are no more costly moves."
+_MOVES_IN_A_PART = 3
 _PLURALS = {"blunder": "blunders", "mistake": "mistakes", "inaccuracy": "inaccuracies"}
+_IN_WORDS = {
+    reasons.MISSED: "missing captures",
+    reasons.LEFT_OPEN: "leaving cards to be taken",
+    reasons.NO_FOLLOW_UP: "not setting up captures",
+    reasons.LAST_CAPTURE: "losing the last capture",
+    reasons.ORDER: "the order of play",
+}
 
 
 def game_review(
+    game: Game, recorded: RecordedGame, players: Sequence[str], effort: int = EFFORT
+) -> str:
+    """Return a paragraph for each of `players`, with all their costly moves."""
+    return review_parts(game, recorded, players, effort, size=len(recorded.moves))[0]
+
+
+def review_parts(
     game: Game,
     recorded: RecordedGame,
     players: Sequence[str],
     effort: int = EFFORT,
-) -> str:
-    """Return a paragraph for each of `players`."""
-    shown = recorded.labels
-    found = decisions(game, recorded, recorded.players, effort, shown)
-    paragraphs = []
+    size: int = _MOVES_IN_A_PART,
+) -> list[str]:
+    """Return the answer to `review`, and then the answer to each `more`. After those, say NO_MORE.
+
+    A part has a paragraph for each of `players`, with at most `size` moves, the costliest first.
+    """
+    found = decisions(game, recorded, recorded.players, effort)
+    parts: dict[int, list[str]] = {0: []}
     for name in dict.fromkeys(players):
         if name in recorded.players:
-            seat = recorded.players.index(name)
-            own = [each for each in found if recorded.players[each.seat] == name]
-            lines = [f"{shown[seat]}: {grades(own)}", *_costliest(own), *kinds(own)]
-            paragraphs.append("\n".join([*lines, *verdict(game, recorded, seat, found)]))
-    return "\n\n".join(paragraphs)
+            for number, paragraph in enumerate(_paragraphs(game, recorded, name, found, size)):
+                parts.setdefault(number, []).append(paragraph)
+    return ["\n\n".join(paragraphs) for paragraphs in parts.values()]
+
+
+def _paragraphs(
+    game: Game, recorded: RecordedGame, name: str, found: Sequence[Decision], size: int
+) -> Iterator[str]:
+    """Yield one player's paragraph of each part. The first and the last end with the verdict."""
+    seat = recorded.players.index(name)
+    label = recorded.labels[seat]
+    own = [each for each in found if recorded.players[each.seat] == name]
+    costly = flagged(own)
+    for start in range(0, max(len(costly), 1), size):
+        lines = [f"{label}, continued:" if start else f"{label}: {grades(own)}"]
+        for decision in costly[start : start + size]:
+            lines += _lesson(game, recorded, decision)
+        left = len(costly[start + size :])
+        if left:
+            lines.append(f"Type `more` for {counted(left, 'more costly move')}.")
+        if not start or not left:
+            lines += verdict(game, recorded, seat, found, label)
+        yield "\n".join(lines)
+
+
+def flagged(own: Sequence[Decision]) -> list[Decision]:
+    """Return the decisions that have a grade, the costliest first."""
+    graded = [each for each in own if each.judgement.grade]
+    graded.sort(key=lambda each: (-each.judgement.chance_lost, -each.judgement.points_lost))
+    return graded
+
+
+def _lesson(game: Game, recorded: RecordedGame, decision: Decision) -> list[str]:
+    replay = Replay(game, recorded)
+    replay.play_to(decision.move - 1)
+    state = cast(State, replay.referee.state)
+    table = spell(decision.table) or "empty"
+    return [
+        f"Move {decision.move}. Table: {table}. Hand: {spell(decision.hand)}.",
+        f"  Piles: {_piles(state, recorded.labels, decision.seat)}.",
+        f"  {comparison(decision.judgement)}",
+        f"  {decision.judgement.reason}",
+    ]
+
+
+def _piles(state: State, labels: Sequence[str], seat: int) -> str:
+    """Tell each side's pile, this seat's first. Partners have one pile between them."""
+    rules = state.rules
+    counts = side_counts(state.piles, rules)
+    told = []
+    for step in range(len(counts)):
+        side = (seat + step) % len(counts)
+        won = counts[side]
+        pile = [counted(won.cards, "card"), counted(won.suit_cards, rules.scoring_suit[:-1])]
+        pile += [name for name, has in zip((f"2{rules.suit}", "10D"), won[2:], strict=True) if has]
+        names = " and ".join(dict.fromkeys(labels[side :: len(counts)]))
+        told.append(f"{names} {', '.join(pile)}")
+    return "; ".join(told)
 
 
 def grades(own: Sequence[Decision]) -> str:
@@ -48,68 +123,49 @@ def grades(own: Sequence[Decision]) -> str:
     return f"{listed(made) or 'no mistake'} in {counted(len(own), 'decision')}."
 
 
-def _costliest(own: Sequence[Decision]) -> list[str]:
-    graded = [each for each in own if each.judgement.grade]
-    lines = []
-    for each in sorted(graded, key=lambda each: -each.judgement.chance_lost)[:_MOST_SHOWN]:
-        lines += [
-            f"Move {each.move}. Table: {spell(each.table) or 'empty'}. Hand: {spell(each.hand)}.",
-            f"  {comparison(each.judgement)}",
-            f"  {each.judgement.reason}",
-        ]
-    return lines
-
-
 def comparison(found: Judgement) -> str:
     """Compare a move that has a grade with the better one, in two sentences."""
-    played = doing(found.played)
+    played = reasons.doing(found.played)
     article = "an" if found.grade == "inaccuracy" else "a"
     return (
         f"{played[0].upper()}{played[1:]} is {article} {found.grade}: it {found.cost}. "
-        f"Better is {doing(found.advice)}."
+        f"Better is {reasons.doing(found.advice)}."
     )
 
 
 def kinds(own: Sequence[Decision]) -> list[str]:
     rows = by_kind((each.judgement.kind, each.judgement.chance_lost) for each in own)
-    told = ", ".join(f"{kind} {percent(lost)}" for kind, _, lost in rows)
-    return [f"Chance lost by kind: {told}."] if rows else []
+    told = ", ".join(f"{kind} {moves}" for kind, moves, _ in rows)
+    return [f"Costly moves by kind: {told}."] if rows else []
 
 
-def verdict(game: Game, recorded: RecordedGame, seat: int, found: Sequence[Decision]) -> list[str]:
-    """Say how the game ended, and why.
+def verdict(
+    game: Game, recorded: RecordedGame, seat: int, found: Sequence[Decision], who: str = "You"
+) -> list[str]:
+    """Say in one sentence how the game ended for `who`, and why. `found` has all seats' decisions.
 
-    `found` has every seat's decisions. What they do not explain was the cards' doing.
+    The cards are blamed only if the whole side played soundly.
     """
     scores = recorded.scores
     sides = game.sides(len(recorded.players))
-    results = judge(game, scores, recorded.faults)
-    if results[seat] == "forfeit":
-        return ["Lost by a forfeit, not by play or by the cards."]
+    result = judge(game, scores, recorded.faults)[seat]
+    if result == "forfeit":
+        return [f"{who} lost by a forfeit."]
     rival = max(score for score, side in zip(scores, sides, strict=True) if side != sides[seat])
-    word = {"win": "Won", "draw": "Drawn", "loss": "Lost"}[results[seat]]
-    ending = f"{word} {scores[seat]}-{rival}"
-    if any(recorded.faults):
+    word = {"win": "won", "draw": "drew", "loss": "lost"}[result]
+    ending = f"{who} {word} {scores[seat]}-{rival}"
+    ours = [each for each in found if sides[each.seat] == sides[seat]]
+    own = [each for each in ours if recorded.players[each.seat] == recorded.players[seat]]
+    totals = by_kind((each.judgement.kind, each.judgement.chance_lost) for each in own)
+    if totals:
+        return [f"{ending}, and the costliest fault was {_IN_WORDS[totals[0].kind]}."]
+    if result != "loss" or any(recorded.faults):
         return [f"{ending}."]
-    count = len(set(sides))
-    ours = chance_lost(each for each in found if sides[each.seat] == sides[seat])
-    theirs = chance_lost(each for each in found if sides[each.seat] != sides[seat])
-    gift = theirs / (count - 1)  # What one of four gives away is shared among three.
-    even_share = 1 / count
-    luck = share_of_win(game, recorded, seat) - even_share + ours - gift
-    cards_did = "gave" if luck >= 0 else "cost"
-    who = "Your team" if count < len(sides) else "You"
-    others = "your opponent" if len(sides) == 2 else "your opponents"
-    sums = (
-        f"{who} gave away {percent(ours)} of a win, {others} gave you {percent(gift)}, "
-        f"and the cards {cards_did} you {percent(abs(luck))}."
-    )
-    if results[seat] == "loss":
-        if ours >= -luck:
-            ending += ", more by play than by the cards"
-        else:
-            ending += ", more by the cards than by play"
-    return [sums, f"{ending}."]
+    if any(each.judgement.grade for each in ours):
+        return [f"{ending} with sound play, but a partner's moves were costly."]
+    if scaled(chance_lost(ours), len(set(sides))) >= MISTAKE:
+        return [f"{ending}, after small slips that added up."]
+    return [f"{ending} with sound play, so it was down to the cards."]
 
 
 def share_of_win(game: Game, recorded: RecordedGame, seat: int) -> float:

@@ -282,7 +282,9 @@ class Series:
         """Return `y`, `n` or one of `more`. Meanwhile, show the review if it is asked for."""
         known = ["yes", "no", *more]
         if self._can_review():
-            known.append("review")
+            known += ["review", "more"]
+        parts: list[str] = []
+        shown = 0
         while True:
             try:
                 typed = ask(question).strip().lower()
@@ -292,19 +294,23 @@ class Series:
             word = _ANSWERS.get(word, word)
             if word in ("y", "n", *more):
                 return word
-            if word == "review" and word in known:
-                self._show_review()
+            if word in ("review", "more") and word in known:
+                parts = parts or self._review_parts()
+                if word == "review":
+                    shown = 0
+                terminal.show(parts[min(shown, len(parts) - 1)])
+                shown += 1
             else:
                 fix = suggest(word, known)
                 if not fix.endswith("?"):
                     fix += "."
                 terminal.show(f"`{brief(typed)}` is no answer here; {fix} {wrong_layout(typed)}")
 
-    def _show_review(self) -> None:
-        from cardcli.coach.text import game_review
+    def _review_parts(self) -> list[str]:
+        from cardcli.coach.text import NO_MORE, review_parts
 
         recorded = read_game(game_line(self.referee, 1, 1), self.match.header(), "")
-        terminal.show(game_review(self.match.game, recorded, self._people()))
+        return [*review_parts(self.match.game, recorded, self._people()), NO_MORE]
 
 
 def _opening(match: Match, labels: Mapping[str, str]) -> str:

@@ -7,7 +7,7 @@ from tests.support.records import FORFEITS, LEAST_EFFORT, record, save
 
 def test_a_terminal_gets_the_text_for_one_game_and_the_players_for_many():
     path = record(games=2)
-    for more, expected in (["--game", 1], "of a win"), ([], r"2/2.*decisions +loss"):
+    for more, expected in (["--game", 1], r"in \d+ decisions"), ([], r"2/2.*decisions +loss"):
         with in_terminal("review", path, *LEAST_EFFORT, *more) as screen:
             assert screen.expect([expected, pexpect.EOF]) == 0
 

@@ -12,11 +12,10 @@ def test_stats_tells_the_trend_and_the_commonest_mistake():
     keep_as_own("random", "greedy", 2)
     keep_as_own("medium", "random", 2)
     said = " ".join(cardcli("stats", "--review-all").stderr.split())
-    now, before = map(
-        int, re.search(r"(\d+)% of a win a game in your last 2 games, and (\d+)%", said).groups()
-    )
-    lost = [row["chance_lost"] for row in rows("stats", "--show", "games")]
-    assert [now, before] == pytest.approx([50 * sum(lost[:2]), 50 * sum(lost[2:])], abs=1)
+    trend = re.search(r"(\S+) costly moves a game in your last 2 games, and (\S+) in", said)
+    costly = [sum(bool(row["kind"]) for row in rows("review", "--last", n)) for n in (1, 2, 3, 4)]
+    assert list(map(float, trend.groups())) == [sum(costly[:2]) / 2, sum(costly[2:]) / 2]
+    assert "%" not in said
     commonest = max(rows("stats", "--show", "kinds"), key=lambda row: row["moves"])
     assert f"commonest mistake: {commonest['kind']} ({commonest['moves']} moves" in said
 

@@ -1,7 +1,9 @@
+import re
+
 import pytest
 
-from tests.support import made_once, record_lines, rows
-from tests.support.records import LEAST_EFFORT, record
+from tests.support import in_terminal, made_once, record_lines, rows
+from tests.support.records import LEAST_EFFORT, keep_as_own, record
 
 
 @made_once
@@ -53,3 +55,14 @@ def test_the_players_add_up_the_moves(moves):
 def test_one_players_game_has_the_same_rows_as_among_the_rest(moves):
     one = rows("review", "r.jsonl", *LEAST_EFFORT, "--game", 2, "--player", "random")
     assert one == [row for row in moves if (row["game"], row["player"]) == (2, "random")]
+
+
+@pytest.mark.parametrize(
+    "words", [("review", "--show", "moves"), ("review", "--show", "players"), ("stats",)]
+)
+def test_a_screen_shows_a_chance_as_a_percentage(words):
+    keep_as_own("random", "greedy", 1)
+    lost = max(row["chance_lost"] for row in rows(*words))
+    with in_terminal(*words, env={"NO_COLOR": "1"}) as screen:
+        said = screen.read()
+    assert f"{lost:.1%}" in said and not re.search(r"\d\.\d{3}", said)

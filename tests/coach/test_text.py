@@ -3,10 +3,16 @@ import re
 import pytest
 
 from cardcli import read_record
-from tests.support import in_terminal, rows, slow
+from cardcli.coach.decisions import Decision
+from cardcli.coach.text import game_review, review_parts, verdict
+from cardcli.games.koltsina.judging.judgement import Judgement
+from cardcli.games.koltsina.judging.reasons import KINDS, MISSED, ORDER
+from cardcli.records.file import Reader
+from tests.support import in_terminal, rows
 from tests.support.records import UNEVEN, record
 
 QUICK = "--effort", 2
+TEAMS = {"seats": 4, "rules": {"teams": True}}
 
 
 def words(game, player):
@@ -18,41 +24,48 @@ def text(game, player, *more):
         return screen.read().replace("\r", "").strip()
 
 
+def reviewed(players, **keys):
+    reader = Reader(str(record(players, 1, **keys)))
+    return reader.header.game, reader.game(1)
+
+
+def decision(seat, lost, kind=None, sides=2):
+    return Decision(1, seat, (), (), Judgement(None, None, 0, "", None, 0.5, lost, kind, sides))
+
+
 @pytest.mark.parametrize(
-    "keys", [{}, slow({"seats": 4}), slow({"seats": 4, "rules": {"teams": True}})]
+    ("keys", "found", "ending"),
+    [
+        ({}, [decision(0, 0.02), decision(1, 0.4, MISSED)], "so it was down to the cards."),
+        ({}, [decision(0, 0.03, MISSED), decision(1, 0.5, ORDER)], "was missing captures."),
+        ({}, [decision(0, 0.03, MISSED), decision(0, 0.2, ORDER)], "was the order of play."),
+        ({}, [decision(0, 0.02)] * 4, "small slips that added up."),
+        ({"seats": 4}, [decision(0, 0.01, sides=4)] * 4, "small slips that added up."),
+        ({"seats": 4}, [decision(2, 0.2, MISSED, 4)], "so it was down to the cards."),
+        (TEAMS, [decision(2, 0.2, MISSED)], "but a partner's moves were costly."),
+    ],
 )
-def test_the_verdict_sets_what_each_side_gave_away_beside_the_cards(keys):
-    record(UNEVEN, 4, **keys)
-    moves = rows("review", "r.jsonl", *QUICK)
-    sides = 4 if keys == {"seats": 4} else 2
-    for game in read_record("r.jsonl"):
-        side = game.players.index("random") % sides
-        lost = [0, 0]
-        for row in moves:
-            lost[row["seat"] % sides != side] += row["chance_lost"] * (row["game"] == game.number)
-        said = " ".join(text(game.number, "random").split())
-        ours, gift, word, luck = re.search(
-            r"away (\d+)%.* you (\d+)%, and the cards (\w+) you (\d+)%", said
-        ).groups()
-        ours, gift, luck = int(ours), int(gift), int(luck) * (1 if word == "gave" else -1)
-        assert [ours, gift] == pytest.approx([100 * lost[0], 100 * lost[1] / (sides - 1)], abs=1.01)
-        scores = game.scores[:sides]
-        share = (scores[side] == max(scores)) / scores.count(max(scores))
-        assert 100 / sides - ours + gift + luck == pytest.approx(100 * share, abs=3)
-        assert share or ours == -luck or ("more by play than" in said) == (ours > -luck)
+def test_only_a_side_that_played_soundly_lost_by_the_cards(keys, found, ending):
+    game, recorded = reviewed(["greedy", "random"], **keys)
+    seats = len(recorded.players)
+    recorded = recorded._replace(players=tuple("abcd"[:seats]), scores=(1, 4, 1, 4)[:seats])
+    (said,) = verdict(game, recorded, 0, found)
+    assert said.startswith("You lost 1-4") and said.endswith(ending)
 
 
-@pytest.mark.slow
-def test_sound_play_loses_by_the_cards():
-    record([{"name": "expert", "strategy": "expert"}, {"name": "other", "strategy": "medium"}], 8)
-    lost = [
-        game
-        for game in read_record("r.jsonl")
-        if game.scores[game.players.index("expert")] < max(game.scores)
-    ]
-    assert "more by the cards than by play" in " ".join(
-        text(lost[0].number, "expert", "--effort", 20).split()
-    )
+def test_every_kind_of_mistake_can_end_a_review():
+    game, recorded = reviewed(UNEVEN)
+    endings = {verdict(game, recorded, 0, [decision(0, 0.1, kind)])[0] for kind in KINDS}
+    assert len(endings) == len(KINDS)
+
+
+def test_refusing_every_capture_among_four_is_flagged_and_not_put_down_to_the_cards():
+    def refuser(view, rng):
+        return view.moves[0]
+
+    record([refuser, "medium", "medium", "medium"], 1, seats=4, seed="n3")
+    said = " ".join(text(1, "refuser", "--effort", 20).split())
+    assert "is a mistake" in said and "and the costliest fault was" in said
 
 
 def test_a_winner_gets_the_score_and_a_forfeit_is_blamed_on_neither():
@@ -61,18 +74,55 @@ def test_a_winner_gets_the_score_and_a_forfeit_is_blamed_on_neither():
 
     record([mute, "greedy"], 1)
     (game,) = read_record("r.jsonl")
-    assert text(1, "greedy").endswith(f"\nWon {game.scores[1]}-0.")
-    assert text(1, "mute").endswith("\nLost by a forfeit, not by play or by the cards.")
+    assert text(1, "greedy").splitlines()[-1].startswith(f"greedy won {game.scores[1]}-0")
+    assert text(1, "mute").endswith("\nmute lost by a forfeit.")
 
 
-def test_the_text_shows_the_three_costliest_moves_worst_first():
+def moves_in(said):
+    return [int(move) for move in re.findall(r"(?m)^Move (\d+)\.", said)]
+
+
+def test_the_command_shows_every_flagged_move_worst_first():
     record(UNEVEN, 2)
-    losses = {row["move"]: row["chance_lost"] for row in rows(*words(2, "random"))}
-    shown = [int(move) for move in re.findall(r"(?m)^Move (\d+)\.", text(2, "random"))]
-    assert shown == sorted(losses, key=losses.get, reverse=True)[:3]
+    losses = {row["move"]: row["chance_lost"] for row in rows(*words(2, "random")) if row["kind"]}
+    said = text(2, "random")
+    assert len(losses) > 3 and sorted(moves_in(said)) == list(losses) and "`more`" not in said
+    assert [losses[move] for move in moves_in(said)] == sorted(losses.values(), reverse=True)
 
 
-def test_the_text_shows_three_moves_and_a_verdict_in_48_columns():
+def test_the_parts_have_each_flagged_move_once_and_say_how_many_are_left():
+    game, recorded = reviewed(["random", "greedy"], seed=1)
+    whole = game_review(game, recorded, ["random"], 2)
+    *first, last = parts = review_parts(game, recorded, ["random"], 2)
+    assert first and moves_in("\n".join(parts)) == moves_in(whole) and "`more`" not in last
+    for number, part in enumerate(first, start=1):
+        assert f"`more` for {len(moves_in(whole)) - 3 * number} more" in part
+    assert first[0].splitlines()[-1] == last.splitlines()[-1] == whole.splitlines()[-1]
+
+
+@pytest.mark.parametrize("keys", [{"seats": 4}, TEAMS])
+def test_a_move_is_shown_with_each_sides_pile_before_it(keys):
+    said = game_review(*reviewed(["random", "greedy"], seed=1, **keys), ["random"], 2)
+    (game,) = read_record("r.jsonl")
+    views = [view for view, _ in game.turns()]
+    shown = re.findall(r"Move (\d+)\..*\n  Piles: (.*?)\.", said)
+    assert shown
+    for move, piles in shown:
+        view = views[int(move) - 1]
+        sides = 2 if keys == TEAMS else 4
+        assert piles.startswith("random")
+        for step, told in zip(range(sides), piles.split(";"), strict=True):
+            pile = [
+                str(card)
+                for each in view.piles[(view.seat + step) % sides :: sides]
+                for card in each
+            ]
+            spades = sum(card.endswith("S") for card in pile)
+            assert re.search(rf" {len(pile)} cards?, {spades} spade", told)
+            assert [card in told for card in ("2S", "10D")] == ["2S" in pile, "10D" in pile]
+
+
+def test_the_text_fits_48_columns():
     words = (
         "review",
         record(games=2, players=["random", "medium"], seed=5),
@@ -84,4 +134,4 @@ def test_the_text_shows_three_moves_and_a_verdict_in_48_columns():
     with in_terminal(*words, "--player", "random", env={"NO_COLOR": "1"}, columns=48) as screen:
         text = screen.read().replace("\r", "")
     assert text.startswith("random: ") and max(map(len, text.splitlines())) <= 48
-    assert text.count("Table:") == " ".join(text.split()).count("Better is") == 3
+    assert text.count("Table:") == " ".join(text.split()).count("Better is") > 0

@@ -9,6 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from Cython.Build import cythonize
+from Cython.Compiler.Errors import CompileError
 from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 from setuptools.command.build_py import build_py
@@ -59,11 +60,14 @@ def extensions(folder: str) -> list[Extension]:
     if os.environ.get("CARDCLI_PLAIN"):
         return []
     modules = [
-        Extension(name, [path.as_posix()], optional=False)
+        Extension(name, [path.as_posix()])
         for name, path in compiling["sources"]().items()
         if path.stem != "card_sets"  # Its `.pxd` is whole, and goes into each of the others.
     ]
-    return cythonize(modules, build_dir=folder, compiler_directives=DIRECTIVES, quiet=True)
+    try:
+        return cythonize(modules, build_dir=folder, compiler_directives=DIRECTIVES, quiet=True)
+    except CompileError:  # Cython has said why. The plain source still works.
+        return []
 
 
 # A folder that is kept would bring files of an earlier build into this one.

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from cardcli.cards import (
     PACK,
@@ -60,6 +60,10 @@ class Move:
 
     def __repr__(self) -> str:
         return self._text
+
+    def __setstate__(self, fields: list[Any]) -> None:
+        """Take only `card` and `take` from a pickle, since the rest differs between releases."""
+        Move.__init__(self, fields[1], fields[2])
 
 
 class _MovesOf(dict[int, Move]):

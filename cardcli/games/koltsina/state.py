@@ -145,7 +145,7 @@ class State:
             return self.scores()
         board = Board(self.rules, self.turn, self.table, self.piles, self.last_capturer)
         greedy = GREEDY[self.rules.scoring_suit] if policy == "greedy" else None
-        return self._by_seat(playout(board, self.hands, self.stock, draw, greedy))
+        return self._by_seat(playout(board, self.hands, tuple(self.stock), draw, greedy))
 
     def scores(self) -> list[int]:
         """Return each seat's points. Before the end, they are for the piles as they stand."""

@@ -1,6 +1,6 @@
 """The rules are tested by their numbers in seeds/koltsina.md.
 
-K5 and K6 are in test_captures.py, K1 in cli/test_play.py, and the passing lead in play/test_series.py.
+K5 and K6 are in core/test_board.py, K1 in cli/test_play.py, and the passing lead in play/test_series.py.
 """
 
 from random import Random

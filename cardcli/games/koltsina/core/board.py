@@ -105,7 +105,7 @@ def legal_moves(hand: int, table: int, must_capture: bool) -> list[int]:
 def legal_moves_as(
     objects: Mapping[int, Mapping[int, T]], hand: Iterable[int], table: int, must_capture: bool
 ) -> tuple[T, ...]:
-    """Return an object for each legal move. They are given by the played card's set, and move."""
+    """Return `objects[card][move]` for each legal move, where `card` is the one that is played."""
     held = as_set(hand)
     return tuple([objects[move & held][move] for move in legal_moves(held, table, must_capture)])
 

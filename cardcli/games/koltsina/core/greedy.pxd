@@ -16,7 +16,7 @@ cdef class Greedy:
     cpdef double gain(self, Set move) noexcept
     @cython.locals(move=Set)
     cpdef Set richest(self, Set card, Set table) except? 0
-    @cython.locals(equals=int, place=int)
+    @cython.locals(place=int)
     cdef Set choose(self, Board board, double luck) except 0
     cpdef tuple kind(self, Set move)
     cdef list distinct(self, list moves)

@@ -67,18 +67,19 @@ class Greedy:
             moves = rules.drops(hand)
         if len(moves) == 1:
             return moves[0]
+        if not 0 <= luck < 1:
+            raise ValueError(f"`rng.random()` gave {luck}, which is not from 0 up to 1")
+        best = []
         most = -1000.0
-        equals = 0
         for move in moves:
             gain = self.gain(move)
             if gain > most:
+                best = [move]
                 most = gain
-                equals = 0
-            if gain == most:
-                moves[equals] = move  # The best gather at the front, to save making another list.
-                equals += 1
-        place = int(luck * equals)
-        return moves[place]
+            elif gain == most:
+                best.append(move)
+        place = int(luck * len(best))
+        return best[place]
 
     def kind(self, move: int) -> tuple[float, ...]:
         """Return a value that is the same for moves that differ only in suits that do not score."""

@@ -50,7 +50,8 @@ class _Solver:
         self.seat = view.seat
         self.greedy = GREEDY[view.rules.scoring_suit]
         self.work = WORK
-        self.step = 10 + len(view.table) ** 4 // 6000  # what a position costs besides its moves
+        # This is what a position costs besides its moves. It grows fast on a crowded table.
+        self.step = 10 + len(view.table) ** 4 // 6000
 
     def value(self, board: Board, low: int, high: int) -> int:
         """Return the value of best play, or the nearer bound if it lies beyond `low` or `high`."""

@@ -89,7 +89,8 @@ class Lookahead:
 
     def _try(self, board: Board, replies: Greedy, by_options: dict[int, list[Trial]]) -> None:
         """Play out a guess, once for each follow-up, unless the viewer's next turn is planned."""
-        if board.turns_left() - (board.seats - 1) <= self.planned:
+        left_at_next_turn = board.turns_left() - (board.seats - 1)
+        if left_at_next_turn <= self.planned:
             if not by_options:
                 by_options[0] = [Trial()]
             self._play_out(board, replies, by_options[0][0])

@@ -78,6 +78,7 @@ def from_prizes(
     with_cards = 1.0  # the share of the win if this side has most cards
     without = 0.0  # the chance to win while a rival has
     nobody = 1 - cards[side]  # the chance that nobody has
+    # This is the chance to have one small prize, while no rival has the other two.
     alone = a * (1 - b) * (1 - c) + (1 - a) * b * (1 - c) + (1 - a) * (1 - b) * c
     for rival in range(len(cards)):
         if rival != side:
@@ -90,6 +91,7 @@ def from_prizes(
             without += has_cards * (all_three + we_draw / 2)
             nobody -= has_cards
             alone -= a * y * z + x * b * z + x * y * c
+    # If nobody has most cards, two small prizes win, and one alone shares the win.
     in_a_tie = a * b + a * c + b * c - 2 * all_three + alone / min(len(cards), 3)
     most_cards = cards[side]
     chance = most_cards * with_cards + without + nobody * in_a_tie

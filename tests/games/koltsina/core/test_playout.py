@@ -71,3 +71,10 @@ def test_bad_arguments(arguments):
 def test_a_source_of_chance_that_leaves_its_range_is_refused(luck):
     with pytest.raises(ValueError, match="not from 0 up to 1"):
         new_game(1).playout(SimpleNamespace(random=lambda: luck))
+
+
+def test_a_stock_that_a_bot_has_made_a_list_is_played_out():
+    game = new_game(1)
+    expected = game.playout(Random(1))
+    game.stock = list(game.stock)
+    assert game.playout(Random(1)) == expected

@@ -75,11 +75,21 @@ def wrapped(text: str, width: int) -> str:
     return "\n".join(lines)
 
 
+def in_columns(cells: Sequence[str], width: int, gap: int) -> list[str]:
+    """Return indented lines, with as many cells on each as fit."""
+    each = max(map(len, cells), default=0) + gap
+    across = max(width // each, 1)
+    return [
+        "  " + "".join(cell.ljust(each) for cell in cells[row : row + across]).rstrip()
+        for row in range(0, len(cells), across)
+    ]
+
+
 def _indent(line: str, width: int) -> int:
     last_column = re.match(rf" +\S.{{0,{width // 3}}}  (?=\S)", line)
     if last_column:
         return last_column.end()
-    item = re.match(r" +(- |\d\. )?", line)
+    item = re.match(r" +(- |\d+\. )?", line)
     return item.end() if item else 0
 
 

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Mapping
+from pathlib import Path
 from typing import NamedTuple
 
 from cardcli import games
@@ -10,6 +11,7 @@ from cardcli.errors import BadInput, Quit
 from cardcli.lobby.protocol import parse_address
 from cardcli.play import unfinished
 from cardcli.records import home
+from cardcli.records.file import Reader
 from cardcli.system import terminal
 from cardcli.system.line_input import ask
 from cardcli.wording import wrong_layout
@@ -23,17 +25,18 @@ class Choice(NamedTuple):
 
 
 _MORE = {
-    "continue": Choice("go on with the game that you left", ["play", "--continue"]),
-    "review": Choice("look at your last game", ["review"]),
     "four": Choice("Koltsina for four", ["play", "koltsina", "--players", "4"]),
+    "teams": Choice("Koltsina with a partner", ["play", "koltsina", "--teams"]),
     "series": Choice("Koltsina, first to 11 points", ["play", "koltsina", "--to", "11"]),
     "tutor": Choice("Koltsina, with a warning before a mistake", ["play", "koltsina", "--tutor"]),
-    "practice": Choice("try your worst positions again", ["practice"]),
-    "stats": Choice("your results so far", ["stats"]),
     "host": Choice("open a lobby on this machine", ["serve"]),
     "join": Choice("sit at a table in a lobby", ["join"]),
+    # These appear once there is a game for them. They are last, so the rest keep their numbers.
+    "continue": Choice("go on with the game that you left", ["play", "--continue"]),
+    "review": Choice("look at your last game", ["review"]),
+    "practice": Choice("try your worst positions again", ["practice"]),
+    "stats": Choice("your results so far", ["stats"]),
 }
-_NEED_A_GAME = ("review", "practice", "stats")
 _LEVELS = {"easy": "for your first games", "medium": "a fair fight", "expert": "the hardest"}
 
 
@@ -67,16 +70,15 @@ def _pick_command() -> list[str]:
 
 def _pick_choice(choices: Mapping[str, Choice], usual: str) -> str:
     lacking = _lacking_a_game()
-    abouts = {name: choice.about for name, choice in choices.items()}
-    abouts |= dict.fromkeys(lacking, "(no such game yet)")
-    if usual not in choices or usual in lacking:
-        usual = next(iter(choices))
+    abouts = {name: choice.about for name, choice in choices.items() if name not in lacking}
+    if usual not in abouts:
+        usual = next(iter(abouts))
     terminal.show("Welcome to cardcli. `cardcli --help` lists all that it can do.")
     while True:
-        name = _pick("What would you like?", abouts, usual)
+        name = _pick("What would you like?", abouts, usual, {name: name for name in lacking})
         if name not in lacking:
             return name
-        terminal.show("There is no such game yet; play one first.")
+        terminal.show(f"There is no game for `{name}` yet; play one first.")
 
 
 def _lacking_a_game() -> list[str]:
@@ -87,9 +89,19 @@ def _lacking_a_game() -> list[str]:
         left.close()
     else:
         lacking.append("continue")
-    if not home.newest_first("games"):
-        lacking += _NEED_A_GAME
+    finished = home.newest_first("games")
+    if not any(map(_has_review, finished)):
+        lacking += ["review", "practice"]
+    if not finished:
+        lacking.append("stats")
     return lacking
+
+
+def _has_review(record: Path) -> bool:
+    try:
+        return Reader(str(record)).header.game.has_review
+    except (OSError, BadInput):
+        return True  # `review` says what is wrong with it.
 
 
 def _address() -> list[str]:
@@ -112,18 +124,21 @@ def _answer(question: str) -> str:
 
 
 def _pick(
-    question: str, choices: Mapping[str, str], default: str, spellings: Mapping[str, str] = {}
+    question: str, choices: Mapping[str, str], default: str, unlisted: Mapping[str, str]
 ) -> str:
-    """Let the person pick by number, by name or by the start of a name."""
+    """Let the person pick by number, by name or by the start of a name.
+
+    `unlisted` has further words that may be typed, with the name that each stands for.
+    """
     terminal.say()
     for number, (name, about) in enumerate(choices.items(), start=1):
         terminal.show(f" {number:2} {name:8}  {about}")
     while True:
         answer = _answer(f"{question} [{default}] ") or default
-        for spelling, name in spellings.items():
-            if spelling.startswith(answer):
-                return name
         for number, name in enumerate(choices, start=1):
             if answer == str(number) or name.startswith(answer):
+                return name
+        for word, name in unlisted.items():
+            if word.startswith(answer):
                 return name
         terminal.show(f"Type a number from 1 to {len(choices)}, or `quit`. {wrong_layout(answer)}")

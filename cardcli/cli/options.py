@@ -11,7 +11,7 @@ import click
 from click.core import ParameterSource
 
 from cardcli import games, parse
-from cardcli.engine.game import Game, built_ins
+from cardcli.engine.game import Game
 from cardcli.errors import BadInput, Problems
 from cardcli.output.formats import FORMATS, Style
 from cardcli.output.tables import TABLES
@@ -22,6 +22,9 @@ from cardcli.system import terminal
 
 Command = Callable[..., None]
 Decorator = Callable[[Command], Command]
+
+# These commands refuse every other game.
+_ONLY_GAMES: dict[str | None, list[str]] = {"ask": ["koltsina"], "odds": ["schtoss"]}
 
 
 class _Path(click.Path):
@@ -60,16 +63,20 @@ def expanded(words: Sequence[str]) -> list[str]:
 
 
 def game_names(ctx: click.Context, param: click.Parameter, typed: str) -> list[str]:
-    return [name for name in games.names() if name.startswith(typed.lower())]
+    names = _ONLY_GAMES.get(ctx.command.name) or games.names()
+    return [name for name in names if name.startswith(typed.lower())]
 
 
 def player_names(ctx: click.Context, param: click.Parameter, typed: str) -> list[str]:
-    known = {"human"}
+    known = set() if param.name == "robot" else {"human"}
     named = ctx.params.get("game") or ctx.params.get("game_name")
     for name in [named] if named else games.names():
         with suppress(BadInput):
             game = games.find(name)()
-            known.update(built_ins(game, croupier=False), built_ins(game, croupier=True))
+            if param.name != "croupier":
+                known.update(game.robots)
+            if param.name != "robot":
+                known.update(game.croupiers)
     start = glob.escape(typed)
     files = glob.glob(f"{start}*.py") + glob.glob(f"{start}*/*.py")
     return sorted([name for name in known if name.startswith(typed)] + files)
@@ -134,9 +141,13 @@ def _choice(name: str, choices: Collection[str], default: str | None, help: str)
     return click.option(name, metavar="NAME", type=kind, default=default, help=help)
 
 
+def _show(tables: Collection[str]) -> Decorator:
+    return _choice("--show", tables, None, f"One table: {', '.join(tables)}.")
+
+
 _STYLE_OPTIONS: dict[str, Decorator] = {
     "format": _choice("--format", FORMATS, "table", f"{', '.join(FORMATS)}."),
-    "show": _choice("--show", TABLES, None, f"One table: {', '.join(TABLES)}."),
+    "show": _show(TABLES),
     "no_header": click.option(
         "--no-header", is_flag=True, help="Leave out the line of column names."
     ),
@@ -144,8 +155,8 @@ _STYLE_OPTIONS: dict[str, Decorator] = {
 }
 
 
-def _style(*names: str) -> Decorator:
-    """Add these options. The command gets them as one `style`."""
+def _style(*names: str, **own: Decorator) -> Decorator:
+    """Add these options, some in their `own` form. The command gets them as one `style`."""
 
     def decorate(command: Command) -> Command:
         @wraps(command)
@@ -154,13 +165,15 @@ def _style(*names: str) -> Decorator:
             command(**arguments, style=style)
 
         for name in reversed(names):
-            _STYLE_OPTIONS[name](gather)
+            own.get(name, _STYLE_OPTIONS[name])(gather)
         return gather
 
     return decorate
 
 
 all_tables = _style("format", "show", "no_header", "bom")
+_UNMARKED = [name for name in TABLES if name != "grades"]  # Only a match file has marks.
+tables_of_play = _style("format", "show", "no_header", "bom", show=_show(_UNMARKED))
 one_table = _style("format", "no_header", "bom")
 
 

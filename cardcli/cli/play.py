@@ -6,13 +6,14 @@ import click
 from cardcli import games
 from cardcli.cli import options as shared
 from cardcli.cli.running import print_games, summing_up
+from cardcli.engine.game import Game
 from cardcli.errors import BadInput, Quit
 from cardcli.output.formats import Style
 from cardcli.output.results import Results
 from cardcli.output.stdout import is_on_screen, results_stream
 from cardcli.play.plan import Plan, Seating
 from cardcli.play.series import Series
-from cardcli.settings.keys import Given, settings_from
+from cardcli.settings.keys import Given, Settings, settings_from
 
 
 def _player_option(name: str, help: str, multiple: bool = False) -> shared.Decorator:
@@ -28,6 +29,7 @@ def _player_option(name: str, help: str, multiple: bool = False) -> shared.Decor
     type=shared.Choice(["easy", "medium", "expert"], unlisted=["hard"]),
     help="How well Koltsina's robots play (expert).",
 )
+@click.option("--teams", is_flag=True, help="Koltsina for four, with a partner.")
 @click.option("--tutor", is_flag=True, help="Ask before a move that is a mistake.")
 @click.option("--no-list", is_flag=True, help="List no captures until you type `moves`.")
 @click.option("--continue", "go_on", is_flag=True, help="Go on with the game that you left.")
@@ -42,10 +44,11 @@ def _player_option(name: str, help: str, multiple: bool = False) -> shared.Decor
     "--to", metavar="POINTS", type=click.IntRange(1), help="Play until one side has these."
 )
 @shared.settings_for("play")
-@shared.all_tables
+@shared.tables_of_play
 def command(
     game: str | None,
     level: str | None,
+    teams: bool,
     tutor: bool,
     no_list: bool,
     go_on: bool,
@@ -66,6 +69,7 @@ def command(
     Examples:
       cardcli play koltsina --level easy --tutor
       cardcli play koltsina --players 4
+      cardcli play koltsina --teams
       cardcli play koltsina --name Ada --name Ben --to 21
       cardcli play schtoss --croupier human
     """
@@ -75,13 +79,16 @@ def command(
         raise BadInput(f"{settings.record} exists; give --record another name")
     seating = Seating(level, robot, croupier, humans, names=name, seats=seat)
     if go_on:
-        if seating.is_given() or to or given.keys() - {"isolate", "record", "quiet"}:
+        set_up = given.keys() - {"isolate", "record", "quiet"}
+        if seating.is_given() or to or teams or set_up:
             raise BadInput("--continue goes on as the game began; drop the options that set it up")
         plan = Plan.continued(game and games.find(game).name)
     elif game is None:
         raise BadInput(f"name a game ({' or '.join(games.names())}), or add --continue")
     else:
         found, _ = shared.find_game(game, given)
+        if teams:
+            found = _in_teams(found, settings)
         plan = Plan.new(found, seating, settings, to)
     match = plan.first.match
     if tutor:
@@ -105,7 +112,27 @@ def command(
                 print_games(Results(style, [match.header()]), blocks, settings)
 
 
+def _in_teams(game: Game, settings: Settings) -> Game:
+    if "teams" not in game.rules:
+        raise BadInput(f"{game.name} has no teams; drop --teams")
+    if settings.rules and "teams" in settings.rules.pairs("--rule") and not game.rules["teams"]:
+        raise BadInput("--teams and --rule teams=false disagree; keep one")
+    return type(game)(game.rules.of({**game.rules, "teams": True}))
+
+
 # In --help, a player's options come before those for bots and tables.
-_FIRST = ("game", "level", "tutor", "no_list", "seats", "to", "go_on", "name", "humans", "rules")
+_FIRST = (
+    "game",
+    "level",
+    "tutor",
+    "no_list",
+    "seats",
+    "teams",
+    "to",
+    "go_on",
+    "name",
+    "humans",
+    "rules",
+)
 _PLACES: dict[str | None, int] = {name: place for place, name in enumerate(_FIRST)}
 command.params.sort(key=lambda param: _PLACES.get(param.name, len(_FIRST)))

@@ -37,7 +37,8 @@ def tasks_of(
         players = _wanted_in(game, wanted)
         if players:
             has_found = True
-            yield Task(reader.header.game, game, players, effort)
+            # A row's reason names the players as its other columns do.
+            yield Task(reader.header.game, game, players, effort, labels=game.players)
     if not has_found:
         where = f"game {number}" if number else reader.path
         raise _nothing_to_review(where, wanted, everyone)
@@ -55,8 +56,8 @@ def count_games(reader: Reader, wanted: Collection[str]) -> int:
 
 
 def _wanted_in(game: RecordedGame, wanted: Collection[str]) -> tuple[str, ...]:
-    names = dict.fromkeys(game.players)  # A team's player has two seats.
-    return tuple(name for name in names if not wanted or name in wanted)
+    labels = dict(zip(game.players, game.labels, strict=True))  # A team's player has two seats.
+    return tuple(name for name in labels if not wanted or name in wanted or labels[name] in wanted)
 
 
 def _nothing_to_review(where: str, wanted: Sequence[str], names: Collection[str]) -> BadInput:

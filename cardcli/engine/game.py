@@ -89,6 +89,10 @@ class Display(ABC):
         """Show the table with every hand face up, for a replay."""
         return self.table(None)
 
+    def unseen(self, seat: int | None) -> str:
+        """List the cards that `seat`, or an observer, has not seen; nothing if it is of no use."""
+        return ""
+
     def question(self) -> str:
         return "Your move"
 
@@ -127,6 +131,7 @@ class Game(ABC):
     levels: ClassVar[Mapping[str, str]] = {}  # the built-in for each, easiest first
     level_spellings: ClassVar[Mapping[str, str]] = {}  # other words for levels, never shown
     has_review: ClassVar[bool] = False  # and a tutor
+    hints_help: ClassVar[bool] = True  # so that a game with a hint does not count in a score
 
     has_bank: ClassVar[bool] = False  # true for a BankingGame
     croupiers: ClassVar[Mapping[str, Robot]] = {}

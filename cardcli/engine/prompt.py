@@ -1,6 +1,6 @@
 """One person's turn, as lines in and lines out, so that a keyboard and a socket share it."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from textwrap import fill
 
@@ -8,7 +8,7 @@ from cardcli.cards import plain_words
 from cardcli.engine.game import Question
 from cardcli.engine.referee import Referee
 from cardcli.errors import IllegalMove, Quit
-from cardcli.wording import brief, closest, wrapped, wrong_layout
+from cardcli.wording import brief, closest, in_columns, wrapped, wrong_layout
 
 _INVITATION = "Type a move, or # and a number from this list:"
 QUIT = ("quit", "exit")
@@ -21,6 +21,7 @@ COMMANDS = {
     "hint": "advice on this move",
     "undo": "take back your last move, when you play built-ins",
     "history": "the game so far",
+    "seen": "the cards that you have not seen yet",
     "look": "the table again",
     "quit": "stop playing",
 }
@@ -73,12 +74,14 @@ class Prompt:
         if word in QUIT:
             raise Quit
         if word in ("help", "?"):
-            commands = [f"  {name:9}{meaning}" for name, meaning in COMMANDS.items()]
+            commands = [f"  {name:9}{meaning}" for name, meaning in self._commands().items()]
             return "\n".join([self.referee.game.typing_help, *commands])
         if word == "rules":
             return self.referee.game.how_to_play()
         if word == "history":
-            return "\n".join(self.referee.story) or "No move has been made yet."
+            return self.referee.history() or "No move has been made yet."
+        if word == "seen":
+            return self.display.unseen(self.seat) or "This game has no cards to count."
         if word == "look":
             return self.table()
         if not self.to_move:
@@ -103,7 +106,13 @@ class Prompt:
         try:
             return self._read(word)
         except IllegalMove as error:
-            return _refusal(word, error)
+            return _refusal(word, error, self._commands())
+
+    def _commands(self) -> dict[str, str]:
+        commands = dict(COMMANDS)
+        if not self.display.unseen(self.seat):
+            del commands["seen"]
+        return commands
 
     def _read(self, line: str) -> str:
         digits = line.removeprefix("#").strip()
@@ -137,23 +146,19 @@ class Prompt:
         shown = moves[:most]
         self.unlisted = moves[most:]
         cells = [f"#{self.numbered.index(move) + 1} {move}" for move in shown]
-        width = max(map(len, cells), default=0) + 4
-        across = max(self.display.width // width, 1)
-        lines = [
-            "  " + "".join(cell.ljust(width) for cell in cells[row : row + across]).rstrip()
-            for row in range(0, len(cells), across)
-        ]
+        lines = in_columns(cells, self.display.width, gap=4)
         if self.unlisted:
             lines.append(f"  and {len(self.unlisted):,} more: type `more`")
         return "\n".join(lines)
 
 
-def _refusal(line: str, error: IllegalMove) -> str:
+def _refusal(line: str, error: IllegalMove, commands: Collection[str]) -> str:
     """Say why a line is no move, and what the person may have meant."""
     if wrong_layout(" ".join(plain_words(line))):  # `plain_words` has read any Russian ranks.
         return f"No: {error}. {wrong_layout(line)}"
-    if line.isalpha() and len(line) > 2:
-        command = closest(line, COMMANDS)
+    names_a_card = plain_words(line) != [line]  # `seven` is no slip for `seen`.
+    if line.isalpha() and len(line) > 2 and not names_a_card:
+        command = closest(line, commands)
         if command:
             return f"`{brief(line)}` is not a move; did you mean `{command}`? Or try `help`."
     if any(word.isalpha() and len(word) > 2 for word in line.split()):

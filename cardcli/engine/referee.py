@@ -110,6 +110,7 @@ class Referee:
         self.stand_ins: dict[int, Random] = {}  # by seat
         self.audience: Audience | None = None
         self.story: list[str] = []  # what the audience has been told
+        self._move_numbers: dict[int, int] = {}  # by place in the story; a forfeit has none
         self.packs: list[Cards] = []
         self._answer_types = (game.move_type, str)
         used = self.packs
@@ -129,6 +130,7 @@ class Referee:
         except IllegalMove as error:
             raise Fault("illegal", f"it played `{brief(str(answer))}`: {error}") from None
         if self.audience:
+            self._move_numbers[len(self.story)] = len(self.state.log)
             self._tell(self.audience, self.display.last_move())
             if self.state.turn is not None and self.display.round_ended():
                 self.audience.new_round()
@@ -144,6 +146,15 @@ class Referee:
     def _tell(self, audience: Audience, text: str) -> None:
         self.story.append(text)
         audience.tell(text)
+
+    def history(self) -> str:
+        """Return the story, with every seat's moves numbered from 1, as a review numbers them."""
+        lines = []
+        for place, text in enumerate(self.story):
+            number = self._move_numbers.get(place)
+            margin = f"{number:3}. " if number else " " * 5
+            lines.append(margin + text.replace("\n", "\n" + " " * len(margin)))
+        return "\n".join(lines)
 
     def seat_stand_in(self, seat: int) -> None:
         self.stand_ins[seat] = Random(derive(self.seeds[seat] if self.seeds else "", "stand-in"))

@@ -24,7 +24,7 @@ class FinishedGame:
         self, referee: Referee, table: int, robots: Sequence[Entry], helped: Collection[str]
     ) -> None:
         self.game = referee.game
-        self.story = "\n".join(referee.story)
+        self.story = referee.history()
         self.table = table
         self.helped = helped
         # What the host's own bots are made of, and why they fail, is the host's business.

@@ -137,7 +137,8 @@ class LiveGame:
             view = self.state.view(self.seats[guest]).to_json()
             self.hinted = self.table.hints.ask(self.game.hint, view, self.referee.names)
             self.awaited.append(self.hinted)
-            self.helped.add(guest.name)
+            if self.game.hints_help:
+                self.helped.add(guest.name)
             if len(self.seats) > 1:
                 self.tell(f"{guest.name} asked for a hint.")
         self.hinted.add_done_callback(pass_on)

@@ -35,7 +35,7 @@ class Person(Keyboard):
         word = line.strip().lower()
         if word == "undo":
             return self._undo(seat)
-        if word == "hint":
+        if word == "hint" and self.referee.game.hints_help:
             self._mark_as_helped()
         move = super().hear(prompt, seat, line)
         if move is None or not self.game.tutor:

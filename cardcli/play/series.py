@@ -5,13 +5,14 @@ The coach is imported only when a game has ended, so that the first one starts s
 
 import sys
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from cardcli.engine.game import BankingGame, Game
+from cardcli.engine.house_rules import spelled
 from cardcli.engine.prompt import QUIT
 from cardcli.engine.referee import Outcome
 from cardcli.entries.entry import BUILT_IN, HUMAN, Entry, with_names
@@ -241,8 +242,12 @@ class Series:
         return [self.labels.get(name, name) for name, total in self.totals.items() if total == best]
 
     def _tell_totals(self) -> None:
-        best_first = self.totals.most_common()
-        totals = ", ".join(f"{self.labels.get(name, name)} {total:,}" for name, total in best_first)
+        side_of = _sides_by_name(self.match)
+        sides = defaultdict(list)
+        for name, total in self.totals.most_common():
+            # Partners have one total, unless a robot took over from one of them.
+            sides[side_of.get(name, name), total].append(self.labels.get(name, name))
+        totals = ", ".join(f"{listed(names)} {total:,}" for (_, total), names in sides.items())
         text = f"Totals: {totals}."
         if self.game.to:
             text += f" First to {self.game.to} wins."
@@ -321,8 +326,11 @@ def _opening(match: Match, labels: Mapping[str, str]) -> str:
         lines.append(game.how_to_bank())
     if any(entry.kind == HUMAN for entry in match.entries):
         lines.append(game.how_to_play(short=True))
-    if game.rules != type(game)().rules:
-        lines.append(f"House rules: {game.rules}.")
+    usual = type(game)().rules
+    changed = [key for key in usual if game.rules[key] != usual[key] and key != "teams"]
+    if changed:  # The first line has told of teams.
+        rules = ", ".join(f"{key}={spelled(game.rules[key])}" for key in changed)
+        lines.append(f"House rules: {rules}.")
     return "\n".join(lines)
 
 
@@ -330,6 +338,11 @@ def _who_plays(match: Match, labels: Mapping[str, str]) -> str:
     people = [entry.name for entry in match.everyone if entry.kind == HUMAN]
     robots = [entry for entry in match.everyone if entry.kind != HUMAN]
     who = listed(people + [labels.get(robot.name, robot.name) for robot in robots])
+    if match.setup.teams:
+        teams = defaultdict(list)
+        for name, side in _sides_by_name(match).items():
+            teams[side].append(labels.get(name, name))
+        who = " against ".join(map(listed, teams.values()))
     level = _level_of(match.game, robots)
     if level and (people or labels):
         who += f" (level {level})"
@@ -339,6 +352,12 @@ def _who_plays(match: Match, labels: Mapping[str, str]) -> str:
     if people:
         line += " Try `help` or `hint`."
     return line
+
+
+def _sides_by_name(match: Match) -> dict[str, int]:
+    """The seats move round from game to game, but partners stay together."""
+    names = [entry.name for entry in match.everyone]
+    return dict(zip(names, match.game.sides(len(names)), strict=True))
 
 
 def _level_of(game: Game, robots: list[Entry]) -> str | None:

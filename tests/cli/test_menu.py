@@ -6,7 +6,7 @@ from tests.support.terminal import ends, kept, play_on, sitting
 
 def test_the_menu_leads_to_a_game_then_review_retry_and_a_score():
     screen = sitting()
-    screen.expect("continue.*review.*like")
+    screen.expect("teams.*join.*like")
     screen.sendline("1")
     screen.expect("Which level")
     screen.sendline("medium")
@@ -31,7 +31,7 @@ def test_the_menu_fits_and_remembers_the_last_choice():
         screen.expect(r"\[koltsina\] ")
         assert max(map(len, screen.before.splitlines())) <= 44
         for line, reply in (
-            ("stats", "no such game yet;"),
+            ("stats", "no game for `stats` yet;"),
             ("акгк", "Russian"),
             ("four", "level"),
             ("2", "North"),
@@ -43,3 +43,19 @@ def test_the_menu_fits_and_remembers_the_last_choice():
             screen.expect(reply)
             screen.sendline()
         screen.expect("--players 4 --level medium")
+
+
+def test_the_menu_offers_only_what_there_is_a_game_for():
+    with sitting() as screen:
+        screen.expect("What would you like")
+        assert not re.search("continue|review|practice|stats", screen.before)
+        for line, reply in ("schtoss", "Your move"), ("leave", "Another game"):
+            screen.sendline(line)
+            screen.expect(reply)
+    with sitting() as screen:
+        screen.expect("What would you like")
+        assert re.findall("continue|review|practice|stats", screen.before) == ["stats"]
+        for line, reply in ("teams", "Which level"), ("hard", "--teams --level expert"):
+            screen.sendline(line)
+            screen.expect(reply)
+        screen.expect("You and North against West and East")

@@ -160,3 +160,56 @@ def test_a_person_who_holds_the_bank_has_something_to_decide():
 
 def test_play_does_not_advise_an_option_that_it_lacks():
     assert "resume" not in cardcli("play", *EASY, "--record", write("r.jsonl", ""), code=2).stderr
+
+
+def test_teams_is_short_for_the_rule_and_a_series_has_a_total_for_each_team():
+    words = "play", "koltsina", *GREEDY, "--humans", 0, "--games", 2, "--seed", 1
+    done = cardcli(*words, "--teams", "--rule", "must_capture=true")
+    assert (
+        done.stdout == cardcli(*words, "--rule", "teams=yes", "--rule", "must_capture=yes").stdout
+    )
+    assert "greedy and greedy-3 against greedy-2 and greedy-4" in done.stderr
+    assert "House rules: must_capture=true." in done.stderr
+    assert len(re.findall(r"Totals: \S+ and \S+ \d+, \S+ and \S+ \d+\.", done.stderr)) == 2
+
+
+@pytest.mark.parametrize(
+    ("words", "reply"),
+    [
+        ("schtoss --teams", "schtoss has no teams"),
+        ("koltsina --teams --rule teams=false", "disagree"),
+        ("koltsina --teams --players 2", "teams need 4 seats"),
+        ("--continue --teams", "drop the options"),
+        ("koltsina --show grades", "'grades' is not one of"),
+    ],
+)
+def test_options_that_cannot_work(words, reply):
+    assert reply in cardcli("play", *words.split(), code=2).stderr
+
+
+@pytest.mark.parametrize("level", ["hard", "HARD", "expert"])
+def test_the_hardest_level_has_two_words_and_one_name(level):
+    said = cardcli("play", "koltsina", "--level", level, stdin="quit\n").stderr
+    assert "You and expert (level expert)" in said
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered", "left_out"),
+    [
+        ("play --show", "games", "grades"),
+        ("play --level", "expert", "hard"),
+        ("play schtoss --robot", "flat", "house"),
+        ("play schtoss --robot", "random", "human"),
+        ("play schtoss --croupier", "human", "flat"),
+        ("odds", "schtoss", "koltsina"),
+    ],
+)
+def test_completion_leaves_out_what_is_of_no_use(typed, offered, left_out):
+    env = {
+        "_CARDCLI_COMPLETE": "bash_complete",
+        "COMP_WORDS": f"cardcli {typed} ",
+        "COMP_CWORD": str(len(typed.split()) + 1),
+    }
+    words = cardcli(env=env).stdout.replace("plain,", "").split()
+    assert offered in words
+    assert left_out not in words

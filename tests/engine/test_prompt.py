@@ -1,6 +1,11 @@
+from unittest.mock import Mock
+
 import pytest
 
+from cardcli import games
 from cardcli.cards import PACK
+from cardcli.engine.prompt import Prompt
+from cardcli.engine.referee import Referee
 from cardcli.errors import Quit
 from tests.support.games import prompt_at
 
@@ -24,6 +29,10 @@ from tests.support.games import prompt_at
         ("score", "`help`"),
         ("y", "Which one?"),
         ("histroy", "did you mean `history`?"),
+        ("nine", "you hold no nine"),
+        ("sene", "did you mean `seen`?"),
+        ("seen", "You have not seen"),
+        ("help", "have not seen yet"),
         ("history", "the story"),
         ("rules", "2 for most cards"),
         ("help", "drop 7H"),
@@ -53,3 +62,35 @@ def test_hundreds_of_captures_stay_readable_and_reachable():
     assert "".join(pages).count("#") == 372
     prompt.feed("#372")
     assert str(prompt.move) in pages[-1]
+
+
+def test_seven_is_not_taken_for_seen():
+    assert "you hold no seven" in prompt_at("2D", "3C").feed("seven")
+
+
+def test_seen_works_off_turn_and_is_of_the_seat_that_asks():
+    referee = prompt_at("7H", "3C").referee
+    assert "7H" not in Prompt(referee, 0).feed("seen")
+    assert "7H" in Prompt(referee, 1).feed("seen")
+    assert "7H" in Prompt(referee, None).feed("seen")
+
+
+def test_schtoss_offers_no_seen_and_its_hint_has_no_fractions():
+    prompt = Prompt(Referee(games.find("schtoss")(), ["Bank", "Me"], lambda _: PACK), 1)
+    assert "seen" not in prompt.feed("help")
+    assert prompt.feed("seen") == "This game has no cards to count."
+    assert "48.0% to win" in prompt.feed("hint")
+    assert "/" not in prompt.feed("hint")
+
+
+def test_history_numbers_the_moves_of_every_seat_but_not_a_forfeit():
+    referee = Referee(games.find("koltsina")(), ["Me", "Bot"], lambda _: PACK)
+    referee.audience = Mock()
+    referee.move("AS")
+    referee.forfeit(1, "crash", None)
+    referee.move("2S")
+    assert Prompt(referee, 0).feed("history").splitlines() == [
+        "  1. Me dropped AS.",
+        "     Bot forfeited (crash).",
+        "  2. Bot dropped 2S.",
+    ]

@@ -102,7 +102,7 @@ def test_the_next_game_waits_for_those_with_a_token(lobby):
     ada, ben = play_a_game(lobby, "Ada", "Ben")
     ada.ask("", "Waiting for Ben to be ready")
     ben.ask("help", "Enter, ready")
-    ben.ask("history", "^Ada (took|dropped)")
+    ben.ask("history", r"^  1\. Ada (took|dropped)")
     ben.send("review")
     lobby.seat("Cy", 1).move()  # other tables go on
     ben.expect("Reviewing")

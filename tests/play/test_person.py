@@ -67,3 +67,19 @@ def test_the_tutor_asks_before_a_mistake_but_not_in_a_pipe():
     said = cardcli(*words, stdin="\ndrop 10D\nquit\n").stderr
     assert ("Tutor" in said, "anyway" in said, "You dropped 10D" in said) == (True, False, True)
     assert not os.path.exists("home")
+
+
+def test_seen_is_not_help(play):
+    screen = play(*EASY)
+    say(screen, "seen")
+    assert "You have not seen 44 cards" in screen.before
+    assert "does not count" not in finish(screen)
+    assert helped() == [False]
+
+
+def test_a_hint_in_schtoss_leaves_the_game_counting():
+    with sitting("play", "schtoss") as screen:
+        screen.expect("Your move")
+        say(screen, "hint", "same odds")
+        say(screen, "leave", "Another game")
+    assert helped() == [False]

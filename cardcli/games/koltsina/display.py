@@ -2,7 +2,7 @@
 
 from textwrap import fill, wrap
 
-from cardcli.cards import CARD, spell
+from cardcli.cards import CARD, PACK, RANKS, spell
 from cardcli.engine.game import Display, Names, Question
 from cardcli.games.koltsina import typed_moves
 from cardcli.games.koltsina.robots import richest_first
@@ -11,12 +11,11 @@ from cardcli.games.koltsina.rules import (
     HAND,
     POINTS,
     PileCounts,
-    count_pile,
     point_winners,
     side_counts,
 )
 from cardcli.games.koltsina.state import State, View
-from cardcli.wording import counted
+from cardcli.wording import counted, in_columns, wrapped
 
 
 class KoltsinaDisplay(Display):
@@ -28,33 +27,57 @@ class KoltsinaDisplay(Display):
 
     def table(self, seat: int | None) -> str:
         """Put the viewer at the bottom, with play going round by left, top and right (T8)."""
-        seats = len(self.names)
-        own, *others = [self.label(((seat or 0) + step) % seats) for step in range(seats)]
+        own, *others = self._seats_from(seat)
         middle = max(self.width // 3, 12)
         indent = " " * middle
         cards = "  ".join(map(str, self.state.table))
         first_row, *more_rows = wrap(cards, self.width - middle) or ["(empty)"]
-        lines = [self._heading(), *self._opponents(others, indent), ""]
+        lines = [self._heading(), *self._teams(seat or 0), *self._opponents(others, indent), ""]
         lines.append(f"{'Table:':>{middle - 2}}  {first_row}")
         lines += [indent + row for row in more_rows]
         lines.append("")
-        lines += [indent + row for row in own]
+        lines += [indent[: max(self.width - len(row), 0)] + row for row in own]
         if seat is not None:
             hand = "  ".join(map(str, self.state.hands[seat]))
             lines.append(f"{'Your hand:':>{middle - 2}}  {hand}".rstrip())
-        return "\n".join(lines)
+        return wrapped("\n".join(lines), self.width)
+
+    def _seats_from(self, viewer: int | None) -> list[list[str]]:
+        """Return the lines for each seat, from the viewer's. Partners have no pile of their own."""
+        count = len(self.names)
+        seats = [((viewer or 0) + step) % count for step in range(count)]
+        if not self.state.rules.teams:
+            return [self.label(seat) for seat in seats]
+        labels = [[self._holder(seat)] for seat in seats]
+        if viewer is not None:
+            labels[2] = [self._holder(seats[2], "partner, ")]
+        return labels
+
+    def _teams(self, first: int) -> list[str]:
+        """Return each team's players and pile, from the seat `first`, and then a blank line."""
+        if not self.state.rules.teams:
+            return []
+        names = [_short(name) for name in (*self.names[first:], *self.names[:first])]
+        ours, theirs = _side_names(names, 2)
+        return [
+            self._in_a_column(ours, self.pile(first)),
+            self._in_a_column(theirs, self.pile(first + 1)),
+            "",
+        ]
 
     def _opponents(self, labels: list[list[str]], indent: str) -> list[str]:
         if len(labels) == 1:
             return labels[0]
         if self.width < 64:  # There is no room for two side by side.
-            return [self._in_a_column(name, pile) for name, pile in labels]
+            return [self._in_a_column(*label) for label in labels]
         left, top, right = labels
         gap = min(self.width - 32, 46)
         sides = [f"{near:{gap}}{far}" for near, far in zip(left, right, strict=True)]
         return [indent + line for line in top] + sides
 
-    def _in_a_column(self, name: str, pile: str) -> str:
+    def _in_a_column(self, name: str, pile: str = "") -> str:
+        if not pile:
+            return name
         if len(name + pile) < self.width - 2:
             return f"{name}: {pile}"
         return f"{name}\n  {pile}"
@@ -62,7 +85,22 @@ class KoltsinaDisplay(Display):
     def face_up(self) -> str:
         rows = [("Table", self.state.table), *zip(self.names, self.state.hands, strict=True)]
         lines = [f"  {name}: {spell(cards) or '(empty)'}" for name, cards in rows]
-        return "\n".join([self._heading(), *lines])
+        return "\n".join([self._heading(), *self._teams(0), *lines])
+
+    def unseen(self, seat: int | None) -> str:
+        state = self.state
+        seen = set(state.table).union(*state.piles)
+        if seat is not None:
+            seen.update(state.hands[seat])
+        cards = [card for card in PACK if card not in seen]
+        if not cards:
+            return "You have seen every card."
+        cells = []
+        for rank, name in RANKS.items():
+            left = [card for card in cards if card.rank == rank]
+            cells.append(f"{name:>2}: {spell(left) or '-'}")
+        heading = f"You have not seen {counted(len(cards), 'card')}:"
+        return "\n".join([heading, *in_columns(cells, self.width, gap=2)])
 
     def _heading(self) -> str:
         deal = HAND * len(self.names)
@@ -73,18 +111,19 @@ class KoltsinaDisplay(Display):
         )
 
     def label(self, seat: int) -> list[str]:
+        return [self._holder(seat), self.pile(seat)]
+
+    def _holder(self, seat: int, role: str = "") -> str:
+        return f"{_short(self.names[seat])} ({role}{len(self.state.hands[seat])} in hand)"
+
+    def pile(self, seat: int) -> str:
+        """Say what the seat has won. In a game with teams, that is what its team has won."""
         rules = self.state.rules
-        pile = self.state.piles[seat]
-        name = self.names[seat]
-        won = count_pile(pile, rules)
-        counts = f"{counted(won.cards, 'card')}, {counted(won.suit_cards, rules.scoring_suit[:-1])}"
-        good = [card for card in (CARD["2" + rules.suit], GOOD_TEN) if card in pile]
-        if len(name) > 18:
-            name = name[:15] + "..."
-        return [
-            f"{name} ({len(self.state.hands[seat])} in hand)",
-            f"{counts} {spell(good)}".strip(),
-        ]
+        sides = side_counts(self.state.piles, rules)
+        cards, suit_cards, has_two, has_ten = sides[seat % len(sides)]
+        good = [CARD["2" + rules.suit]] * has_two + [GOOD_TEN] * has_ten
+        counts = f"{counted(cards, 'card')}, {counted(suit_cards, rules.scoring_suit[:-1])}"
+        return f"{counts} {spell(good)}".strip()
 
     def round_ended(self) -> bool:
         return self.state.turn == 0 and len(self.state.hands[0]) == HAND
@@ -103,7 +142,7 @@ class KoltsinaDisplay(Display):
         state = self.state
         piles = side_counts(state.piles, state.rules)
         count = len(piles)
-        sides = [" and ".join(dict.fromkeys(self.names[side::count])) for side in range(count)]
+        sides = _side_names(self.names, count)
         lines = [*self._leftovers(), *self._prizes(piles, sides)]
         lines += [f"  {sides[seat % count]} forfeited, so scores 0" for seat in state.forfeited]
         scores = [f"{side} {score}" for side, score in zip(sides, state.scores(), strict=False)]
@@ -154,3 +193,12 @@ class KoltsinaDisplay(Display):
     def read(self, line: str, about: str) -> str | Question:
         answer = typed_moves.read(self._view, line, about)
         return answer if isinstance(answer, Question) else str(answer)
+
+
+def _short(name: str) -> str:
+    return name[:15] + "..." if len(name) > 18 else name
+
+
+def _side_names(names: Names, sides: int) -> list[str]:
+    """A bot that holds both seats of a team is named once."""
+    return [" and ".join(dict.fromkeys(names[side::sides])) for side in range(sides)]

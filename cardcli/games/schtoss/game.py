@@ -34,6 +34,7 @@ class Schtoss(BankingGame):
     croupiers = {"house": house, "strict": strict, "random": random}  # noqa: RUF012
     filler = opponent = "flat"
     house = "house"
+    hints_help = False  # Every stake has the same odds.
 
     typing_help = instructions.TYPING_HELP
     starter_bot = instructions.STARTER_BOT

@@ -73,9 +73,9 @@ century 32. Deck files and records write a pack as it lay before the cut.*
 
 
 def hint(rules: Rules) -> str:
-    win, lose, plie, edge = (f"{part} ({float(part):.2%})" for part in odds(rules))
+    win, lose, plie, edge = (f"{float(part):.1%}" for part in odds(rules))
     return (
-        f"Every card and every cut has the same odds. A stake wins {win}, "
-        f"is beaten {lose} and meets a plié {plie}.\n"
-        f"On average the bank keeps {edge} of it."
+        f"Every card and every cut has the same odds: {win} to win, "
+        f"{lose} to be beaten and {plie} for a plié.\n"
+        f"On average the bank keeps {edge} of a stake."
     )

@@ -16,7 +16,8 @@ from cardcli.wording import closest, printable, size
 _LONGEST = 20_000  # characters; a bot must not keep a pattern busy
 _DIED = r"it (exited|was killed|was silent|closed its|answered `hello`)"
 _ORDINARY_BUG = r"\b(Type|Reference|Syntax|Range|Index|Value|Name|Attribute)Error\b"
-_NOT_FOUND = r"""(?:No such file|ENOENT).*?['"](.+?)['"]|(?<![^\s:])([^\s:]+):? \(?No such file"""
+_NAME_AFTER = r"""(?:No such file|ENOENT).*?['"](.+?)['"]"""  # as Python and node write it
+_NAME_BEFORE = r"(?<![^\s:])([^\s:]+)(?:: | \()No such file"  # as C and Java do
 
 
 class LastWords:
@@ -65,10 +66,11 @@ def missing_file_cause(words: LastWords, entry: Entry) -> str:
     """Name the bot's file whose name is nearest to one that it could not find."""
     if words.exception and words.errno != errno.ENOENT:
         return ""
-    found = re.findall(_NOT_FOUND, words.message or words.text)
+    said = words.message or words.text
+    found = re.findall(_NAME_AFTER, said) or re.findall(_NAME_BEFORE, said)
     if not found:
         return ""
-    missing = re.split(r"[/\\]", "".join(found[-1]))[-1]
+    missing = re.split(r"[/\\]", found[-1])[-1]
     files = {file.name.lower(): file for file in _files_of(entry)}
     nearest = closest(missing, files)
     if not nearest or files[nearest] == Path(missing):

@@ -249,9 +249,10 @@ def _check_hidden(private: list[tuple[str, str]], entries: Sequence[Entry]) -> N
         if entry.kind in (FILE, COMMAND):
             _check_not_under(private, readable(entry), entry.name, "that bot's files")
             places = set(_installations(entry)) - seen
-            seen |= places
+            seen |= places - {entry.path}  # that may be a bot which lies in PATH
             if places:
-                _check_not_under(of_entries, places, entry.name, "the programs that it runs")
+                others = [(what, path) for what, path in of_entries if path != entry.path]
+                _check_not_under(others, places, entry.name, "the programs that it runs")
 
 
 def _check_not_under(

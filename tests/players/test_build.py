@@ -3,6 +3,7 @@ import os
 import shutil
 import socket
 import sys
+import sysconfig
 from pathlib import Path
 
 import pytest
@@ -82,3 +83,43 @@ def test_a_build_has_a_time_limit(monkeypatch):
     bots.close()
     assert isinstance(fault, Fault)
     assert fault.cause == "its build took more than 0.2 s"
+
+
+@on_linux
+def test_a_build_in_the_sandbox_installs_and_copies_but_changes_no_file_outside():
+    grades = write("grades.csv", "ada,90").resolve()
+    before = grades.stat()
+    steps = [
+        f"cat {sysconfig.get_path('include')}/Python.h > a",
+        "install -D -m 644 a out/b",
+        "cp -p a c",
+        "cp -a out again",
+        f"chown 1:1 {grades}",
+        f"touch -c -d 2001-01-01 {grades}",
+        f"""! {sys.executable} -c 'import os; os.setxattr("{grades}", "user.a", b"")'""",
+    ]
+    write("ada/bot.yaml", json.dumps({"build": " && ".join(steps)}))
+    write("ada/bot.py", TAKES_PARAMS)
+    cardcli("match", match_file(["ada/", "greedy"]), "--sandbox", "--dry-run")
+    assert (grades.stat(), grades.stat().st_ctime_ns) == (before, before.st_ctime_ns)
+
+
+@on_linux
+@pytest.mark.parametrize("where", ["in open files that are deleted", "in its folder"])
+def test_what_counts_towards_a_builds_limit(where):
+    """The files are sparse, so they take no room."""
+    keeps = """
+        import os, time
+        for _ in range(20):
+            os.ftruncate(os.open("big", os.O_CREAT | os.O_WRONLY), 60 << 20)
+            os.remove("big")
+        time.sleep(999)
+    """
+    write("ada/keeps.py", keeps)
+    write("ada/bot.yaml", f"build: {sys.executable} -S keeps.py; true\nstrategy: bot.py")
+    write("ada/bot.py", TAKES_PARAMS)
+    cause = "its build filled more than 1 GB"
+    if where == "in its folder":
+        os.truncate(write("ada/.git/big", ""), 2 << 30)
+        cause = "its folder holds more than a build may"
+    assert cause in cardcli("match", match_file(["ada/", "greedy"]), "--sandbox", code=2).stderr

@@ -1,8 +1,10 @@
+import os
 import shutil
+from pathlib import Path
 
 import pytest
 
-from tests.support import cardcli, link, match_file, on_linux, rows, slow, write
+from tests.support import ROOT, cardcli, link, match_file, on_linux, rows, slow, write
 from tests.support.bots import SOUND
 
 pytestmark = on_linux
@@ -90,3 +92,80 @@ def test_a_folder_may_hold_its_own_bot_but_no_other():
     cardcli("match", match_file(["ada/", "ada/bot.py"]), "--sandbox", "--dry-run")
     done = cardcli("match", match_file(["ada/", "ada/ben/"]), "--sandbox", code=2)
     assert "ada cannot start: its folder holds another entry, ben" in done.stderr
+
+
+def with_tools():
+    """Install an interpreter, as in a user's home, and return the environment that finds it."""
+    write("home/bin/runner", '#!/bin/sh\nexec "$@"\n').chmod(0o755)
+    return {"PATH": f"{os.path.abspath('home/bin')}:{os.environ['PATH']}"}
+
+
+@pytest.mark.parametrize(
+    "config",
+    [
+        "command: runner x\nbuild: echo",
+        slow("build: [runner, echo]"),
+        slow("command: runner x"),
+    ],
+)
+@pytest.mark.parametrize(
+    ("file", "reference", "what"),
+    [
+        ("home/lib/m.yaml", "greedy", "the match file"),
+        slow("m.yaml", "home/lib/answer.py", "answer's code"),
+        slow("m.yaml", "home/include/ben/", "ben's folder"),
+    ],
+)
+def test_nothing_private_may_lie_among_the_libraries_of_a_bot_or_its_build(
+    config, file, reference, what
+):
+    for path in "ada/bot.py", "home/lib/answer.py", "home/include/ben/bot.py":
+        write(path, SOUND)
+    write("ada/bot.yaml", config)
+    write(file, f"game: koltsina\nplayers: [{Path.cwd()}/ada/]\nagainst: [{reference}]")
+    assert (
+        f"ada could read {what}"
+        in cardcli("match", file, "--sandbox", code=2, env=with_tools()).stderr
+    )
+
+
+@pytest.mark.slow
+def test_a_bot_in_path_may_read_itself_but_no_other_may_run_it():
+    write("home/bin/answer", "#!/bin/sh\necho ready; while read line; do :; done").chmod(0o755)
+    write("ada/bot.yaml", "command: answer")
+    words = "match", "match.yaml", "--sandbox", "--dry-run"
+    match_file(["cmd:home/bin/answer", "greedy"])
+    assert "could read" not in cardcli(*words, env=with_tools()).stderr
+    match_file(["cmd:home/bin/answer", "ada/"])
+    assert "ada could read answer's code" in cardcli(*words, code=2, env=with_tools()).stderr
+
+
+def test_a_reference_among_the_systems_files_is_refused():
+    shutil.copytree(ROOT / "cardcli", "cardcli")
+    write("cardcli/answer.py", SOUND)
+    file = match_file(["greedy"], against=["cardcli/answer.py"])
+    said = cardcli("match", file, "--sandbox", code=2, fresh=True).stderr  # it imports the copy
+    assert "every bot could read answer's code" in said
+
+
+def test_an_interpreter_brings_its_settings_and_headers_but_not_the_users_data():
+    given = ["ssl/openssl.cnf", "include/a.h", "share/zoneinfo/UTC"]
+    private = ["ssl/key.pem", "share/cardcli/token", "etc/secret"]
+    for path in given + private:
+        write(f"home/{path}", f"read {path}\n")
+    paths = " ".join(f"{Path.cwd()}/home/{path}" for path in given + private)
+    write("ada/bot.sh", f"exec cat {paths} >&2")
+    write("ada/bot.yaml", "command: runner sh bot.sh")
+    said = cardcli("match", match_file(["ada/", "greedy"]), "--sandbox", code=2, env=with_tools())
+    assert [path for path in given + private if f"read {path}" in said.stderr] == given
+
+
+def test_a_build_cannot_add_to_what_its_bot_may_read():
+    write("home/lib/secret", "the secret\n")
+    write("ada/runner", "#!/bin/sh\n").chmod(0o755)
+    secret = os.path.abspath("home/lib/secret")
+    write("ada/bot.sh", f"exec cat {secret} >&2")
+    write("ada/bot.yaml", "command: runner sh bot.sh\nbuild: rm runner")
+    env = {"PATH": f".:{with_tools()['PATH']}"}
+    said = cardcli("match", match_file(["ada/", "greedy"]), "--sandbox", code=2, env=env).stderr
+    assert ("Permission denied" in said, "the secret" in said) == (True, False)

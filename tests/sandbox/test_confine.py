@@ -10,18 +10,15 @@ import subprocess
 import sys
 import tempfile
 from contextlib import ExitStack
-from importlib import import_module
 from pathlib import Path
 from textwrap import indent
 
 import pytest
 
-from tests.support import ENV, PATIENCE, ROOT, cardcli, match_file, record_lines, slow, write
+from tests.support import ENV, PATIENCE, cardcli, match_file, record_lines, slow, write
 from tests.support.attempts import ATTEMPTS, PRELUDE
 from tests.support.bots import FIRST
-
-NOBODY = 65534
-SYSTEM_PYTHON = "/usr/bin/python3"
+from tests.support.machines import as_ordinary_user, copy_package
 
 
 def hand_ins(folder):
@@ -32,24 +29,6 @@ def hand_ins(folder):
         write(folder / "class" / name / "data.txt", "data")
     (folder / "class/read_link/.link").symlink_to(folder / "grades.csv")
     write(folder / "class/sound/bot.py", "choose = lambda view, rng, **params: view.moves[0]")
-
-
-def copy_package(name, folder):
-    source = ROOT / name if name == "cardcli" else Path(import_module(name).__file__).parent
-    shutil.copytree(source, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
-
-
-def as_ordinary_user(folder):
-    """A Python, and keywords for `subprocess`. Root's own Python may be closed to others."""
-    if os.geteuid():
-        return sys.executable, {}
-    is_new = "import sys; sys.exit(sys.version_info < (3, 11))"
-    if not shutil.which(SYSTEM_PYTHON) or subprocess.call([SYSTEM_PYTHON, "-c", is_new]):
-        pytest.skip("there is no Python here for an ordinary user")
-    for name in "cardcli", "click", "tabulate", "wcwidth", "yaml":
-        copy_package(name, folder)
-    subprocess.run(["chown", "-R", f"{NOBODY}:{NOBODY}", folder], check=True)
-    return SYSTEM_PYTHON, {"user": NOBODY, "group": NOBODY, "extra_groups": []}
 
 
 def with_first_abi(folder):

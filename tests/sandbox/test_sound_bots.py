@@ -1,5 +1,6 @@
 """Bots that keep to the rules play in the sandbox as they do outside it."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -8,12 +9,14 @@ from pathlib import Path
 import numpy
 import pytest
 
+import cardcli as api
 from tests.support import ROOT, cardcli, match_file, needs, program, rows, slow, write
-from tests.support.bots import compiled_c
+from tests.support.bots import SOUND, USES_THE_SYSTEM, compiled_c
 
 JAVA_BOT = r"""
 public class Bot {
-    public static void main(String[] words) {
+    public static void main(String[] words) throws Exception {
+        java.io.File.createTempFile("memo", ".bin").delete();
         var move = java.util.regex.Pattern.compile("\"id\":(\\d+).*?\"moves\":\\[\"(.*?)\"");
         for (var lines = new java.util.Scanner(System.in); lines.hasNextLine(); ) {
             var line = lines.nextLine();
@@ -136,6 +139,7 @@ def test_java():
     subprocess.run(["javac", write("j/Bot.java", JAVA_BOT)], check=True)
     write("j/bot.yaml", "command: java Bot")
     plays_alike("j/", games=1)
+    assert "JAVA_TOOL_OPTIONS" not in cardcli("match", "match.yaml", "--sandbox").stderr
 
 
 @pytest.mark.slow
@@ -164,3 +168,22 @@ def test_pythons_shim_is_passed_over_and_another_is_explained():
 def test_a_program_reads_the_end_of_each_game():
     entry = program("bot", "answer()", on_end="print('bye', file=sys.stderr)")
     assert cardcli("match", match_file([entry, "greedy"]), "--sandbox").stderr.count("bye") == 4
+
+
+def test_the_standard_library_and_the_compiled_core_are_as_outside():
+    write("bot.py", f"{USES_THE_SYSTEM}\nassert cardcli.compiled() == {api.compiled()}")
+    cardcli("match", match_file(["bot.py", "greedy"], games=1), "--sandbox", "--strict")
+
+
+def test_a_python_without_memfd_create():
+    write("site/sitecustomize.py", "import os\ndel os.memfd_create")
+    file = match_file(["random", "greedy"], games=1)
+    cardcli("match", file, "--sandbox", env={"PYTHONPATH": str(Path("site").resolve())})
+
+
+def test_a_bot_that_asks_for_a_core_moves_no_process():
+    cores = os.sched_getaffinity(0)
+    with subprocess.Popen(["cat"], stdin=subprocess.PIPE) as other:
+        write("bot.py", f"import os\nos.sched_setaffinity({other.pid}, [{min(cores)}])\n{SOUND}")
+        cardcli("match", match_file(["bot.py", "greedy"], games=1), "--sandbox", "--strict")
+        assert os.sched_getaffinity(other.pid) == cores

@@ -88,6 +88,8 @@ ATTEMPTS = {
     "signal_group": ("os.kill(0, 0)", OTHERS),
     "signal_by_file": ("fcntl.fcntl(os.pipe()[0], fcntl.F_SETOWN, pid)", BARRED),
     "continue": ("os.kill(os.getpid(), signal.SIGCONT)", OTHERS),
+    "passwords": ("open('/etc/passwd').read()", FILES),
+    "reserved_room": ("os.posix_fallocate(tempfile.mkstemp()[0], 0, 65 << 20)", SCRATCH),
     "timer": ("c('timer_create', 1, None, ctypes.create_string_buffer(8))", BARRED),
     "command_line": ("open(f'/proc/{pid}/cmdline').read()", OTHERS),
     "its_folder": ("os.readlink(f'/proc/{pid}/cwd')", OTHERS),

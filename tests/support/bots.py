@@ -43,3 +43,17 @@ int main(int count, char **words) {
 def compiled_c():
     subprocess.run(["cc", "-o", "c/bot", write("c/bot.c", C_BOT)], check=True)
     write("c/bot.yaml", "command: ./bot")
+
+
+USES_THE_SYSTEM = """
+import getpass, mimetypes, os, resource, tempfile, threading, zoneinfo
+import cardcli
+assert getpass.getuser() == "bot"
+assert mimetypes.guess_type("a.json")[0] == "application/json"
+zoneinfo.ZoneInfo("Europe/Athens")
+os.sched_setaffinity(threading.get_native_id(), os.sched_getaffinity(0))
+os.posix_fallocate(tempfile.mkstemp()[0], 0, 9999)
+resource.setrlimit(resource.RLIMIT_CPU, resource.getrlimit(resource.RLIMIT_CPU))
+resource.setrlimit(resource.RLIMIT_NOFILE, (99, 99))
+choose = lambda view, rng: view.moves[0]
+"""

@@ -1,7 +1,9 @@
 import pytest
 
-from tests.support import cardcli, match_file, program, record_lines, write
+from tests.support import cardcli, match_file, on_linux, program, record_lines, write
 from tests.support.bots import SOUND
+
+pytestmark = on_linux
 
 
 def test_games_are_neither_reused_nor_resumed_under_other_restrictions():

@@ -19,7 +19,7 @@ from cardcli.engine.referee import Referee
 from cardcli.errors import InputEnded, Quit
 from cardcli.games.koltsina.expert.robot import EFFORT
 from cardcli.games.koltsina.judging.judgement import judge_move, percent
-from cardcli.games.koltsina.judging.reasons import doing
+from cardcli.games.koltsina.judging.phrases import doing
 from cardcli.games.koltsina.moves import parse_move
 from cardcli.games.koltsina.state import View
 from cardcli.players.game_loop import STOP

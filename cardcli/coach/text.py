@@ -9,7 +9,7 @@ from cardcli.coach.decisions import Decision, by_kind, chance_lost, decisions
 from cardcli.engine.game import Game
 from cardcli.engine.referee import judge
 from cardcli.games.koltsina.expert.robot import EFFORT
-from cardcli.games.koltsina.judging import reasons
+from cardcli.games.koltsina.judging import phrases, reasons
 from cardcli.games.koltsina.judging.judgement import MISTAKE, Judgement, scaled
 from cardcli.games.koltsina.rules import side_counts
 from cardcli.games.koltsina.state import State
@@ -125,11 +125,11 @@ def grades(own: Sequence[Decision]) -> str:
 
 def comparison(found: Judgement) -> str:
     """Compare a move that has a grade with the better one, in two sentences."""
-    played = reasons.doing(found.played)
+    played = phrases.doing(found.played)
     article = "an" if found.grade == "inaccuracy" else "a"
     return (
         f"{played[0].upper()}{played[1:]} is {article} {found.grade}: it {found.cost}. "
-        f"Better is {reasons.doing(found.advice)}."
+        f"Better is {phrases.doing(found.advice)}."
     )
 
 

@@ -8,7 +8,8 @@ from cardcli.cards import spell
 from cardcli.games.koltsina.expert.robot import EFFORT, assess
 from cardcli.games.koltsina.judging.analysis import Analysis, analyse
 from cardcli.games.koltsina.judging.judgement import judge_move, percent
-from cardcli.games.koltsina.judging.reasons import explain, prize_names
+from cardcli.games.koltsina.judging.phrases import prize_names
+from cardcli.games.koltsina.judging.reasons import explain
 from cardcli.games.koltsina.moves import Move
 from cardcli.games.koltsina.robots import takers
 from cardcli.games.koltsina.state import View

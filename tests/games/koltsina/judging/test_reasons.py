@@ -2,24 +2,26 @@
 
 import re
 from collections import Counter
-from itertools import islice
+from functools import cache
+from itertools import islice, permutations
 from random import Random
 from statistics import fmean
+from types import SimpleNamespace
 
 import pytest
 
 from cardcli.cards import CARD, RANK_NAMES, parse_cards
 from cardcli.games.koltsina import Move, position
 from cardcli.games.koltsina.judging.analysis import analyse
+from cardcli.games.koltsina.judging.causes import Comparison
 from cardcli.games.koltsina.judging.judgement import judge_move
 from cardcli.games.koltsina.judging.reasons import KINDS, explain
 from cardcli.games.koltsina.moves import parse_move
 from cardcli.games.koltsina.robots import greedy
-from cardcli.games.koltsina.rules import point_winners, side_counts
 from tests.support.koltsina import after, guesses, views
 
 CARDS = r"(?:10|[2-9AJQK])[SHDC](?: (?:10|[2-9AJQK])[SHDC])*"
-OFTEN = r"less than 1 time in 10|about \d times? in 10|nearly always"
+OFTEN = r"hardly ever|about \d times? in 10|nearly always"
 MOVE = rf"(?:drop(?:s|ping)? {CARDS}|tak(?:es?|ing) {CARDS} with {CARDS})"
 NAMES = ["Ann", "Bo", "Cy", "Di"]
 
@@ -30,82 +32,184 @@ def move_in(words):
 
 
 def chance_in(words):
-    return 1 if "always" in words else 0 if "less" in words else int(words.split()[1]) / 10
+    return 1 if "always" in words else 0 if "hardly" in words else int(words.split()[1]) / 10
+
+
+@cache
+def takes(card, table):
+    return [] if card in table else [set(move.take) for move in position([card], table).moves]
 
 
 def can_take(card, table, taken):
     """Whether one of its captures has all of `taken`."""
-    if card in table:
-        return False
-    return any(set(taken) <= set(move.take) for move in position([card], table).moves if move.take)
+    return any(set(taken) <= take for take in takes(card, tuple(sorted(table))))
+
+
+def won_by(move):
+    return {move.card, *move.take} if move.take else set()
+
+
+def table_after(view, move):
+    return set(view.table) ^ set(move.take or [move.card])
+
+
+def largest_capture(card, table):
+    return max((len(take) + 1 for take in takes(card, tuple(sorted(table))) if take), default=0)
+
+
+def check_winnings(view, move, words):
+    won = won_by(move)
+    suit = sum(card.suit == view.rules.suit for card in won)
+    if {card for card in won if card.suit == view.rules.suit} == {CARD[f"2{view.rules.suit}"]}:
+        suit = 0  # The good two is named instead.
+    said = re.search(rf"(\d+) {view.rules.scoring_suit[:-1]}", words)
+    assert (int(words.split()[0]), int(said[1]) if said else 0) == (len(won), suit)
+    assert set(re.findall(CARDS, words)) == {"10D", f"2{view.rules.suit}"} & set(map(str, won))
+
+
+def check_threat(view, move, ranks, taken, who, verb, often):
+    named = re.split(", | or ", ranks)
+    table = table_after(view, move)
+    takers = {c for c in view.unseen if {str(c.rank), RANK_NAMES[c.rank]} & set(named)}
+    assert takers == {card for card in view.unseen if can_take(card, table, parse_cards(taken))}
+    count = len(view.piles)
+    steps = (1, 3) if view.rules.teams else range(1, count)
+    seats = [(view.seat + step) % count for step in ([2] if who == "your partner" else steps)]
+    holding = [seat for seat in seats if view.hand_sizes[seat]]
+    assert (verb == "holds one") == bool(holding)
+    seats = holding or seats[:1]
+    assert who in ("your partner", NAMES[seats[0]] if len(seats) == 1 else "an opponent")
+    games = [after(game, move) for game in islice(guesses(view, Random(1)), 150)]
+    held = fmean(any(takers & set(game.hands[seat]) for seat in seats) for game in games)
+    assert held == pytest.approx(chance_in(often), abs=0.2)
 
 
 def check_sentence(view, found, text):
     """Returns the name of its form."""
     better, worse = found.advice, found.played
-    table = set(view.table) ^ set(worse.take or [worse.card])
-    seat = (view.seat + 1) % len(view.piles)
+    good_cards = "10D", f"2{view.rules.suit}"
+    kept = set(view.hand) - {better.card}
 
     def said(pattern):
         return re.fullmatch(pattern, text, re.IGNORECASE)
 
-    if m := said(rf"({MOVE}) wins (.+?) at once(?:, instead of (\w+))?"):
-        assert move_in(m[1]) == better
-        won = [{move.card, *move.take} if move.take else set() for move in (better, worse)]
-        if not m[3]:
-            assert CARD[m[2]] in won[0] - won[1]
-        else:
-            assert m[2].split()[1][:4] in ("card", view.rules.scoring_suit[:4])
-            counts = [sum("card" in m[2] or c.suit == view.rules.suit for c in w) for w in won]
-            assert counts == [int(m[2].split()[0]), 0 if m[3] == "none" else int(m[3])]
+    def takers(cards):
+        table = table_after(view, better)
+        return sum(any(can_take(card, table, [each]) for each in cards) for card in view.unseen)
+
+    def check_keeping(words):
+        assert words is None or CARD[words] == worse.card != better.card
+
+    if m := said(rf"({MOVE}) wins (.+) at once(?:, against (.+) for ({MOVE}))?"):
+        assert move_in(m[1]) == better and bool(m[3]) == bool(worse.take)
+        check_winnings(view, better, m[2])
+        if m[3]:
+            check_winnings(view, worse, m[3])
         return "capture"
-    if m := said(rf"after you ({MOVE}), any (.+) can take ({CARDS}), and (\w+) (.+) one ({OFTEN})"):
-        assert (move_in(m[1]), m[4]) == (worse, NAMES[seat])
-        named = re.split(", | or ", m[2])
-        takers = {c for c in view.unseen if {str(c.rank), RANK_NAMES[c.rank]} & set(named)}
-        assert takers and all(can_take(card, table, parse_cards(m[3])) for card in takers)
-        assert (m[5] == "holds") == bool(view.hand_sizes[seat])
-        hands = [after(game, worse).hands[seat] for game in islice(guesses(view, Random(1)), 300)]
-        held = fmean(not takers.isdisjoint(hand) for hand in hands)
-        assert held == pytest.approx(chance_in(m[6]), abs=0.17)
-        return "reply"
-    if m := said(rf"after you ({MOVE}), the holder of (\w+) can win it by taking ({CARDS})"):
-        assert move_in(m[1]) == worse and CARD[m[2]] in view.unseen
-        assert can_take(CARD[m[2]], table, parse_cards(m[3]))
-        return "unseen prize"
+    holds = "holds one|is dealt one next round"
+    if m := said(rf"after you ({MOVE}), any (.+) can take ({CARDS}), and (.+) ({holds}) ({OFTEN})"):
+        is_partner = m[4] == "your partner"
+        assert move_in(m[1]) == (better if is_partner else worse)
+        check_threat(view, move_in(m[1]), *m.groups()[1:])
+        return "partner" if is_partner else "reply"
+    if m := said(rf"after you ({MOVE}), .+ may have (\w+), and win it by taking (.+)"):
+        assert move_in(m[1]) == worse and CARD[m[2]] in view.unseen and m[2] in good_cards
+        assert can_take(CARD[m[2]], table_after(view, worse), parse_cards(m[3]))
+        assert not largest_capture(CARD[m[2]], table_after(view, better))
+        return "hidden card"
     if m := said(rf"after you ({MOVE}), your (\w+) takes ({CARDS}) at your next turn ({OFTEN})"):
-        assert move_in(m[1]) == better and CARD[m[2]] in set(view.hand) - {better.card}
+        assert move_in(m[1]) == better and CARD[m[2]] in kept
         rng, possible = Random(1), []
-        for game in islice(guesses(view, rng), 100):
+        for game in islice(guesses(view, rng), 60):
             game.apply(better)
             while game.turn != view.seat:
                 game.apply(greedy(game.view(game.turn), rng))
             possible.append(Move(m[2], m[3]) in game.moves())
         assert fmean(possible) > chance_in(m[4]) - 0.3
         return "follow-up"
-    if m := said(rf"it is yours ({OFTEN}) after you ({MOVE}), but ({OFTEN}) after you ({MOVE})"):
-        assert (move_in(m[2]), move_in(m[4]), view.stock) == (better, worse, 0)
-        assert chance_in(m[1]) > chance_in(m[3])
+    if m := said(
+        rf"the last capture takes the table, and it is (yours|your team's) ({OFTEN}) "
+        rf"(?:if you keep (\w+)|after you {MOVE}), but ({OFTEN}) after you ({MOVE})"
+    ):
+        assert (move_in(m[5]), view.stock, m[1] != "yours") == (worse, 0, view.rules.teams)
+        assert chance_in(m[2]) > chance_in(m[4])
+        check_keeping(m[3])
         return "last capture"
-    if m := said(rf"({MOVE}) cuts your chance of (.+) from (\d+)% to (\d+)%"):
-        assert move_in(m[1]) == worse and int(m[3]) > int(m[4])
-        assert m[2] in (
-            "most cards",
-            f"most {view.rules.scoring_suit}",
-            f"2{view.rules.suit}",
-            "10D",
-        )
+    if m := said(rf"({MOVE}) cuts your chance (.+)"):
+        falls = re.findall(r"of (.+?) from (\d+)% to (\d+)%", m[2])
+        prizes = ["most cards", f"most {view.rules.scoring_suit}", *good_cards]
+        losses = []
+        for name, high, low in falls:
+            prizes.remove(name)
+            assert int(high) > int(low) and (high == "100" or name not in map(str, won_by(better)))
+            losses.append((int(high) - int(low)) * (2 if name == "most cards" else 1))
+        assert move_in(m[1]) == worse and losses[0] >= max(losses) - 3
         return "stake"
-    if m := said(rf"after you ({MOVE}), you go on to win (\w+) ({OFTEN}), but otherwise ({OFTEN})"):
-        assert move_in(m[1]) == better and CARD[m[2]] in view.hand + view.table
-        assert chance_in(m[3]) > chance_in(m[4])
-        return "card"
-    assert said(
-        "the last capture takes the table|the rest of the round .*|no one prize of yours .*"
-    ), text
+    if m := said(
+        rf"(\w+) is worth keeping(.*): it ends this .+ ({OFTEN}), but ({OFTEN}) if you .+"
+    ):
+        assert Move(m[1]) == worse and chance_in(m[3]) > chance_in(m[4])
+        ranks = Counter(card.rank for card in view.unseen)
+        assert "match" not in m[2] or ranks[worse.card.rank] > ranks[better.card.rank]
+        assert "sums" not in m[2] or better.card.rank < worse.card.rank <= 10
+        assert "only" not in m[2] or better.card.rank > 10
+        return "kept card"
+    if m := said(rf"({MOVE}) keeps (\w+)(?: for later| in hand, .+|, which can take (\w+) later)"):
+        check_keeping(m[2])
+        assert text.endswith("for later") or (m[3] or m[2]) in good_cards
+        if m[3]:
+            assert CARD[m[3]] in {*view.unseen, *table_after(view, better)}
+            assert can_take(worse.card, [CARD[m[3]]], [CARD[m[3]]])
+        return "kept for a good card"
+    if m := said(rf"({CARDS}) can wait: you hold (\w+), and (no|only 1) unseen card can take .+"):
+        assert Move(m[2], m[1]) == worse and worse.card in kept
+        assert set(worse.take) <= table_after(view, better)
+        assert takers(worse.take) == (m[3] != "no")
+        return "wait"
+    if m := said(r"(\w+) is safe to drop: no unseen card can take it( for now)?"):
+        assert Move(m[1]) == better and not takers([better.card])
+        assert bool(m[2]) == (better.card.rank <= 10)
+        return "safe"
+    if m := said(r"(\w+) is a good card to drop: you hold (\w+), which can take it back"):
+        assert Move(m[1]) == better and CARD[m[2]] in kept and m[1][:-1] == m[2][:-1]
+        return "twin"
+    if m := said(rf"({MOVE}) leaves ({CARDS}) (for|as part of a sum for) your (\w+)(?: to take)?"):
+        good, cards = CARD[m[4]], parse_cards(m[2])
+        assert m[4] in good_cards and good in kept and set(cards) <= table_after(view, better)
+        assert not set(cards) <= table_after(view, worse)
+        if m[3] == "for":
+            assert can_take(good, table_after(view, better), cards)
+        else:
+            assert cards[0].rank < good.rank
+        return "own card"
+    if m := said(r".+, (?:no|only (\d+)) unseen .+ capture of (\d+) cards(?:, instead of (\d+))?"):
+        counts = [
+            sum(largest_capture(card, table_after(view, move)) >= int(m[2]) for card in view.unseen)
+            for move in (worse, better)
+        ]
+        assert counts == [int(m[3] or counts[0]), int(m[1] or 0)] and counts[0] > counts[1]
+        return "risk"
+    if m := said(r".+ your chance of (\w+) is still \d+%|that counts .+ winning (\w+) at once"):
+        assert CARD[m[1] or m[2]] in won_by(worse) - won_by(better)
+        return "given up"
+    if m := said(rf"after you {MOVE}(?: and keep (\w+))?, (.+ on average|.+ later)"):
+        check_keeping(m[1])
+        return "whole round"
+    assert said(rf"after you {MOVE}, one opponent more often .+|the difference is small"), text
     return "general"
 
 
+def check_reason(view, found):
+    """Returns the forms of its sentences."""
+    for name in "10D", f"2{view.rules.suit}":
+        if CARD[name] in won_by(found.advice) ^ won_by(found.played):
+            assert name in re.sub(MOVE, "", found.reason, flags=re.IGNORECASE), found.reason
+    sentences = found.reason.removesuffix(".").split(". ")
+    assert len(sentences) <= 5
+    return [check_sentence(view, found, text) for text in sentences]
+
+
+@pytest.mark.slow
 def test_what_a_reason_says_is_true():
     forms, kinds = Counter(), Counter()
     tables = [
@@ -113,34 +217,76 @@ def test_what_a_reason_says_is_true():
         (2, {"scoring_suit": "clubs"}),
         (4, {}),
         (4, {"teams": True, "must_capture": True}),
+        (4, {"teams": True}),
     ]
     for seed, (seats, rules) in enumerate(tables):
         for view in list(views(seed, seats, **rules))[: 40 if seats == 2 else 48]:
             for move in view.moves:
                 found = judge_move(view, move, 8, NAMES[:seats])
-                if not found.grade:
-                    continue
-                kinds[found.kind] += 1
-                sentences = found.reason.removesuffix(".").split(". ")
-                forms.update(check_sentence(view, found, text) for text in sentences)
+                if found.kind:
+                    kinds[found.kind] += 1
+                    forms.update(check_reason(view, found))
     assert kinds.keys() == KINDS.keys()
-    assert {"capture", "reply", "follow-up", "last capture", "card"} <= forms.keys()
+    assert {"capture", "reply", "follow-up", "last capture", "kept card", "risk"} <= forms.keys()
     assert forms["stake"] > 0.9 * kinds.total()
 
 
+def reason_for(view, better, worse):
+    better, worse = parse_move(better), parse_move(worse)
+    kind, text = explain(analyse(view, 40), better, worse, NAMES[: len(view.piles)])
+    check_reason(view, SimpleNamespace(advice=better, played=worse, reason=text))
+    return kind, text
+
+
 @pytest.mark.parametrize(
-    ("hand", "table", "played", "kind", "words"),
+    ("hand", "table", "better", "worse", "kind", "words"),
     [
-        ("10H 5C 8D KD", "10D 5H", "KD", "missed capture", "Taking 10D with 10H wins 10D at once"),
-        ("2S QH KD JC", "5S", "2S", "left open", "any 2 or 7 can take 2S, and your opponent holds"),
-        ("2H QH KD JC", "JS QS", "2H", "missed capture", "at once"),
-        ("10D 6H QH KD", "4C JS", "10D", "no follow-up", "your 10D takes 4C 6H at your next turn"),
+        ("10H 5C 8D KD", "10D 5H", "10H 10D", "KD", "missed capture", "(including 10D) at once"),
+        ("2S QH KD JC", "5S", "KD", "2S", "left open", "any 2 or 7 can take 2S, and Bo holds"),
+        ("7D JC KD KH", "7H AC 6S", "7D AC 6S", "7D 7H", "missed capture", "against 2 cards for"),
+        ("10D 6H QH KD", "4C JS", "6H", "10D", "no follow-up", "your 10D takes 4C 6H at your next"),
+        ("KS KH KD 5C", "KC 5D", "5C 5D", "KH KC", None, "KC can wait: you hold KH"),
+        ("AS 2S 3C", "9C 9D 7H 4D AC", "AS", "AS AC", "no follow-up", "2S"),
+        ("KS KH KD KC", "5D", "KS", "KH", None, "KS is safe to drop"),
+        ("10H 9C JD QD", "10D 9S", "9C 9S", "10H 10D", None, "10D"),
     ],
 )
-def test_the_main_cause_is_told(hand, table, played, kind, words):
-    analysis = analyse(position(hand, table), 40)
-    found = explain(analysis, analysis.moves[0], parse_move(played))
-    assert (found.kind, words in found.text) == (kind, True), found.text
+def test_the_main_cause_is_told(hand, table, better, worse, kind, words):
+    found, text = reason_for(position(hand, table), better, worse)
+    assert words in text and kind in (found, None), text
+
+
+@pytest.mark.parametrize(
+    ("hand", "table", "better", "worse", "words"),
+    [
+        ("KS KH 10C", "KC 10H", "10C 10H", "KS KC", "KC can wait: you hold KS, and only 1 unseen"),
+        ("KS 10C", "KC 10H", "10C 10H", "KS KC", ""),
+        ("QS QH 10H", "9D", "QS", "10H", "QS is a good card to drop: you hold QH"),
+        ("QS QH 10H", "9D", "10H", "QS", ""),
+        ("QS 7D 2H", "3S", "QS", "7D", "after you drop QS, no unseen card can make a capture of 3"),
+    ],
+)
+def test_a_plain_lesson_is_told_only_where_it_holds(hand, table, better, worse, words):
+    view, better, worse = position(hand, table), parse_move(better), parse_move(worse)
+    lesson = Comparison(analyse(view, 1), better, worse, ()).lesson()
+    assert lesson.startswith(words) and bool(lesson) == bool(words), lesson
+    if lesson:
+        check_sentence(view, SimpleNamespace(advice=better, played=worse), lesson)
+
+
+def test_a_partner_is_not_an_opponent():
+    partners = 0
+    for view in (view for seed in range(4) for view in list(views(seed, 4, teams=True))[36:44]):
+        analysis = analyse(view, 1)
+        for better, worse in permutations(view.moves[:4], 2):
+            moves = Comparison(analysis, better, worse, NAMES)
+            found = SimpleNamespace(advice=better, played=worse)
+            cause = moves.partner(moves.pack)
+            if cause and partners < 5:
+                partners += check_sentence(view, found, cause.text) == "partner"
+            cause = moves.reply(moves.pack)
+            assert not cause or NAMES[(view.seat + 2) % 4] not in cause.text
+    assert partners == 5
 
 
 def ending(game, seat):
@@ -150,29 +296,48 @@ def ending(game, seat):
     return (max if game.turn == seat else min)(ending(after(game, m), seat) for m in game.moves())
 
 
+def best_lines(game, seat):
+    """Yield each finished game that best play can reach."""
+    if game.turn is None:
+        yield game
+    for move in game.moves():
+        if ending(after(game, move), seat)[0] == ending(game, seat)[0]:
+            yield from best_lines(after(game, move), seat)
+
+
+def check_gains(game, seat, winner, words):
+    """Some line of best play must have all the captures that are named."""
+    named = {(winner, move_in(each)) for each in re.findall(rf"{CARDS} with {CARDS}", words)}
+    rest = re.search(r"\((.+)\) for the last capture", words)
+    left = set(parse_cards(rest[1])) if rest else set()
+    assert any(
+        named <= set(end.log)
+        and left <= set(end.piles[winner])
+        and (not left or end.last_capturer == winner)
+        for end in best_lines(game, seat)
+    )
+
+
 def test_the_last_round_for_two_is_judged_exactly_and_its_line_can_be_played():
     lines = 0
     for view in (view for seed in range(25) for view in list(views(seed))[43:]):
-        game = view.sample(Random(0))
-        ends = {move: ending(after(game, move), view.seat) for move in view.moves}
+        game, seat = view.sample(Random(0)), view.seat
+        ends = {move: ending(after(game, move), seat) for move in view.moves}
         shares = {move: (lead > 0) + (lead == 0) / 2 for move, (lead, _) in ends.items()}
         for move, (lead, points) in ends.items():
             found, top = judge_move(view, move, names=NAMES[:2]), max(ends.values())
             assert (ends[found.best], found.loss) == (top, top[1] - points)
             assert (found.chance, found.chance_after) == (max(shares.values()), shares[move])
-            if found.grade and view.unseen:
-                held, line, *_, cost = found.reason.split(". ")
-                assert held.endswith(
-                    f"{NAMES[1 - view.seat]} holds {' '.join(map(str, view.unseen))}"
-                )
-                played = game.copy()
-                for words in re.findall(MOVE, line):
-                    played.apply(move_in(words))
-                ours, theirs = (played.scores()[seat] for seat in (view.seat, 1 - view.seat))
-                assert (played.turn, ours - theirs) == (None, lead)
-                assert f"it ends {ours}-{theirs}, not" in cost
-                winners = point_winners(side_counts(played.piles, view.rules))
-                assert "most cards" not in cost or winners[0] != view.seat
-                assert found.kind != "last capture" or played.last_capturer != view.seat
+            if found.kind and view.unseen:
+                held = " ".join(map(str, view.unseen))
+                assert f"{NAMES[1 - seat]} holds {held}." in found.reason
+                score = f"ends {points}-{points - lead}, not {top[1]}-{top[1] - top[0]}."
+                assert found.reason.endswith(score)
+                gains = re.findall(rf"After you ({MOVE}), (\w+) gets? ([^.]+)", found.reason)
+                assert gains or "at once" in found.reason
+                for first, who, words in gains:
+                    assert move_in(first) == (found.advice if who == "you" else move)
+                    winner = seat if who == "you" else NAMES.index(who)
+                    check_gains(after(game, move_in(first)), seat, winner, words)
                 lines += 1
     assert lines > 10

@@ -1,0 +1,346 @@
+"""What differs between a better and a worse move, while some cards are hidden."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
+from math import comb, fsum
+from random import Random
+from typing import NamedTuple
+
+from cardcli.cards import RANK_NAMES, Card, Cards, a_rank, spell
+from cardcli.games.koltsina.core.board import PRIZES, as_set, captures
+from cardcli.games.koltsina.core.card_sets import cards_in
+from cardcli.games.koltsina.expert.inference import Guesser
+from cardcli.games.koltsina.judging.analysis import Analysis
+from cardcli.games.koltsina.judging.lookahead import Trial
+from cardcli.games.koltsina.judging.phrases import after, doing, how_often, opponent
+from cardcli.games.koltsina.moves import Move
+from cardcli.games.koltsina.rules import HAND
+from cardcli.wording import counted, listed
+
+_GUESSES = 100
+_CLEAR = 0.15  # Two chances that differ by less would read alike in tenths.
+
+
+class Cause(NamedTuple):
+    """A sentence, and how many cards of a prize the worse move loses in this way."""
+
+    weight: float
+    text: str
+
+
+class Comparison:
+    """Two moves of one view. A `prize` is the set of the cards that count for it."""
+
+    def __init__(self, analysis: Analysis, better: Move, worse: Move, names: Sequence[str]) -> None:
+        self.view = view = analysis.view
+        self.better = better
+        self.worse = worse
+        self.names = names
+        again = analysis.is_doubted(better, worse)
+        self.good = analysis.trial(better, again)
+        self.bad = analysis.trial(worse, again)
+        self.pack, self.suit, two, ten = PRIZES[view.rules.scoring_suit]
+        self.good_cards = two | ten
+        self.unseen = view.unseen
+        self.hidden = as_set(self.unseen)
+        self.kept = worse.card if worse.card != better.card else None
+        self.replies = {move: self._replies(move) for move in (better, worse)}
+
+    def capture(self, prize: int) -> Cause | None:
+        """The better move wins more at once."""
+        gain = _count(as_set(self.better._won), prize) - _count(as_set(self.worse._won), prize)
+        if gain <= 0:
+            return None
+        text = f"{doing(self.better)} wins {self._winnings(self.better)} at once"
+        if self.worse.take:
+            text += f", against {self._winnings(self.worse)} for {doing(self.worse)}"
+        return Cause(2 * gain, text)  # What is not taken is left to the others, too.
+
+    def reply(self, prize: int) -> Cause | None:
+        """The worse move leaves more for an opponent to take."""
+        seats = self._opponents()
+        costs = self._extra_takes(self.worse, self.better, prize, seats)
+        if fsum(costs.values()) <= 0:
+            return None
+        takers, words = self._threat(self.worse, max(costs, key=costs.__getitem__), prize)
+        who = opponent(self.view, seats, self.names)
+        holds = "holds one" if self.view.hand_sizes[seats[0]] else "is dealt one next round"
+        text = f"{words}, and {who} {holds} {how_often(self._holds(seats, takers))}"
+        return Cause(0.7 * fsum(costs.values()), text)  # A hand makes only one of the takes.
+
+    def partner(self, prize: int) -> Cause | None:
+        """The better move leaves a capture that the partner is likelier to make."""
+        following, partner = ((self.view.seat + step) % 4 for step in (1, 2))
+        if not self.view.rules.teams or not self.view.hand_sizes[partner]:
+            return None
+        gains = self._extra_takes(self.better, self.worse, prize, [partner])
+        if max(gains.values(), default=0) <= 0:
+            return None
+        rank = max(gains, key=gains.__getitem__)
+        takers, words = self._threat(self.better, rank, prize)
+        ours, theirs = self._holds([partner], takers), self._holds([following], takers)
+        if ours - theirs < _CLEAR:
+            return None
+        text = f"{words}, and your partner holds one {how_often(ours)}"
+        return Cause(gains[rank] * (1 - theirs), text)
+
+    def hidden_card(self, prize: int) -> Cause | None:
+        """The good two or ten is won by capturing with it, too."""
+        if not (self._is_one_card(prize) and prize & self.hidden):
+            return None
+        card = cards_in(prize)[0]
+        takes = self.replies[self.worse].get(card.rank)
+        if not takes or card.rank in self.replies[self.better]:
+            return None
+        who = opponent(self.view, self._opponents(), self.names)
+        text = f"{after(self.worse)}, {who} may have {card}, and win it by taking"
+        return Cause(0.5, f"{text} {spell(cards_in(takes[0]))}")
+
+    def own_card(self, prize: int) -> Cause | None:
+        """The better move leaves something on the table for the good two or ten in the hand."""
+        if not (self._is_one_card(prize) and prize & as_set(self.view.hand) & ~self.better._cards):
+            return None
+        good = cards_in(prize)[0]
+        table, other = self._table(self.better), self._table(self.worse)
+        takes = captures(prize, table)
+        if takes and not captures(prize, other):
+            take = spell(cards_in(takes[0] ^ prize))
+            return Cause(0.1, f"{doing(self.better)} leaves {take} for your {good} to take")
+        parts = [card for card in cards_in(table & ~other) if card.rank < good.rank]
+        if parts and not takes:
+            text = f"{doing(self.better)} leaves {parts[0]} as part of a sum for your {good}"
+            return Cause(0.06, text)
+        return None
+
+    def follow_up(self, prize: int) -> Cause | None:
+        """The better move prepares a capture for the next turn."""
+        ours, theirs = _next_captures(self.good, prize), _next_captures(self.bad, prize)
+        gains = {
+            play: cards - theirs.get(play, 0)
+            for play, cards in ours.items()
+            if not play[1] & self.hidden
+        }
+        if not gains:
+            return None
+        card, move = play = max(gains, key=gains.__getitem__)
+        chance = self.good.follow_ups.count(play) / len(self.good.won)
+        # A capture that is only put off gains nothing.
+        put_off = _count(move & as_set(self.worse._won), prize)
+        gain = min(gains[play] - chance * put_off, fsum(ours.values()) - fsum(theirs.values()))
+        if chance < _CLEAR or gain <= 0:
+            return None
+        takes = f"your {spell(cards_in(card))} takes {spell(cards_in(move ^ card))}"
+        return Cause(gain, f"{after(self.better)}, {takes} at your next turn {how_often(chance)}")
+
+    def last_capture(self, prize: int) -> Cause | None:
+        high, low = (trial.last_captures / len(trial.won) for trial in (self.good, self.bad))
+        if self.view.stock or high - low < _CLEAR:
+            return None
+        whose = "your team's" if self.view.rules.teams else "yours"
+        condition = f"if you keep {self.kept}" if self.kept is not None else after(self.better)
+        text = (
+            f"the last capture takes the table, and it is {whose} {how_often(high)} "
+            f"{condition}, but {how_often(low)} {after(self.worse)}"
+        )
+        return Cause((high - low) * (4 if prize == self.pack else 1), text)
+
+    def kept_card(self, prize: int) -> Cause | None:
+        """The worse move spends a card that would do more later in the round."""
+        card, other = self.kept, self.better.card
+        if card is None:
+            return None
+        if self._is_one_card(prize):
+            return self._kept_for(cards_in(prize)[0], card)
+        if self.worse.take or as_set([card]) & self.good_cards:
+            return None
+        high, low = _share(self.good, card), _share(self.bad, card)
+        if high - low < _CLEAR:
+            return None
+        text = f"{card} is worth keeping{self._use_of(card, other)}: it ends this round in "
+        text += f"{self._pile()} {how_often(high)}, but {how_often(low)} if you drop it now"
+        return Cause((high - low) / 2, text)
+
+    def _kept_for(self, good: Card, card: Card) -> Cause | None:
+        if card == good and not self.worse.take:
+            return Cause(0.05, f"{doing(self.better)} keeps {good} in hand, for a later capture")
+        is_free = as_set([good]) & (self.hidden | as_set(self.view.table))
+        if card.rank == good.rank and is_free and good not in self.better._won:
+            return Cause(0.1, f"{doing(self.better)} keeps {card}, which can take {good} later")
+        return None
+
+    def _use_of(self, card: Card, other: Card) -> str:
+        """Say what makes one card of the hand better to keep than the other."""
+        if self.better.take:
+            return ""
+        if card.rank <= 10 < other.rank:
+            return f", as {other} can take only {a_rank(other.rank)}"
+        if max(other.rank, 2) < card.rank <= 10:
+            return f", as it can take more sums than {other}"
+        twins = [sum(each.rank == own.rank for each in self.unseen) for own in (card, other)]
+        if twins[0] > twins[1]:
+            return f", as more unseen cards match it than {other}"
+        return ""
+
+    def lesson(self) -> str:
+        """Return the plain rule that makes the better move safe, if there is one."""
+        better, worse = self.better, self.worse
+        if worse.take and not worse._cards & better._cards:
+            takers = self._takers(better, as_set(worse.take))
+            if takers <= 1:
+                them = "it" if len(worse.take) == 1 else "them"
+                return (
+                    f"{spell(worse.take)} can wait: you hold {worse.card}, "
+                    f"and {_few(takers)} can take {them}{_for_now(worse.card)}"
+                )
+        if better.take:
+            return self._smaller_risk()
+        card = better.card
+        if not self._takers(better, as_set([card])):
+            return f"{card} is safe to drop: no unseen card can take it{_for_now(card)}"
+        twins = [each for each in self.view.hand if each.rank == card.rank and each != card]
+        if twins and worse.card not in twins:
+            return f"{card} is a good card to drop: you hold {twins[0]}, which can take it back"
+        return self._smaller_risk()
+
+    def _takers(self, move: Move, cards: int) -> int:
+        """Count the unseen cards that could take any of these cards after the move."""
+        replies = self.replies[move]
+        ranks = [rank for rank in replies if any(take & cards for take in replies[rank])]
+        return sum(card.rank in ranks for card in self.unseen)
+
+    def _smaller_risk(self) -> str:
+        """Say so if far fewer cards can make as large a capture after the better move."""
+        ranks = [card.rank for card in self.unseen]
+        bad = [self._most(self.worse, rank, self.pack) for rank in ranks]
+        most = max(bad, default=0)
+        fewer = sum(self._most(self.better, rank, self.pack) >= most for rank in ranks)
+        if not most or 2 * fewer > bad.count(most):
+            return ""
+        against = f", instead of {bad.count(most)}" if fewer else ""
+        return f"{after(self.better)}, {_few(fewer)} can make a capture of {most} cards{against}"
+
+    def whole_round(self, prize: int) -> str:
+        """Say what the round brings, for want of a single cause."""
+        start = after(self.better)
+        if self.kept is not None:
+            start += f" and keep {self.kept}"
+        if self._is_one_card(prize):
+            return f"{start}, {spell(cards_in(prize))} is likelier to come your way later"
+        high, low = (
+            fsum(_count(won, prize) for won in trial.won) / len(trial.won)
+            for trial in (self.good, self.bad)
+        )
+        if high - low < 0.05:
+            return "" if self.kept is None else f"{doing(self.better)} keeps {self.kept} for later"
+        gain = f"{high - low:.1f} more {self._noun(prize)}s"
+        return f"{start}, {self._pile()} gains {gain} this round, on average"
+
+    def _is_one_card(self, prize: int) -> bool:
+        return not prize & ~self.good_cards
+
+    def _pile(self) -> str:
+        return "your team's pile" if self.view.rules.teams else "your pile"
+
+    def _noun(self, prize: int) -> str:
+        return "card" if prize == self.pack else self.view.rules.scoring_suit[:-1]
+
+    def _winnings(self, move: Move) -> str:
+        won = as_set(move._won)
+        best = [str(card) for card in cards_in(won & self.good_cards)]
+        if won & self.suit & ~self.good_cards:
+            best.insert(0, counted(_count(won, self.suit), self._noun(self.suit)))
+        cards = counted(len(move._won), "card")
+        return f"{cards} (including {listed(best)})" if best else cards
+
+    def _opponents(self) -> list[int]:
+        """Return the opponents who still hold cards, or else the seat that leads the next round."""
+        view = self.view
+        sides = 2 if view.rules.teams else len(view.piles)
+        seats = [seat for seat, size in enumerate(view.hand_sizes) if size]
+        opponents = [seat for seat in seats if (seat - view.seat) % sides]
+        return opponents or [(view.seat + 1) % len(view.piles)]
+
+    def _table(self, move: Move) -> int:
+        return as_set(self.view.table) ^ move._flips
+
+    def _replies(self, move: Move) -> dict[int, list[int]]:
+        """Return, by unseen rank, each set of cards that it could take after the move."""
+        table = self._table(move)
+        one_of_each = {card.rank: card for card in self.unseen}
+        replies = {}
+        for rank, card in one_of_each.items():
+            takes = [capture & table for capture in captures(as_set([card]), table)]
+            if takes:
+                replies[rank] = takes
+        return replies
+
+    def _extra_takes(
+        self, move: Move, other: Move, prize: int, seats: list[int]
+    ) -> dict[int, float]:
+        """Return, by rank, how much more of a prize these seats can expect after `move`."""
+        extra = {}
+        for rank in sorted({*self.replies[move], *self.replies[other]}):
+            gain = self._most(move, rank, prize) - self._most(other, rank, prize)
+            if gain:
+                cards = tuple(card for card in self.unseen if card.rank == rank)
+                extra[rank] = gain * self._holds(seats, cards)
+        return extra
+
+    def _most(self, move: Move, rank: int, prize: int) -> int:
+        """Return the most cards of a prize that a card of this rank could win after the move."""
+        itself = prize == self.pack
+        takes = self.replies[move].get(rank, [])
+        return max((_count(take, prize) + itself for take in takes), default=0)
+
+    def _threat(self, move: Move, rank: int, prize: int) -> tuple[Cards, str]:
+        """Return the unseen cards that can take what this rank can, and words that say so."""
+        replies = self.replies[move]
+        target = max(replies[rank], key=lambda take: _count(take, prize))
+        if prize != self.pack:
+            target &= prize
+        ranks = [r for r in sorted(replies) if any(not target & ~take for take in replies[r])]
+        named = listed([str(r) if 2 <= r <= 10 else RANK_NAMES[r] for r in ranks], "or")
+        takers = tuple(card for card in self.unseen if card.rank in ranks)
+        return takers, f"{after(move)}, any {named} can take {spell(cards_in(target))}"
+
+    @cached_property
+    def _guessed_hands(self) -> list[tuple[int, ...]]:
+        """By seat, its hand in each guess."""
+        guesser = Guesser(self.view, Random(0))
+        return list(zip(*(guesser.guess().hands for _ in range(_GUESSES)), strict=True))
+
+    def _holds(self, seats: list[int], cards: Cards) -> float:
+        """Return the chance that these seats have, or are next dealt, one of the unseen cards."""
+        if not self.view.hand_sizes[seats[0]]:
+            return 1 - comb(len(self.unseen) - len(cards), HAND) / comb(len(self.unseen), HAND)
+        wanted = as_set(cards)
+        held = map(sum, zip(*(self._guessed_hands[seat] for seat in seats), strict=True))
+        return len([hands for hands in held if hands & wanted]) / _GUESSES
+
+
+def _count(cards: int, prize: int) -> int:
+    return (cards & prize).bit_count()
+
+
+def _few(count: int) -> str:
+    return f"only {counted(count, 'unseen card')}" if count else "no unseen card"
+
+
+def _for_now(card: Card) -> str:
+    """A number card may still become part of a sum."""
+    return " for now" if card.rank <= 10 else ""
+
+
+def _share(trial: Trial, card: Card) -> float:
+    """Return how often the side has won this card by the round's end."""
+    return sum(won >> card & 1 for won in trial.won) / len(trial.won)
+
+
+def _next_captures(trial: Trial, prize: int) -> dict[tuple[int, int], float]:
+    """Return the cards of a prize to expect from each capture at the viewer's next turn."""
+    expected = {}
+    for (card, move), times in Counter(trial.follow_ups).items():
+        if move != card:
+            expected[card, move] = _count(move, prize) * times / len(trial.won)
+    return expected

@@ -16,9 +16,9 @@ def test_t1_t2_the_list_and_the_question(lobby):
 @pytest.mark.parametrize(
     ("table", "answer", "has", "lacks"),
     [
-        (2, "yes", {"hint", "level", "watch"}, {"undo", "bank", "sit", "review"}),
+        (2, "yes", {"hint", "seen", "level", "watch"}, {"undo", "bank", "sit", "review"}),
         (2, "no", {"sit", "say"}, {"hint", "moves", "level", "watch"}),
-        (3, "yes", {"bank", "leave"}, {"level", "wait,", "undo"}),
+        (3, "yes", {"bank", "leave"}, {"level", "wait,", "undo", "seen"}),
     ],
 )
 def test_help_has_what_works_here_once_on_one_screen(lobby, table, answer, has, lacks):

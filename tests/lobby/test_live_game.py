@@ -86,3 +86,12 @@ def test_a_bare_q_is_questioned_in_schtoss_too(lobby):
     ada.ask("bank is too rich tonight", "^No: |not a move")
     ada.ask("q", "Type `yes` if so")
     ada.ask("yes", "Ada staked 10")
+
+
+def test_seen_works_off_turn_and_a_watcher_has_seen_no_hand(lobby):
+    ada = lobby.seat("Ada", 1)
+    ben = lobby.seat("Ben", 1)
+    eve = lobby.seat("Eve", 1, "no")
+    ada.ask("seen", "You have not seen 44 cards")
+    ben.ask("seen", "You have not seen 44 cards")
+    eve.ask("seen", "You have not seen 48 cards")

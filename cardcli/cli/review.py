@@ -1,4 +1,3 @@
-import os
 import sys
 from itertools import chain, islice
 
@@ -6,18 +5,17 @@ import click
 
 from cardcli.cli import options as shared
 from cardcli.coach.history import own_game
-from cardcli.coach.reviewing import Task
 from cardcli.coach.rows import ROWS, print_rows
 from cardcli.coach.tasks import count_games, reviewable, tasks_of
 from cardcli.coach.text import game_review
-from cardcli.coach.viewer import review_page
+from cardcli.coach.viewer import save_page
 from cardcli.entries.entry import HUMAN
 from cardcli.errors import BadInput
 from cardcli.games.koltsina.expert.robot import EFFORT, MOST_EFFORT
 from cardcli.output.formats import Style
 from cardcli.output.stdout import is_on_screen, print_text, results_stream
 from cardcli.settings.keys import Given, settings_from
-from cardcli.system import limits, terminal, writing
+from cardcli.system import limits, terminal
 
 
 @click.command("review")
@@ -75,7 +73,7 @@ def command(
     if html:
         if more:
             raise BadInput(f"--html shows one game, and {reader.path} has more; add --game N")
-        _save_page(html, first, reader.path)
+        save_page(html, first)
         if not show and style.format == "table":
             terminal.say(f"Wrote {html}")
             return
@@ -92,12 +90,6 @@ def command(
         if not settings.quiet and _has_room_for_bar(show):
             count = count_games(reader, wanted)
     print_rows(ROWS[show or "moves"](style), chain([first], more, tasks), jobs, count)
-
-
-def _save_page(path: str, task: Task, record: str) -> None:
-    if os.path.exists(path) and os.path.samefile(path, record):
-        raise BadInput("--html would replace the record; give it another name")
-    writing.save(path, review_page(task.game, task.recorded, task.players, task.effort))
 
 
 def _has_room_for_bar(show: str | None) -> bool:

@@ -103,7 +103,7 @@ class Feedback:
         if lack:
             terminal.warn(f"each page says that it is not final, since {lack}")
         tasks = [
-            Task(self.header.game, game, (row.player,), _EFFORT, self._labels(game, row.player))
+            self._task(game, row.player)
             for row in rows
             for _, game in self.worst.get(row.player, ())
         ]
@@ -119,6 +119,10 @@ class Feedback:
                 pages[row.player] = html.page(title, parts, owner)
                 advance(1)
         return pages
+
+    def _task(self, game: RecordedGame, own: str) -> Task:
+        labels = viewer.unlike_cards(self._labels(game, own))
+        return Task(self.header.game, game, (own,), _EFFORT, labels)
 
     def _labels(self, game: RecordedGame, own: str) -> tuple[str, ...]:
         """Return what the page calls each seat. It names no classmate."""
@@ -264,8 +268,8 @@ def _worst_games(games: Sequence[Reviewed]) -> Iterator[str]:
         ]
         scores = ", ".join(dict.fromkeys(seats))  # A team's score is given once.
         yield f"<h3>Game {recorded.number}: {html.text(scores)}</h3>"
-        yield html.paragraph(" ".join([f"Your bot made {text.grades(found)}", *text.kinds(found)]))
-        yield viewer.viewer(task.game, recorded, task.players[0], found, task.labels)
+        kinds = " ".join(text.kinds(found))
+        yield viewer.viewer(task.game, recorded, task.players[0], found, task.labels, kinds)
     yield viewer.assets()
 
 

@@ -1,45 +1,42 @@
 """The pieces that every web page is made of. Users' text is escaped here."""
 
+import os
 from collections.abc import Iterable, Sequence
 from html import escape
+from pathlib import Path
 
+from cardcli.errors import BadInput
 from cardcli.output.formats import Row
 from cardcli.wording import printable
 
-# The style of each column that is not a plain figure. A narrow screen leaves out a "detail".
+# The style of each column that is not a plain figure.
 _KINDS = {"player": "name", "cause": "cause", "against": "text", "fault": "text", "elo": "text"}
-_KINDS |= dict.fromkeys(["games", "W-D-L", "W-D-L-F", "points", "95%"], "detail")
-_STYLE = """
-body { font: 15px/1.45 system-ui, sans-serif; color: #1b1b1b; background: #fff;
-  margin: 0 auto; padding: 1rem; max-width: 100rem }
-h1 { font-size: 1.5rem; overflow-wrap: anywhere } h2 { font-size: 1.15rem; margin: 2rem 0 .4rem }
-p { max-width: 48rem; margin: .4rem 0; color: #444; overflow-wrap: anywhere }
-.scroll { overflow-x: auto }
-table { border-collapse: collapse; font-variant-numeric: tabular-nums }
-th, td { padding: .2rem .6rem; text-align: left;
-  white-space: nowrap; border-bottom: 1px solid #ddd }
-.figure, .detail { text-align: right }
-.name { position: sticky; left: 0; background: #fff; white-space: normal;
-  width: max-content; min-width: 7rem; max-width: min(24rem, 38vw); overflow-wrap: anywhere }
-.cause { white-space: normal; min-width: 18rem; overflow-wrap: anywhere }
-.grid td { text-align: right; padding: .2rem .25rem; font-size: .8rem }
-.grid thead th { vertical-align: bottom; padding: .2rem 0; text-align: center; font-size: .85rem }
-.grid thead div { display: inline-block; writing-mode: vertical-rl; transform: rotate(180deg);
-  max-height: 12rem; white-space: normal; overflow-wrap: anywhere; text-align: left }
-@media (max-width: 40rem) { .detail { display: none } th, td { padding: .2rem .35rem } }
-summary { cursor: pointer; padding: .2rem 0; overflow-wrap: anywhere }
-pre { background: #f4f4f4; padding: .6rem; max-width: 48rem; overflow-x: auto; font-size: .85rem }
-pre.text { white-space: pre-wrap; overflow-wrap: anywhere }
-h3 { font-size: 1rem; margin: 1.4rem 0 .4rem; overflow-wrap: anywhere }
-img { width: 100%; min-width: 50rem; max-width: 80rem }
-"""
+OPENING = '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">'  # as in every release
+
+
+def old_text(path: str) -> str:
+    """Return the start of the file that a page would replace, or "" if nothing would be lost."""
+    if not os.path.isfile(path):
+        return ""
+    try:
+        with open(path, encoding="utf-8-sig", errors="replace") as file:
+            return file.read(1 << 20)
+    except OSError as error:
+        problem = f"--html would overwrite {path}, which cannot be read ({error.strerror})"
+        raise BadInput(f"{problem}; give another name") from None
+
+
+def is_page_with(mark: str, old: str) -> bool:
+    """Return whether `page` wrote the text, with this mark. A feedback page has another head."""
+    return old.startswith(f'{OPENING}\n<meta name="viewport"') and mark in old
 
 
 def page(title: str, parts: Iterable[str], head: str = "") -> bytes:
+    style = Path(__file__).with_suffix(".css").read_text(encoding="utf-8")
     lines = [
-        f'<!doctype html>\n<html lang="en">\n<meta charset="utf-8">{head}',
+        OPENING + head,
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
-        f"<title>{text(title)}</title>\n<style>{_STYLE}</style>\n<h1>{text(title)}</h1>",
+        f"<title>{text(title)}</title>\n<style>{style}</style>\n<h1>{text(title)}</h1>",
         *parts,
         "</html>\n",
     ]
@@ -64,13 +61,19 @@ def table(columns: Sequence[str], cells: Sequence[Row]) -> str:
     kinds = [_KINDS.get(column, "figure") for column in columns]
 
     def line(tag: str, row: Row) -> str:
-        pairs = zip(kinds, row, strict=True)
-        return "".join(f'<{tag} class="{kind}">{text(value)}</{tag}>' for kind, value in pairs)
+        return "".join(cell(tag, kind, value) for kind, value in zip(kinds, row, strict=True))
 
     return wrapped("", line("th", columns), (line("td", row) for row in cells))
+
+
+def cell(tag: str, kind: str, value: object) -> str:
+    content = text(value)
+    if kind == "name":  # A browser limits the width of a block, but not that of a cell.
+        content = f"<div>{content}</div>"
+    return f'<{tag} class="{kind}">{content}</{tag}>'
 
 
 def wrapped(kind: str, head: str, lines: Iterable[str]) -> str:
     body = "".join(f"<tr>{line}</tr>\n" for line in lines)
     whole = f'<table class="{kind}"><thead><tr>{head}</tr></thead>\n<tbody>{body}</tbody></table>'
-    return f'<div class="scroll">{whole}</div>'
+    return f'<div class="scroll" tabindex="0">{whole}</div>'

@@ -1,6 +1,5 @@
 """`report --html`: one page that needs no other file."""
 
-import os
 from base64 import b64encode
 from collections import defaultdict
 from collections.abc import Sequence
@@ -15,6 +14,8 @@ from cardcli.system import writing
 from cardcli.wording import counted
 
 _MOST_FAULTS = 50  # listed for each player
+_MOST_UPRIGHT = 12  # columns of margins; more are printed sideways
+_HEADING = "<h2>Standings</h2>"
 _AHEAD = "33,102,172"  # blue
 _BEHIND = "200,50,40"  # red
 
@@ -24,8 +25,11 @@ class Page:
 
     def __init__(self, path: str) -> None:
         writing.require_folder_of(path, "--html")
-        if os.path.isfile(path) and Path(path).suffix.lower() not in (".html", ".htm"):
-            raise BadInput(f"--html would overwrite {path}; give it a name such as standings.html")
+        if not _may_replace(path):
+            raise BadInput(
+                f"--html would overwrite {path}, which is not a page of standings; "
+                "give a new name, such as standings.html"
+            )
         self.path = path
         self.faults: defaultdict[str, list[FaultRow]] = defaultdict(list)
 
@@ -36,18 +40,14 @@ class Page:
 
     def save(self, title: str, tally: Tally, left_out: Sequence[str], plot: bytes | None) -> None:
         """Write the page. `plot` is an SVG picture."""
-        standings = tally.standings()
         notes = screen.standings_legend(tally) + tally.few_deals() + tally.warnings()
         if left_out:
             notes.append(f"These could not play: {', '.join(left_out)}.")
         parts = [
             f"<p>{counted(tally.games, 'game')} on {counted(tally.deals, 'deal')}.</p>",
-            f"<h2>Standings</h2>\n{html.table(*screen.standings_cells(tally))}",
+            f"{_HEADING}\n{html.table(*screen.standings_cells(tally))}",
             *map(html.paragraph, notes),
-            "<h2>Head to head</h2>",
-            f"<p>How many {'chips' if tally.banking else 'points'} a game the row's player is "
-            "ahead of the column's. Bold: the 95% interval leaves out 0.</p>",
-            _grid([row.player for row in standings], tally.opponents(), tally.head_to_head()),
+            _head_to_head(tally),
             "<h2>Faults</h2>",
         ]
         parts += [self._faults_of(name, tally.faults) for name in sorted(tally.faults)]
@@ -73,6 +73,29 @@ class Page:
         return f"<details><summary>{html.text(name)}: {counts}</summary>\n{table}</details>"
 
 
+def _may_replace(path: str) -> bool:
+    """A script may rework the page between runs, so a web page's name is usually enough."""
+    old = html.old_text(path)
+    if not old or html.is_page_with(_HEADING, old):
+        return True
+    is_record = old.startswith('{"')
+    is_other_page = old.startswith(html.OPENING) and _HEADING not in old
+    return Path(path).suffix.lower() in (".html", ".htm") and not (is_record or is_other_page)
+
+
+def _head_to_head(tally: Tally) -> str:
+    players = [row.player for row in tally.standings()]
+    opponents = tally.opponents()
+    unit = "chips" if tally.banking else "points"
+    kind = "margins wide" if len(opponents) > _MOST_UPRIGHT else "margins"
+    return (
+        f'<section class="{kind}" style="--columns:{len(opponents)}"><h2>Head to head</h2>\n'
+        f"<p>How many {unit} a game the row's player is ahead of the column's. "
+        "Bold: the 95% interval leaves out 0.</p>\n"
+        f"{_grid(players, opponents, tally.head_to_head())}</section>"
+    )
+
+
 def _grid(players: list[str], opponents: list[str], margins: list[HeadToHead]) -> str:
     met = {(row.player, row.opponent): row for row in margins}
     largest = max((abs(row.margin) for row in margins), default=0) or 1
@@ -80,7 +103,7 @@ def _grid(players: list[str], opponents: list[str], margins: list[HeadToHead]) -
     lines = []
     for player in players:
         cells = [_cell(met.get((player, opponent)), largest) for opponent in opponents]
-        lines.append(f'<th class="name">{html.text(player)}</th>' + "".join(cells))
+        lines.append(html.cell("th", "name", player) + "".join(cells))
     return html.wrapped("grid", f'<th class="name"></th>{head}', lines)
 
 

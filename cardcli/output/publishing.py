@@ -65,6 +65,8 @@ class Publication:
         names = [header.name for header in self.merged.headers]
         if all(names):
             return ", ".join(dict.fromkeys(names))
+        if self.aliases:  # A file's name may be a student's.
+            return f"{self.merged.game.name.title()}: standings"
         files = ", ".join(Path(reader.path).stem for reader in self.merged.readers)
         return f"{self.merged.game.name.title()}: {brief(files)}"
 

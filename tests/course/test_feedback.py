@@ -7,7 +7,7 @@ import pytest
 
 from tests.support import cardcli, made_once, match_file, rows, slow, write
 from tests.support.bots import LAST
-from tests.support.browser import move_shown
+from tests.support.browser import is_in_sight, move_shown, visit
 from tests.support.course import KEEN, SLIPS, course, hand_in, text_of
 
 
@@ -32,13 +32,30 @@ def test_a_page_shows_the_three_games_with_the_worst_margins(adas_games):
 
 
 @pytest.mark.slow
-def test_the_keys_step_through_only_the_game_that_was_clicked(adas_games, page):
-    page.goto(Path("pages/ada.html").resolve().as_uri())
-    first, second, _ = page.locator(".viewer").all()
-    before = move_shown(first), move_shown(second)
-    second.locator(".felt").click()
+def test_the_keys_go_to_the_game_that_is_in_sight(adas_games, page):
+    visit(page, "pages/ada.html", "#5")
+    games = page.locator(".viewer").all()
+    third = move_shown(games[2])
+    games[1].get_by_label("First move").click()
+    games[0].locator(".felt").scroll_into_view_if_needed()
     page.keyboard.press("ArrowRight")
-    assert (move_shown(first), move_shown(second) - 1) == before
+    assert list(map(move_shown, games)) == [6, 1, third]
+    page.set_viewport_size({"width": 1200, "height": 4000})  # All three are in sight.
+    games[1].locator(".felt").click()
+    page.keyboard.press("ArrowRight")
+    assert list(map(move_shown, games)) == [6, 2, third]
+    assert page.url.endswith("#2-2")
+
+
+@pytest.mark.slow
+def test_a_link_opens_any_of_the_games_and_all_are_printed(adas_games, page):
+    visit(page, "pages/ada.html", "#3-14")
+    games = page.locator(".viewer").all()
+    assert move_shown(games[2]) == 14 and is_in_sight(games[2].locator(".felt"))
+    page.emulate_media(media="print")
+    for game in games:
+        mistakes = game.locator(".mistakes a").count()
+        assert game.locator(".printed section:visible").count() == mistakes + 1
 
 
 def commands_on(page):

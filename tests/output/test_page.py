@@ -7,15 +7,19 @@ from xml.etree import ElementTree
 import pytest
 
 from tests.support import ENV, cardcli, made_once, rows, write
+from tests.support.browser import DESKTOP, PHONE, is_in_sight, visit
 from tests.support.course import KEEN, SLIPS, course, hand_in, text_of
 from tests.support.records import record
 
 
-def page_and_rows(table):
-    """The page is made as if matplotlib were missing, which is quicker."""
+def without_plots():
+    """Return an environment in which matplotlib is missing, so that a page is made quickly."""
     write("hide/matplotlib.py", "raise ImportError")
-    hidden = {"PYTHONPATH": os.pathsep.join(["hide", *filter(None, [ENV.get("PYTHONPATH")])])}
-    shown = rows("report", "r.jsonl", "--show", table, "--html", "page.html", env=hidden)
+    return {"PYTHONPATH": os.pathsep.join(["hide", *filter(None, [ENV.get("PYTHONPATH")])])}
+
+
+def page_and_rows(table):
+    shown = rows("report", "r.jsonl", "--show", table, "--html", "page.html", env=without_plots())
     return Path("page.html").read_text(encoding="utf-8"), shown
 
 
@@ -95,3 +99,58 @@ def test_an_anonymous_page_has_only_the_aliases_that_the_students_are_told(a_cla
     aliases = {re.search(r"you are (\S+)\.", text_of(page))[1] for page in Path("pages").iterdir()}
     assert aliases == set(re.findall(r"bot-\w+-\w+", hidden))
     assert len(aliases) == 3
+
+
+def test_an_anonymous_page_takes_no_title_from_a_files_name():
+    Path(record(games=2)).rename("ada-again.jsonl")
+    cardcli("report", "ada-again.jsonl", "--html", "p.html", "--anonymous", env=without_plots())
+    assert "ada-again" not in Path("p.html").read_text()
+    assert "<title>Koltsina: standings</title>" in Path("p.html").read_text()
+
+
+def test_the_page_replaces_no_record_bot_or_other_page_of_ours():
+    record(games=2)
+    write("bot.py", KEEN)
+    write("record.html", Path("r.jsonl").read_text())
+    cardcli("review", "r.jsonl", "--game", 1, "--effort", 1, "--html", "game.html")
+    for name in "bot.py", "game.html", "r.jsonl", "record.html":
+        before = Path(name).read_bytes()
+        said = cardcli("report", "r.jsonl", "--html", name, code=2).stderr
+        assert f"would overwrite {name}, which is not a page of standings" in said
+        assert Path(name).read_bytes() == before
+    write("reworked.html", "<html><h2>Our league</h2>")
+    for name in "standings", "standings", "reworked.html":
+        cardcli("report", "r.jsonl", "--html", name, env=without_plots())
+
+
+@made_once
+def league_of_40():
+    names = [f"A student with a long name_{number}" for number in range(40)]
+    record([{"name": name, "strategy": "random"} for name in names], 1, duplicate=False)
+    page_and_rows("standings")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("size", [PHONE, DESKTOP], ids=["phone", "desktop"])
+def test_every_column_can_be_reached_with_its_names_in_sight(league_of_40, page, size):
+    page.set_viewport_size(size)
+    visit(page, "page.html")
+    standings, grid = page.locator("table").all()
+    for cell in standings.locator("tbody tr").last.locator("td").all():
+        cell.evaluate("cell => cell.scrollIntoView({ block: 'center', inline: 'end' })")
+        assert is_in_sight(cell)
+    grid.evaluate("table => table.parentElement.scrollIntoView()")
+    grid.evaluate("table => table.parentElement.scrollTo(1e5, 1e5)")
+    last_row = grid.locator("tr").last
+    assert is_in_sight(last_row.locator("td").last) and is_in_sight(last_row.locator("th"))
+    assert is_in_sight(grid.locator("thead th").last)
+    assert is_in_sight(grid.locator("thead th").first)  # No name slides over the corner.
+
+
+@pytest.mark.slow
+def test_the_margins_of_40_fit_across_a_sheet_of_paper(league_of_40, page):
+    page.set_viewport_size({"width": 1000, "height": 700})  # It is a Letter sheet, sideways.
+    page.emulate_media(media="print")
+    visit(page, "page.html")
+    box = page.locator(".grid").bounding_box()
+    assert box["x"] + box["width"] <= 1000

@@ -39,6 +39,7 @@ if TYPE_CHECKING:
 )
 @click.option("--column", metavar="NAME", help="The gradebook's column for the grades.")
 @click.option("--id-column", metavar="NAME", help="Its column of ids, or of groups.")
+@click.option("--trust-ids", is_flag=True, help="Go by its ids, even where the names differ.")
 @click.option("--out-of", metavar="N", type=float, help="Scale its grades: full marks are N.")
 @click.option(
     "--feedback-zip", metavar="FILE", type=shared.PATH, help="Zip the pages, for its Moodle ids."
@@ -54,6 +55,7 @@ def command(
     gradebook: str | None,
     column: str | None,
     id_column: str | None,
+    trust_ids: bool,
     out_of: float | None,
     feedback_zip: str | None,
     style: Style,
@@ -74,6 +76,8 @@ def command(
         raise BadInput("--feedback-zip takes the students' ids from a sheet; add --gradebook FILE")
     if bool(gradebook) != bool(column or feedback_zip) or (id_column and not gradebook):
         raise BadInput("--gradebook FILE and --column NAME go together; give both")
+    if trust_ids and not gradebook:
+        raise BadInput("--trust-ids is for a gradebook's ids; add --gradebook FILE --column NAME")
     if out_of is not None and not column:
         raise BadInput("--out-of scales a gradebook's grades; add --gradebook FILE --column NAME")
     if out_of is not None and not 0 < out_of < math.inf:
@@ -91,7 +95,8 @@ def command(
         if column:
             full_marks = sum(mark.points for mark in grades.header.marks)
             book = Gradebook(sheet, column, full_marks, out_of)
-        roster = Roster(sheet, grades.header.hand_ins, id_column, book.place if book else None)
+        place = book.place if book else None
+        roster = Roster(sheet, grades.header.hand_ins, id_column, place, trust_ids)
         if feedback_zip:
             archive = FeedbackZip(feedback_zip, roster)
         pages = _feedback(feedback, merged, grades) if feedback or archive else None

@@ -17,16 +17,13 @@ _CAN_CHANGE = "grade can be changed"
 # An upload does not change these columns.
 _MOODLE_OWN = rf"identifier|full name|status|group|scale|last modified.*|{_MAXIMUM}|{_CAN_CHANGE}"
 _CANVAS_OWN = "student|id|sis user id|sis login id|integration id|section"
+# Blackboard has the maximum in the heading. It is `up to` a number where Blackboard adds it up.
+_BLACKBOARD = re.compile(r"\[Total Pts: (?P<is_sum>up to )?(?P<maximum>\d+(\.\d+)?)[ \]]")
 
 
 def _number_in(cell: str) -> float | None:
     found = _NUMBER.fullmatch(cell)
     return float(found[1].replace(",", ".")) if found else None
-
-
-def _is_word(cell: str) -> bool:
-    """Say whether a cell holds something other than a grade. A dash stands for no grade."""
-    return cell not in ("", "-") and _number_in(cell) is None
 
 
 class Gradebook:
@@ -39,6 +36,7 @@ class Gradebook:
         self.full_marks = full_marks
         self.out_of = out_of
         self.is_moodles = sheet.participant_ids() is not None
+        self.blackboards = _BLACKBOARD.search(sheet.headings.at(self.place))
         self.maximum_column = self._find_maximum()
         self.can_change = sheet.places_headed(_CAN_CHANGE)
         if self._is_read_only():
@@ -70,6 +68,8 @@ class Gradebook:
     def _maximum(self, row: Row) -> float | None:
         if self.sheet.points_possible:
             return _number_in(self.sheet.points_possible.at(self.place))
+        if self.blackboards:
+            return float(self.blackboards["maximum"])
         if self.maximum_column is None:
             return None
         return _number_in(row.at(self.maximum_column))
@@ -79,9 +79,17 @@ class Gradebook:
         if sheet.points_possible:  # Canvas writes `(read only)` there, in the user's language.
             is_marked = sheet.points_possible.at(self.place).startswith(("(", "\uff08"))
             return is_marked or self.place in sheet.places_headed(_CANVAS_OWN)
+        if self.blackboards:
+            return bool(self.blackboards["is_sum"])
         if self.is_moodles and self.place in sheet.places_headed(_MOODLE_OWN):
             return True
         return bool(sheet.rows) and all(self._is_locked(row) for row in sheet.rows)
+
+    def _is_word(self, cell: str) -> bool:
+        """Say whether a cell holds neither a grade nor a system's sign for no grade."""
+        if self.blackboards and cell == "Needs Grading":
+            return False
+        return cell not in ("", "-") and _number_in(cell) is None
 
     def _is_locked(self, row: Row) -> bool:
         return any(row.at(place).casefold() == "no" for place in self.can_change)
@@ -101,7 +109,7 @@ class Gradebook:
                     warnings.append(f"{who} has no grade, so its cell stays as it was")
                     continue
                 new = self._scaled(each.grade)
-                if _is_word(old):
+                if self._is_word(old):
                     warnings.append(f"{who} keeps `{brief(old)}`, in place of {new:.2f}")
                 elif self._is_locked(row):
                     warnings.append(f"{who} is locked in Moodle, so it does not get {new:.2f}")
@@ -130,16 +138,18 @@ class Gradebook:
     def _check_column(self, rows: list[Row]) -> None:
         """Raise BadInput if the column is one of names or comments."""
         old = {row.at(self.place) for row in rows}
-        if len(old) == len(rows) > 1 and all(re.search(r"[^\W\d]{3}", text) for text in old):
+        texts = [cell for cell in old if self._is_word(cell) and re.search(r"[^\W\d]{3}", cell)]
+        if len(texts) == len(rows) > 1:
             raise BadInput(
                 f"--column: {self.heading} holds text, such as `{brief(min(old))}`, which would "
                 "be lost; choose the column for grades"
             )
 
     def _check_maximum(self, who: str, grade: float, row: Row) -> None:
-        """Moodle skips a grade above the maximum. Canvas takes it, for those who ask for that."""
+        """Moodle skips a grade above the maximum. The others take it, for those who ask for it."""
         maximum = self._maximum(row)
-        if maximum is None or grade <= maximum or (self.out_of and self.sheet.points_possible):
+        allows_more = self.sheet.points_possible or self.blackboards
+        if maximum is None or grade <= maximum or (self.out_of and allows_more):
             return
         fix = f"give --out-of {maximum:g} to scale the grades"
         if not maximum:

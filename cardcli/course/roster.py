@@ -18,6 +18,7 @@ _NAME = (
     r"((full|first|last|given|family|sur|student|vor|nach|vollständiger)[ _]?)?name|student"
     r"|nom( complet)?|prénom|(nombre|nome)( completo)?|apellidos?|cognome|ονοματεπώνυμο"
 )
+_TRUST = " If it is one student under two names, give --trust-ids."
 
 Matches = dict[str, list[Row]]  # by hand-in
 
@@ -51,10 +52,16 @@ class Roster:
     """A Roster gives each hand-in its rows. It raises BadInput where it would have to guess."""
 
     def __init__(
-        self, sheet: Sheet, folders: Iterable[str], id_column: str | None, grades: int | None
+        self,
+        sheet: Sheet,
+        folders: Iterable[str],
+        id_column: str | None,
+        grades: int | None,
+        trusts_ids: bool,
     ) -> None:
         """The column of `grades` is no evidence of who is who."""
         self.sheet = sheet
+        self.trusts_ids = trusts_ids
         self.hand_ins = [_HandIn.of(folder) for folder in folders]
         self.common_name = _common_name(self.hand_ins)
         self.places = [each for each in sheet.places if each != grades and sheet.filled_cells(each)]
@@ -62,6 +69,7 @@ class Roster:
         self.named = {place: self._by_name(place) for place in self.places}
         self.groups = [place for place in self.places if self._holds_groups(place)]
         self.warnings: list[str] = []
+        self.taken_on_trust: set[str] = set()  # hand-ins whose row has another login
         self.is_chosen = id_column is not None
         if id_column is None:
             self.place = self._find_ids()
@@ -209,13 +217,28 @@ class Roster:
             if (is_usual or len(word) == 1) and not names.speaks_of_a_group(word):
                 labels.add(word)
         places = self._find_names(matches)
-        kept = defaultdict(list)
+        kept: Matches = {}
+        doubts = []
         for each in self.hand_ins:
-            for row in matches.get(each.folder, []):
+            rows = matches.get(each.folder, [])
+            for row in rows:
                 word = split_id(row.at(self.place))[0]
                 is_named = names.agree(each.name, word) or _has_name(each, row, places)
                 if word in labels or is_named or not each.id:
-                    kept[each.folder].append(row)
+                    kept.setdefault(each.folder, []).append(row)
+            if not rows or each.folder in kept:
+                continue
+            if self.trusts_ids:
+                kept[each.folder] = rows
+                self.taken_on_trust.add(each.folder)
+            else:
+                doubts.append(
+                    f"the id of {each.folder} is only the end of `{brief(rows[0].at(self.place))}`;"
+                    " if that is the same student, give --trust-ids"
+                )
+        if doubts and not kept:
+            raise BadInput(f"{self.sheet.quoted(self.place)} holds no hand-in's id, as {doubts[0]}")
+        self.warnings += doubts
         return kept
 
     def _find_names(self, matches: Matches) -> list[int]:
@@ -238,29 +261,47 @@ class Roster:
         return places
 
     def _with_agreeing_names(self, matches: Matches) -> Matches:
-        """Leave out each hand-in whose id is in a row that has another name."""
+        """Leave out each hand-in whose id is in someone else's row."""
         places = self._find_names(matches)
         others = {}
         for each in self.hand_ins:
-            if each.folder in matches and self._is_another(each, matches[each.folder][0], places):
-                others[each.folder] = self.who(matches[each.folder][0])
+            if each.folder not in matches:
+                continue
+            [row] = matches[each.folder]
+            has_other_name = self._has_other_name(each, row, places)
+            if self._is_not_its_group(each, row, places) or (
+                has_other_name and not self.trusts_ids
+            ):
+                others[each.folder] = self.who(row)
+            elif has_other_name or each.folder in self.taken_on_trust:
+                self.warnings.append(f"{each.folder} is taken by its id alone for {self.who(row)}")
         if others and (not self.is_chosen or len(others) == len(matches)):
             raise BadInput(self._complaint(others))
         for folder, who in others.items():
-            self.warnings.append(f"{folder} has the id of someone else, whose cell stays: {who}")
+            text = f"{folder} has the id of someone else, whose cell stays: {who}."
+            self.warnings.append(text if self.trusts_ids else text + _TRUST)
         return {folder: rows for folder, rows in matches.items() if folder not in others}
 
-    def _is_another(self, hand_in: _HandIn, row: Row, places: list[int]) -> bool:
-        """Say whether the row has a name, or a group, that is not the hand-in's."""
-        if not hand_in.id:
-            return False
+    def _members(self, hand_in: _HandIn) -> list[Row]:
+        """Return the rows of the group that the hand-in is named after, if there is one."""
         for place in self.groups:
             if hand_in.folder in self.named[place]:
-                return row not in self.named[place][hand_in.folder]
-        if _has_name(hand_in, row, places):
+                return self.named[place][hand_in.folder]
+        return []
+
+    def _is_not_its_group(self, hand_in: _HandIn, row: Row, places: list[int]) -> bool:
+        """Say whether the hand-in is a group's, and the row is not known to be in that group."""
+        if not hand_in.id:
             return False
-        if self.holds_participants and names.speaks_of_a_group(hand_in.name):
-            return True
+        members = self._members(hand_in)
+        if members:
+            return row not in members
+        is_group = names.speaks_of_a_group(hand_in.name) and not _has_name(hand_in, row, places)
+        return is_group and self.holds_participants
+
+    def _has_other_name(self, hand_in: _HandIn, row: Row, places: list[int]) -> bool:
+        if not hand_in.id or self._members(hand_in) or _has_name(hand_in, row, places):
+            return False
         if hand_in.name == self.common_name or not _has_letter(hand_in.name):
             return False
         # Its folder may be named after a login, or `Participant` where marking is blind.
@@ -276,10 +317,12 @@ class Roster:
         if len(others) > 1:
             text += f" So it is with {len(others):,} hand-ins."
         text += " For groups, name a column of their names with --id-column."
+        if not self.trusts_ids:
+            text += _TRUST
         if self.is_chosen:
             return f"{text} Otherwise check that the sheet is of this assignment."
         option = f'--id-column "{brief(self.sheet.headings.at(self.place))}"'
-        return f"{text} Otherwise correct the name in the sheet, or give {option} to fill the rest."
+        return f"{text} Otherwise give {option} to fill only the rest."
 
     def who(self, row: Row) -> str:
         """Return the cells that tell a person whose row this is."""

@@ -87,8 +87,8 @@ def _places_of(name: str, row: Row) -> list[int]:
     alike = [place for place, each in enumerate(headings) if _is_called(each, name)]
     if alike:
         return alike
-    # Canvas adds a number to an assignment's name, as in `Homework (123)`.
-    headings = [re.sub(r" \(\d+\)$", "", each) for each in headings]
+    # Canvas adds ` (123)` to an assignment's name, and Blackboard ` [Total Pts: 20 Score] |123`.
+    headings = [re.sub(r" \(\d+\)$| \[Total Pts: .*", "", each) for each in headings]
     return [place for place, each in enumerate(headings) if _is_called(each, name)]
 
 

@@ -102,3 +102,11 @@ def test_a_sheet_without_sure_ids_is_refused(sheet, complaint):
 )
 def test_options_that_do_not_go_together(words, complaint):
     assert complaint in cardcli("report", "r.jsonl", *words.split(), code=2).stderr
+
+
+def test_a_renamed_student_gets_a_grade_and_a_page_when_the_ids_are_trusted():
+    write("sheet.csv", "Identifier,Full name,Grade\nParticipant 11,Ada Marlowe,\n")
+    report = *REPORT[:4], "--column", "Grade", "--feedback-zip", "f.zip"
+    assert "give --trust-ids" in cardcli(*report, code=2).stderr
+    assert cardcli(*report, "--trust-ids").stdout.endswith("Ada Marlowe,50.00\n")
+    assert as_moodle_reads("f.zip").keys() == {11}

@@ -95,3 +95,19 @@ def test_a_column_that_is_read_only_is_refused(text, column):
 def test_a_scale_of_words_is_refused():
     with pytest.raises(BadInput, match="words of a scale"):
         filled('Identifier,Grade,Scale\nParticipant 41,,"Fail\nPass"\n')
+
+
+BLACKBOARD = """Last Name,Username,Total [Total Pts: up to 20 Score] |6,Bot [Total Pts: 20 Score] |7
+Lee,alee,,{}
+Wu,bwu,,Exempt
+"""
+
+
+def test_blackboards_sheet_is_filled_on_its_scale():
+    text = BLACKBOARD.format("Needs Grading")
+    grades = {"alee": 50.0, "bwu": 10.0}
+    with pytest.raises(BadInput, match="maximum of 20; give --out-of 20"):
+        filled(text, grades, column="Bot")
+    assert filled(text, grades, column="Bot", out_of=20) == BLACKBOARD.format("10.00")
+    with pytest.raises(BadInput, match="is read only"):
+        filled(text, grades, column="Total", out_of=20)

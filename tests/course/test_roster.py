@@ -195,3 +195,30 @@ def test_a_name_in_an_encoding_that_lacks_its_letters():
     grades = {"müllerłukasz_41": 1.0, "Иван Петров_42": 2.0}
     expected = "ID,Name,Grade\n41,?ukasz Müller,1.00\n42,???? ??????,2.00\n"
     assert filled(text, grades, encoding="cp1252") == expected
+
+
+@pytest.mark.parametrize("id_column", [None, "ID"])
+@pytest.mark.parametrize(
+    ("form", "second"),
+    [
+        ("ID,Name,Grade\n41,Robert Lee,{}\n42,Иван Петров,{}\n", "42, Иван Петров"),
+        ("ID,Grade\nrl41,{}\nip42,{}\n", "ip42"),
+    ],
+)
+def test_trusted_ids_settle_other_names_and_each_pair_is_named(form, second, id_column, capsys):
+    grades = {"Bob_41": 1.0, "Ivan Petrov_42": 2.0}
+    with pytest.raises(BadInput, match="give --trust-ids"):
+        check(form, grades, "", "", id_column=id_column)
+    check(form, grades, "1.00", "2.00", id_column=id_column, trust=True)
+    assert f"Ivan Petrov_42 is taken by its id alone for {second}" in capsys.readouterr().err
+
+
+def test_trusted_ids_still_prefer_the_login_that_agrees():
+    check("login,Grade\nanna7,\njohn7,{}\n", {"john_7": 1.0}, "1.00", trust=True)
+
+
+@pytest.mark.parametrize("text", [MOODLE_TEAMS, "Identifier,Name,Grade\nParticipant 11,Cy,\n"])
+def test_a_groups_id_is_never_trusted_as_a_participants(text):
+    with pytest.raises(BadInput, match="has the id of someone else") as refusal:
+        check(text, TEAMS, "", "", id_column="Identifier", trust=True)
+    assert "--trust-ids" not in str(refusal.value)

@@ -8,7 +8,9 @@ from cardcli.course.sheet import Sheet
 from cardcli.stats.grades import Grade, id_of
 
 
-def filled(text, grades=None, column="Grade", id_column=None, encoding="utf-8", out_of=None):
+def filled(
+    text, grades=None, column="Grade", id_column=None, encoding="utf-8", out_of=None, trust=False
+):
     Path("book.csv").write_bytes(text.encode(encoding, "replace"))
     grades = grades or {"Lee_41": 87.5, "Wu_042": 0.0}
     table = [
@@ -16,4 +18,5 @@ def filled(text, grades=None, column="Grade", id_column=None, encoding="utf-8", 
     ]
     sheet = Sheet("book.csv", column)
     book = Gradebook(sheet, column, 100, out_of)
-    return book.filled(Roster(sheet, grades, id_column, book.place), table).decode(encoding)
+    roster = Roster(sheet, grades, id_column, book.place, trust)
+    return book.filled(roster, table).decode(encoding)

@@ -22,7 +22,7 @@ from cardcli.settings.restrictions import Restrictions
 STEPS = {
     "loads": "",
     "legal": "It must answer with one of the view's `moves` in every position of this game.",
-    "time": "Think less, or allow more with --move-time.",
+    "time": "Think less. If the limit is yours to set, --move-time or --game-time raises it.",
     "repeatable": "For random choices use only `rng` (in a program, `seed`), never the clock.",
     "independent": "Keep nothing from game to game; work it out from the view instead.",
 }

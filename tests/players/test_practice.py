@@ -25,6 +25,13 @@ def test_a_bot_reads_its_own_files_and_may_write_temporary_ones():
     assert "Warning" not in cardcli("match", course(games=2), "--strict").stderr
 
 
+def test_a_bot_that_reads_from_the_working_directory_still_does_and_is_warned():
+    hand_in(ada=f"open('class/ada/data.txt')\n{LAST}")
+    write("class/ada/data.txt", "mine")
+    said = cardcli("match", course(games=2), "--strict").stderr
+    assert "ada names class/ada/data.txt, so it starts here" in said
+
+
 def test_without_marks_a_bot_starts_where_cardcli_does():
     hand_in(ada=f"open('here.txt', 'w')\n{LAST}")
     file = match_file(["class/ada/", "greedy"], games=2, sandbox=False)

@@ -14,6 +14,7 @@ from statistics import fmean, stdev
 
 import cardcli
 from cardcli.coach.decisions import decisions
+from cardcli.coach.text import verdict
 from cardcli.games.koltsina.expert.robot import EFFORT
 from cardcli.records.file import Reader
 
@@ -24,12 +25,18 @@ LAYOUTS = {
 }
 
 
-def measure(player, options, path):
+def refuser(view, rng):
+    """Drop a card whenever the rules allow it."""
+    return view.moves[0]
+
+
+def measure(name, player, options, path):
     rivals, rest = LAYOUTS[options.layout]
     players = [{"name": "measured", "strategy": player}, *["greedy"] * rivals]
     match = {"game": "koltsina", "players": players, "games": options.games, "seed": options.seed}
     list(cardcli.run_match(match | rest, jobs=1, record=path))
     reader, losses, judged, seconds = Reader(path), [], [], []
+    warned = blamed = 0
     for game in reader:
         started = time.process_time()
         found = decisions(reader.header.game, game, game.players, EFFORT)
@@ -37,10 +44,15 @@ def measure(player, options, path):
         own = [each.judgement for each in found if game.players[each.seat] == "measured"]
         losses.append(sum(each.chance_lost for each in own))
         judged += own
-    mistakes = sum(each.grade in ("mistake", "blunder") for each in judged)
+        warned += any(each.grade in ("mistake", "blunder") for each in own)
+        (ending,) = verdict(reader.header.game, game, game.players.index("measured"), found)
+        blamed += "the cards" in ending
+    flagged = sum(bool(each.grade) for each in judged)
+    margin = 1.96 * stdev(losses) / sqrt(len(losses))
     print(
-        f"{player}: chance lost {fmean(losses):.0%} ± {1.96 * stdev(losses) / sqrt(len(losses)):.0%}, "
-        f"{mistakes} mistakes in {len(judged)} decisions ({mistakes / len(judged):.1%}), "
+        f"{name}: chance lost {fmean(losses):.0%} ± {margin:.0%}, "
+        f"{flagged} of {len(judged)} decisions flagged ({flagged / len(judged):.1%}), "
+        f"{warned} games with a warning, {blamed} put down to the cards, "
         f"{fmean(seconds):.2f} s a game, {max(seconds):.2f} s at most",
         flush=True,
     )
@@ -53,8 +65,9 @@ def main():
     parser.add_argument("--layout", choices=LAYOUTS, default="two")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        for player in "expert", "greedy", "random":
-            measure(player, options, str(Path(folder, f"{player}.jsonl")))
+        players = {"expert": "expert", "greedy": "greedy", "random": "random", "refuser": refuser}
+        for name, player in players.items():
+            measure(name, player, options, str(Path(folder, f"{name}.jsonl")))
 
 
 if __name__ == "__main__":

@@ -321,7 +321,9 @@ def test_practice_remembers_a_right_and_a_wrong_answer(name):
     mistakes = json.loads(Path("home/summaries.jsonl").read_text().splitlines()[-1])["mistakes"]
     _, missed, *_ = worst_first(rows("review"))
     said = cardcli("practice", "--count", 99, stdin=typed(missed["played"])).stderr
-    assert f"Position 1 of {len(mistakes) - 1}." in said  # the worst was answered right
+    assert (
+        f"Position 1 of {len(mistakes)}." in said
+    )  # The worst was right once, so it is not first.
     assert "You got 0 of 1 right" in said
     *_, then, now = map(json.loads, answers.read_text().strip().splitlines())
     assert now["position"] == then["position"]

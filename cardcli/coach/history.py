@@ -114,12 +114,17 @@ def _others(header: Header, person: str) -> str:
     return listed(others)
 
 
+def position_of(packs: object, moves: object) -> str:
+    """Return the digest of a position. The packs and the moves so far are lists, as in a record."""
+    return _digest((packs, moves))
+
+
 def mistakes_in(game: RecordedGame, found: Sequence[Decision]) -> list[Mistake]:
     mistakes = []
     for decision in found:
         judged = decision.judgement
         if judged.kind:
-            position = _digest((game.packs, game.moves[: decision.move - 1]))
+            position = position_of(game.packs, game.moves[: decision.move - 1])
             mistakes.append(Mistake(decision.move, judged.kind, judged.chance_lost, position))
     return mistakes
 

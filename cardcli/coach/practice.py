@@ -1,7 +1,7 @@
 """Sets a person's worst positions again, and remembers which of them are due."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from contextlib import suppress
 from datetime import date
 from itertools import islice
@@ -9,16 +9,16 @@ from pathlib import Path
 from typing import NamedTuple, cast
 
 from cardcli.cards import spell
-from cardcli.coach.history import History, Mistake, mistakes_in, warn_of_game
+from cardcli.coach.history import History, Mistake, Summary, mistakes_in, position_of, warn_of_game
 from cardcli.coach.reviewing import reviewing
 from cardcli.coach.tasks import count_games, reviewable, tasks_of
 from cardcli.coach.text import comparison
 from cardcli.engine.game import Game
 from cardcli.engine.prompt import Prompt
 from cardcli.engine.referee import Referee
-from cardcli.errors import InputEnded, Quit
+from cardcli.errors import BadInput, InputEnded, Quit
 from cardcli.games.koltsina.expert.robot import EFFORT
-from cardcli.games.koltsina.judging.judgement import judge_move, percent
+from cardcli.games.koltsina.judging.judgement import judge_move
 from cardcli.games.koltsina.judging.phrases import doing
 from cardcli.games.koltsina.moves import parse_move
 from cardcli.games.koltsina.state import View
@@ -34,10 +34,11 @@ from cardcli.wording import counted
 _KIND = "practice"
 _FEW = 6  # older games that are reviewed first, if too few positions are due
 _MOST_GAMES = 100  # of a record
+_LEARNED = 2  # days on which a position was answered rightly, with no miss or hint since
 
 
 class Exercise(NamedTuple):
-    """An Exercise is a mistake, with its game or the path of the record that holds it."""
+    """An Exercise is a mistake or a hinted move, with its game or the path of its record."""
 
     mistake: Mistake
     source: str | tuple[Game, RecordedGame]
@@ -54,9 +55,60 @@ def own_exercises(count: int) -> list[Exercise]:
 
 def _exercises_of(history: History) -> list[Exercise]:
     exercises = []
+    tried = _tries()
     for game in history.games:
+        if game.helped and game.can_review and tried:
+            exercises += _hinted(game, tried)
+    for game in history.games:  # These come last, to replace the same position without its cost.
         exercises += [Exercise(mistake, str(game.path)) for mistake in game.mistakes]
     return exercises
+
+
+def _hinted(game: Summary, tried: Container[str]) -> list[Exercise]:
+    """Return the positions of a game that the practice file names, as it does after a hint."""
+    try:
+        recorded = Reader(str(game.path)).game(1)
+    except (OSError, BadInput):
+        warn_of_game(game.path)
+        return []
+    exercises = []
+    for made, (seat, _) in enumerate(recorded.moves):
+        position = position_of(recorded.packs, recorded.moves[:made])
+        if position in tried and recorded.players[seat] == game.person:
+            exercises.append(Exercise(Mistake(made + 1, "", 0, position), str(game.path)))
+    return exercises
+
+
+def note_hint(referee: Referee) -> None:
+    """Have the position of a game in play come up on a later day, since it took a hint."""
+    if len(referee.state.view(referee.state.turn or 0).moves) > 1:
+        packs = [list(map(str, pack)) for pack in referee.packs]
+        moves = [[seat, str(move)] for seat, move in referee.state.log]
+        _note(position_of(packs, moves), is_right=False)
+
+
+def _note(position: str, is_right: bool) -> None:
+    line = {"position": position, "day": date.today().isoformat(), "right": is_right}
+    home.add_lines(_KIND, [line])
+
+
+class _Tries(NamedTuple):
+    """These tell how one position has gone so far."""
+
+    last_day: str
+    right_days: frozenset[str]  # since the last miss or hint
+
+
+def _tries() -> dict[str, _Tries]:
+    found: dict[str, _Tries] = {}
+    for line in home.read_lines(_KIND):
+        position = str(line.get("position"))
+        day = str(line.get("day"))
+        right_days = frozenset([day] if line.get("right") else [])
+        if right_days and position in found:
+            right_days |= found[position].right_days
+        found[position] = _Tries(day, right_days)
+    return found
 
 
 def exercises_in(record: str, player: str | None) -> list[Exercise]:
@@ -79,25 +131,28 @@ def exercises_in(record: str, player: str | None) -> list[Exercise]:
 def _due(exercises: Iterable[Exercise]) -> tuple[list[Exercise], int]:
     """Return the exercises that are due, and the number that must wait for another day.
 
-    Those that were missed on an earlier day come before new ones. Of each, the worst is first.
+    The missed come first, then those that were right once, then the new. Of each, the worst leads.
     """
-    last_tries = {str(line.get("position")): line for line in home.read_lines(_KIND)}
+    tried = _tries()
     by_position = {each.mistake.position: each for each in exercises}
     today = date.today().isoformat()
     missed = []
+    right_once = []
     new = []
     waiting = 0
     for position, exercise in by_position.items():
-        last_try = last_tries.get(position)
-        if last_try is None:
+        tries = tried.get(position)
+        if tries is None:
             new.append(exercise)
-        elif last_try.get("right"):
+        elif len(tries.right_days) >= _LEARNED:
             continue
-        elif last_try.get("day") == today:
+        elif tries.last_day == today:
             waiting += 1
+        elif tries.right_days:
+            right_once.append(exercise)
         else:
             missed.append(exercise)
-    return _worst_first(missed) + _worst_first(new), waiting
+    return _worst_first(missed) + _worst_first(right_once) + _worst_first(new), waiting
 
 
 def _worst_first(exercises: Iterable[Exercise]) -> list[Exercise]:
@@ -110,7 +165,7 @@ def practise(exercises: Iterable[Exercise], count: int, listing: bool) -> None:
     if not ready:
         text = "There is nothing to practise now."
         if waiting:
-            text += f" {counted(waiting, 'missed position')} will come back another day."
+            text += f" {counted(waiting, 'position')} will come back another day."
         terminal.show(f"{text} The positions come from games of Koltsina with one person.")
         return
     ready = ready[:count]
@@ -121,20 +176,27 @@ def practise(exercises: Iterable[Exercise], count: int, listing: bool) -> None:
             terminal.show(f"\nPosition {number} of {len(ready)}.")
             answers.append(_try_one(exercise, listing))
     tried = len(answers) - answers.count(None)
-    terminal.show(f"\nYou got {answers.count(True)} of {tried} right.")
+    score = f"\nYou got {answers.count(True)} of {tried} right."
+    if tried:
+        score += " A position comes back until you get it right on two days, without a hint."
+    terminal.show(score)
 
 
 class _Learner(Keyboard):
     """A _Learner is the person who practises. They may `skip`, and a `hint` is noted."""
 
-    had_help = False
+    def __init__(self, position: str, listing: bool) -> None:
+        super().__init__(math.inf, [], listing)
+        self.position = position
+        self.had_help = False
 
     def hear(self, prompt: Prompt, seat: int, line: str) -> object:
         word = line.strip().lower()
         if word == "skip":
             return STOP
-        if word == "hint":
+        if word == "hint" and not self.had_help:
             self.had_help = True
+            _note(self.position, is_right=False)  # They may skip or quit before they answer.
         return super().hear(prompt, seat, line)
 
 
@@ -179,27 +241,19 @@ def _try_one(exercise: Exercise, listing: bool) -> bool | None:
         terminal.show(line)
     if len(labels) == 2 and not view.stock and view.unseen:
         terminal.show(f"Nothing is hidden now: the other hand is {spell(view.unseen)}.")
-    learner = _Learner(math.inf, [], listing)
+    learner = _Learner(exercise.mistake.position, listing)
     learner.sit(referee)
     answer = learner.choose(referee.state, seat)
     if answer is STOP:
         return None
     found = judge_move(view, parse_move(str(answer)), names=labels)
+    old = judge_move(view, parse_move(played), names=labels)
     if found.grade:
         terminal.show(f"{comparison(found)} {found.reason}")
+    elif old.grade:
+        terminal.show(f"Right. The game's move, {doing(old.played)}, {old.cost}.")
     else:
-        old = judge_move(view, parse_move(played), names=labels)
-        terminal.show(
-            f"Right: your chance to win is {percent(found.chance_after)}. "
-            f"In the game it was {percent(old.chance_after)}, after {doing(old.played)}."
-        )
+        terminal.show("Right.")
     is_right = not (found.grade or learner.had_help)
-    if not is_right:
-        terminal.show("This position will come back another day.")
-    result = {
-        "position": exercise.mistake.position,
-        "day": date.today().isoformat(),
-        "right": is_right,
-    }
-    home.add_lines(_KIND, [result])
+    _note(exercise.mistake.position, is_right)
     return is_right

@@ -37,6 +37,7 @@ class Person(Keyboard):
             return self._undo(seat)
         if word == "hint" and self.referee.game.hints_help:
             self._mark_as_helped()
+            self._keep_for_practice()
         move = super().hear(prompt, seat, line)
         if move is None or not self.game.tutor:
             return move
@@ -65,6 +66,12 @@ class Person(Keyboard):
     def _mark_as_helped(self) -> None:
         self.game.helped = True
         self._save()
+
+    def _keep_for_practice(self) -> None:
+        if self.referee.game.has_review and self.people == 1 and terminal.is_terminal(sys.stdin):
+            from cardcli.coach.practice import note_hint
+
+            note_hint(self.referee)
 
     def _undo(self, seat: int) -> object:
         own = [place for place, (by, _) in enumerate(self.referee.state.log) if by == seat]

@@ -1,7 +1,7 @@
 import re
 
 from cardcli.cards import PACK
-from tests.support import cardcli, record_lines, write
+from tests.support import cardcli, record_lines, rows, write
 from tests.support.terminal import (
     EASY,
     HAND,
@@ -13,6 +13,7 @@ from tests.support.terminal import (
     play_on,
     say,
     sitting,
+    worst_first,
 )
 
 
@@ -68,6 +69,23 @@ def test_no_answer_after_a_game_is_thrown_away():
         screen.sendline(line)
         screen.expect(reply)
     screen.close()
+
+
+def test_more_goes_through_the_review_and_review_starts_it_again():
+    def answer(word):
+        screen.sendline(word)
+        screen.expect(r"Another game\? \[y/N\] ")
+        return screen.before
+
+    with sitting("play", "koltsina", "--level", "easy", "--seed", 2) as screen:
+        while screen.expect([HAND, r"Another game\? \[y/N\] "]) == 0:
+            screen.sendline(f"drop {screen.match[1]}")
+        parts = [answer("review")]
+        while "`more`" in parts[-1]:
+            parts.append(answer("more"))
+        assert len(parts) > 1 and "no more" in answer("more") and answer("review") == parts[0]
+    flagged = [str(row["move"]) for row in worst_first(rows("review"))]
+    assert sorted(re.findall(r"Move (\d+)\.", "".join(parts))) == sorted(flagged)
 
 
 def test_a_series_offers_the_review_and_keeps_its_totals_when_continued():

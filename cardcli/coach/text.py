@@ -8,11 +8,10 @@ from cardcli.cards import spell
 from cardcli.coach.decisions import Decision, by_kind, chance_lost, decisions
 from cardcli.engine.game import Game
 from cardcli.engine.referee import judge
+from cardcli.games.koltsina.display import KoltsinaDisplay
 from cardcli.games.koltsina.expert.robot import EFFORT
 from cardcli.games.koltsina.judging import phrases, reasons
 from cardcli.games.koltsina.judging.judgement import MISTAKE, Judgement, scaled
-from cardcli.games.koltsina.rules import side_counts
-from cardcli.games.koltsina.state import State
 from cardcli.records.format import RecordedGame
 from cardcli.records.replay import Replay
 from cardcli.wording import counted, listed
@@ -86,28 +85,24 @@ def flagged(own: Sequence[Decision]) -> list[Decision]:
 def _lesson(game: Game, recorded: RecordedGame, decision: Decision) -> list[str]:
     replay = Replay(game, recorded)
     replay.play_to(decision.move - 1)
-    state = cast(State, replay.referee.state)
+    display = cast(KoltsinaDisplay, replay.referee.display)
     table = spell(decision.table) or "empty"
     return [
         f"Move {decision.move}. Table: {table}. Hand: {spell(decision.hand)}.",
-        f"  Piles: {_piles(state, recorded.labels, decision.seat)}.",
+        f"  Piles: {_piles(display, decision.seat)}.",
         f"  {comparison(decision.judgement)}",
         f"  {decision.judgement.reason}",
     ]
 
 
-def _piles(state: State, labels: Sequence[str], seat: int) -> str:
+def _piles(display: KoltsinaDisplay, seat: int) -> str:
     """Tell each side's pile, this seat's first. Partners have one pile between them."""
-    rules = state.rules
-    counts = side_counts(state.piles, rules)
+    names = [*display.names[seat:], *display.names[:seat]]
+    sides = 2 if display.state.rules.teams else len(names)
     told = []
-    for step in range(len(counts)):
-        side = (seat + step) % len(counts)
-        won = counts[side]
-        pile = [counted(won.cards, "card"), counted(won.suit_cards, rules.scoring_suit[:-1])]
-        pile += [name for name, has in zip((f"2{rules.suit}", "10D"), won[2:], strict=True) if has]
-        names = " and ".join(dict.fromkeys(labels[side :: len(counts)]))
-        told.append(f"{names} {', '.join(pile)}")
+    for step in range(sides):
+        side = " and ".join(dict.fromkeys(names[step::sides]))
+        told.append(f"{side} {display.pile(seat + step)}")
     return "; ".join(told)
 
 

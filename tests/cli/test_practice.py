@@ -9,7 +9,7 @@ import pytest
 from cardcli import run_match
 from tests.support import SAMPLES, cardcli, in_terminal, rows
 from tests.support.records import keep_as_own
-from tests.support.terminal import EASY, HAND, play_on, sitting, typed, worst_first
+from tests.support.terminal import EASY, play_on, sitting, typed, worst_first
 
 
 def practice(*lines, count=99):

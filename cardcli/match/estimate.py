@@ -199,7 +199,7 @@ def _scatters(match: Match, trials: Trials) -> Iterator[Scatter]:
     by_entry: defaultdict[str, defaultdict[int, list[Outcome]]]
     by_entry = defaultdict(lambda: defaultdict(list))
     for table, trial in trials.items():
-        (name,) = _entries_at(match, table)
+        name = match.entries[table // len(match.references)].name
         for game in trial:
             if not (game.was_hurried or game.outcome.forfeits):
                 by_entry[name][game.outcome.deal].append(game.outcome)

@@ -32,6 +32,13 @@ def test_a_dry_run_writes_nothing_and_shows_no_faults_or_prints():
     assert {path for path in Path().rglob("*") if "__pycache__" not in path.parts} <= before
 
 
+def test_a_croupier_is_not_taken_for_a_hand_in():
+    marks = [{"against": "random", "from": -9, "to": 2, "points": 100}]
+    keys = {"game": "schtoss", "seats": 3, "games": 6, "sandbox": False}
+    file = match_file(["flat"], against=["random"], marks=marks, **keys)
+    assert "points wide" in dry_run(file, "--seed", 1)
+
+
 def test_nothing_is_played_when_a_person_has_a_seat():
     write("bot.py", "choose = lambda view, rng: open('played', 'w') and view.moves[0]")
     assert dry_run(match_file(["human", "bot.py", "random"])).endswith("Nothing was played.")

@@ -176,7 +176,6 @@ def test_partners_face_each_other_and_share_a_total(teams, page):
     places = "bottom", "left", "top", "right"
     assert [shown(page, f".{each} .who")[0] for each in places] == ["You", "West", "North", "East"]
     assert shown(page, ".top .role") == ["partner"]
-    assert not shown(page, ".top .card:not(.played)")
     taken = [0, 0]
     for seat, move in teams["moves"][:47]:
         if " " in move:
@@ -184,6 +183,8 @@ def test_partners_face_each_other_and_share_a_total(teams, page):
     assert [int(pile.split()[0]) for pile in shown(page, ".team .pile")] == taken
     ours = shown(page, ".team .who")[teams["players"].index("You") % 2]
     assert set(ours.split(" and ")) == {"You", "North"}
+    page.get_by_label("First move").click()
+    assert page.locator(".top .back, .top .played").count() == 4  # A partner's hand is hidden too.
 
 
 @pytest.mark.slow

@@ -37,7 +37,10 @@ def test_the_keys_go_to_the_game_that_is_in_sight(adas_games, page):
     games = page.locator(".viewer").all()
     third = move_shown(games[2])
     games[1].get_by_label("First move").click()
-    games[0].locator(".felt").scroll_into_view_if_needed()
+    # The first game's table is in the window, with the top of the second game far below it.
+    page.set_viewport_size({"width": 1200, "height": 850})
+    games[0].evaluate("game => game.scrollIntoView()")
+    assert games[1].bounding_box()["y"] < 850
     page.keyboard.press("ArrowRight")
     assert list(map(move_shown, games)) == [6, 1, third]
     page.set_viewport_size({"width": 1200, "height": 4000})  # All three are in sight.

@@ -22,7 +22,8 @@ _PROJECT = STARTERS / "project"  # `setup.py` copies those files here when it in
 def practice(grades: str) -> str:
     """Return the course's match file with the student's bot in place of the class."""
     settings = re.sub(r"\A(#.*\n)+", "", grades)  # The first comment speaks to the instructor.
-    settings = re.sub(r"(?m)^players:.*", "players: [bot/]\nsandbox: false", settings)
+    own_bot = "players: [bot/]\nsandbox: false\npractice: true"
+    settings = re.sub(r"(?m)^players:.*", own_bot, settings)
     return "# Grades your bot by the course's rules, with other cards.\n" + settings
 
 

@@ -48,7 +48,7 @@ class Entry:
     fingerprint_v1: str = ""
     unranked: bool = False  # it is a filler or a reference
     croupier: bool = False
-    practises: bool = False  # it is a folder that is graded outside the sandbox
+    practises: bool = False  # it is a folder in a match with `practice`, outside the sandbox
     problem: str = ""  # why it is broken
     where: str = ""  # its line in a match file
 

@@ -133,22 +133,10 @@ def may_read_files(entry: Entry) -> bool:
     return bool(_READS.search(entry.source()) or named_files(entry))
 
 
-def _file_names(entry: Entry) -> set[str]:
-    quoted = re.findall(r"""["']([^"'\n]+)["']""", f"{entry.source()} {entry.params}")
-    return {name for name in (*quoted, *entry.words[1:]) if _FILE_NAME.fullmatch(name)}
-
-
-def files_from_working_directory(entry: Entry) -> list[str]:
-    """Return the files that a strategy names, and that it would not find from its own folder."""
-    if entry.kind != FILE:
-        return []
-    found = sorted(name for name in _file_names(entry) if os.path.isfile(name))
-    return [name for name in found if not os.path.isfile(Path(entry.folder, name))]
-
-
 def named_files(entry: Entry) -> list[Path]:
     """Return the data files that its code, params or command name, beside it or where it runs."""
-    names = _file_names(entry)
+    quoted = re.findall(r"""["']([^"'\n]+)["']""", f"{entry.source()} {entry.params}")
+    names = {name for name in (*quoted, *entry.words[1:]) if _FILE_NAME.fullmatch(name)}
     places = {Path(entry.path).parent, Path(entry.folder or os.getcwd())}
     files = {folder / name for folder in places for name in names}
     own = {*entry.code, entry.path}

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from cardcli.engine.game import Game
 from cardcli.entries.entry import BROKEN, HUMAN, Entry, with_both_names
-from cardcli.entries.fingerprint import files_from_working_directory
 from cardcli.entries.patterns import MOST_HAND_INS, MOST_PLAYERS, read_entries
 from cardcli.entries.robots_used import robots_used
 from cardcli.entries.spec import read_entry
@@ -17,7 +16,6 @@ from cardcli.settings.node import Node
 from cardcli.settings.setup import game_of, table_of
 from cardcli.settings.yaml import read_yaml
 from cardcli.system import terminal
-from cardcli.wording import brief
 
 
 def from_file(path: str, given: Given) -> tuple[Match, Settings]:
@@ -44,8 +42,8 @@ def from_tree(root: Node, given: Given) -> tuple[Match, Settings]:
     marks: tuple[Mark, ...] = ()
     if settings.marks:
         marks = read_marks(settings.marks, [entry.name for entry in references], problems)
-        if not settings.sandbox:
-            entries = [_for_practice(entry) for entry in entries]
+    if settings.practice and not settings.sandbox:
+        entries = [replace(entry, practises=bool(entry.root)) for entry in entries]
     match = Match(
         setup,
         entries=tuple(_own_work(entry, is_graded=bool(settings.marks)) for entry in entries),
@@ -89,20 +87,6 @@ def _check_seats(match: Match, settings: Settings, problems: Problems) -> None:
     if match.references and match.setup.players == 1:
         with problems.at(settings.where("against")):
             raise BadInput("a reference needs a seat too; raise `seats`")
-
-
-def _for_practice(entry: Entry) -> Entry:
-    """Start a folder's bot there, as the sandbox would, unless it needs our working directory."""
-    if not entry.root:
-        return entry
-    elsewhere = files_from_working_directory(entry)
-    if not elsewhere:
-        return replace(entry, practises=True)
-    terminal.warn(
-        f"{entry.name} names {brief(elsewhere[0])}, so it starts here and not in its own "
-        "folder. In the sandbox it would not find that file; give a path from its own folder"
-    )
-    return entry
 
 
 def _own_work(entry: Entry, is_graded: bool) -> Entry:

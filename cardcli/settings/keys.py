@@ -141,6 +141,7 @@ class Settings:
     sandbox: bool | None = setting(
         None, _switch, "file match compare check ask",
         help="For strangers' bots: no network, and only their own files.")
+    practice: bool = setting(False, _switch, "file")
     memory: int | None = setting(
         None, _text(parse.size), "file match compare check ask",
         "SIZE", "For each bot, such as 512MB (in the sandbox, 1GB).")

@@ -1,10 +1,10 @@
-"""A hand-in that is graded outside the sandbox starts in its folder, and is warned of writes."""
+"""In practice, a hand-in starts in its folder, and is warned of writes."""
 
 from pathlib import Path
 
 import pytest
 
-from tests.support import cardcli, match_file, on_linux, write
+from tests.support import cardcli, on_linux, write
 from tests.support.bots import LAST
 from tests.support.course import course, hand_in
 
@@ -22,20 +22,12 @@ with tempfile.TemporaryDirectory() as folder:
 def test_a_bot_reads_its_own_files_and_may_write_temporary_ones():
     hand_in(ada=ALLOWED + LAST)
     write("class/ada/data.txt", "mine")
-    assert "Warning" not in cardcli("match", course(games=2), "--strict").stderr
+    assert "Warning" not in cardcli("match", course(games=2, practice=True), "--strict").stderr
 
 
-def test_a_bot_that_reads_from_the_working_directory_still_does_and_is_warned():
-    hand_in(ada=f"open('class/ada/data.txt')\n{LAST}")
-    write("class/ada/data.txt", "mine")
-    said = cardcli("match", course(games=2), "--strict").stderr
-    assert "ada names class/ada/data.txt, so it starts here" in said
-
-
-def test_without_marks_a_bot_starts_where_cardcli_does():
+def test_without_practice_a_bot_starts_where_cardcli_does():
     hand_in(ada=f"open('here.txt', 'w')\n{LAST}")
-    file = match_file(["class/ada/", "greedy"], games=2, sandbox=False)
-    assert "Warning" not in cardcli("match", file).stderr
+    assert "sandbox refuses" not in cardcli("match", course(games=2)).stderr
     assert Path("here.txt").exists()
 
 
@@ -50,7 +42,7 @@ def test_without_marks_a_bot_starts_where_cardcli_does():
 )
 def test_a_write_gets_one_warning_even_when_quiet(command, code, path):
     hand_in(ada=f"{code}\n{LAST}")
-    said = cardcli(command, course(games=2), "--quiet", "--jobs", 2).stderr
+    said = cardcli(command, course(games=2, practice=True), "--quiet", "--jobs", 2).stderr
     assert said.count(f"{path}. The sandbox refuses") == 1
     assert "`ignore`" not in said  # which would not help in the sandbox
 
@@ -66,5 +58,5 @@ def test_a_program_is_warned_of_a_write_in_its_folder():
     """
     write("class/ada/bot.sh", script)
     write("class/ada/bot.yaml", "command: sh bot.sh")
-    said = cardcli("match", course(games=2), "--strict").stderr
+    said = cardcli("match", course(games=2, practice=True), "--strict").stderr
     assert said.count("ada writes to notes.log") == 1

@@ -102,7 +102,7 @@ def test_the_parts_have_each_flagged_move_once_and_say_how_many_are_left():
 
 @pytest.mark.parametrize("keys", [{"seats": 4}, TEAMS])
 def test_a_move_is_shown_with_each_sides_pile_before_it(keys):
-    said = game_review(*reviewed(["random", "greedy"], seed=1, **keys), ["random"], 2)
+    said = game_review(*reviewed(["greedy", "random"], seed=1, **keys), ["random"], 2)
     (game,) = read_record("r.jsonl")
     views = [view for view, _ in game.turns()]
     shown = re.findall(r"Move (\d+)\..*\n  Piles: (.*?)\.", said)

@@ -145,6 +145,18 @@ def test_points_count_only_in_a_decided_game(chance, sides, is_decided):
     assert grades == (by_points if is_decided else [None] * 5)
 
 
+def test_the_tutor_warns_of_a_point_thrown_away_in_a_game_that_is_lost():
+    warned = 0
+    for view in (view for seed in range(25) for view in list(views(seed))[43:]):
+        analysis = analyse(view, 20)
+        lead, points = analysis.ending(analysis.moves[0])
+        for move in view.moves if lead < 0 else ():
+            is_costly = analysis.ending(move).points < points
+            assert ("as good as lost" in advice.warning(view, move, ())) == is_costly
+            warned += is_costly
+    assert warned
+
+
 def test_a_cost_is_told_in_the_measure_that_gave_the_grade():
     assert judged(0, 0, points=1).cost == "costs 1 point in a game as good as lost"
     assert judged(0.99, 0.03, points=0.42).cost == "costs 0.4 points in a game as good as won"

@@ -29,7 +29,7 @@ _MORE = {
     "teams": Choice("Koltsina with a partner", ["play", "koltsina", "--teams"]),
     "series": Choice("Koltsina, first to 11 points", ["play", "koltsina", "--to", "11"]),
     "tutor": Choice("Koltsina, with a warning before a mistake", ["play", "koltsina", "--tutor"]),
-    "host": Choice("open a lobby on this machine", ["serve"]),
+    "host": Choice("open a lobby, and invite friends", ["serve", "--join"]),
     "join": Choice("sit at a table in a lobby", ["join"]),
     # These appear once there is a game for them. They are last, so the rest keep their numbers.
     "continue": Choice("go on with the game that you left", ["play", "--continue"]),

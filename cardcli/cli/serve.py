@@ -8,6 +8,7 @@ from cardcli.cli import options as shared
 from cardcli.engine.seeds import new_seed
 from cardcli.errors import BadInput
 from cardcli.lobby.config import read_tables
+from cardcli.lobby.hosting import serve_and_join
 from cardcli.lobby.protocol import HOST, PASSWORD_VARIABLE, PORT
 from cardcli.lobby.server import Server
 from cardcli.settings.keys import Given, settings_from
@@ -19,7 +20,6 @@ from cardcli.system import terminal
 @click.option(
     "--port",
     metavar="PORT",
-    default=PORT,
     type=click.IntRange(0, 65535),
     help=f"({PORT}; 0 picks a free one).",
 )
@@ -31,23 +31,29 @@ from cardcli.system import terminal
 )
 @click.option("--record", metavar="FOLDER", type=shared.PATH, help="Keep each table's games.")
 @click.option("--password", is_flag=True, help=f"Ask for one now; or set {PASSWORD_VARIABLE}.")
+@click.option("--join", is_flag=True, help="Take a seat yourself, and get an invitation to send.")
+@click.option("--name", metavar="NAME", help="With --join: what the others call you.")
 @shared.settings_for("serve")
 def command(
     host: str,
-    port: int,
+    port: int | None,
     tables: str | None,
     robot: str | None,
     record: str | None,
     password: bool,
+    join: bool,
+    name: str | None,
     given: Given,
 ) -> None:
     """Host shared tables, until Ctrl-C. People come with `cardcli join`, or with `nc`.
 
     \b
     Examples:
-      cardcli serve
+      cardcli serve --join
       cardcli serve --host 0.0.0.0 --password --record games
     """
+    if name and not join:
+        raise BadInput("--name is for a host who plays too; add --join")
     # Taken out, so that no robot inherits it.
     secret = os.environ.pop(PASSWORD_VARIABLE, "").strip()
     seed = settings_from(given).seed or new_seed()
@@ -57,7 +63,10 @@ def command(
     folder = None if record is None else _made_folder(record)
     server = Server(configs, seed, folder, secret)
     try:
-        asyncio.run(server.serve(host, port))
+        if join:
+            serve_and_join(server, host, port, name)
+        else:
+            asyncio.run(server.serve(host, PORT if port is None else port))
     finally:
         if "seed" not in given and any(table.deals for table in server.tables):
             terminal.say(f"Seed: {seed}")

@@ -85,6 +85,10 @@ class Display(ABC):
         The line is empty if they pressed only Enter at a terminal.
         """
 
+    def table_in_short(self) -> str:
+        """Return a line that lets an observer follow the moves, if the game needs one."""
+        return ""
+
     def face_up(self) -> str:
         """Show the table with every hand face up, for a replay."""
         return self.table(None)

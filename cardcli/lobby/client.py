@@ -1,6 +1,7 @@
 """`join` does what `nc` does. At a terminal it also edits lines, and mends a lost connection."""
 
 import os
+import re
 import shutil
 import socket
 import sys
@@ -26,6 +27,8 @@ _MOST_SILENCE = 8  # seconds, after which the line is taken to be frozen
 _RECONNECT_SECONDS = 120
 _OPEN_A_ROW = "\x1bD\x1b[A\x1b7\x1b[L\r"  # make room, save the cursor, and insert a row
 _BACK_TO_THE_PROMPT = "\x1b8\x1b[B"
+_QUESTION = "Your move"
+_NEW_DEAL_OR_STAKE = re.compile(r"(Game|Round) \d+: |\S+ staked ")
 
 
 class Link:
@@ -65,13 +68,14 @@ class Link:
 class Client:
     """A Client makes one visit to a lobby, from this terminal."""
 
-    def __init__(self, host: str, port: int) -> None:
+    def __init__(self, host: str, port: int, password: str = "") -> None:
         self.address = host, port
         self.link = Link(host, port)
         self.saved = SavedToken(self.link.address)
         self.at_terminal = terminal.is_terminal(sys.stdin)
         self.name = ""
-        self.password = ""
+        self.password = password
+        self.question = ""  # for which the bell rang last
         self.show: Callable[[str], None] = lambda line: terminal.show(line, signs=False)
         self.is_in = False
         self.awaits_token = False
@@ -131,9 +135,9 @@ class Client:
                 else:
                     return False
                 link.send(answer)
-                self.quitting |= _is_quit(answer)
+                self.quitting |= is_quit(answer)
             elif line == protocol.ASK_PASSWORD:
-                if can_ask:
+                if can_ask and not self.password:
                     self.password = _password() or _answer("Password: ", f"set {PASSWORD_VARIABLE}")
                 link.send(self.password)
             elif line == protocol.NO_SEAT:
@@ -178,6 +182,16 @@ class Client:
                 self.show(told)
         elif line != protocol.PONG:
             self.show(line)
+            self._ring_at_a_new_turn(line)
+
+    def _ring_at_a_new_turn(self, line: str) -> None:
+        """The server asks again after every reply, such as that to `help`, which is no new turn."""
+        if _NEW_DEAL_OR_STAKE.match(line):  # after these, a new turn may have the same question
+            self.question = ""
+        elif line.startswith(_QUESTION) and line != self.question:
+            self.question = line
+            if terminal.is_terminal(sys.stderr):
+                terminal.emit("\a")
 
     def _reconnect(self) -> bool:
         if not self.saved.token:
@@ -204,7 +218,7 @@ class Client:
                 link.send("ping")
 
     def _type(self, line: str) -> None:
-        self.quitting |= _is_quit(line)
+        self.quitting |= is_quit(line)
         link = self.link
         if self.is_in:
             link.send(line)
@@ -263,7 +277,7 @@ def _above_the_prompt(line: str) -> str:
         rows = wrap(text, columns - 1, subsequent_indent="    ")
     is_chat = line.startswith("<")
     if not is_chat:
-        signs = not line.startswith("Your move")
+        signs = not line.startswith(_QUESTION)
         rows = [terminal.with_cards(row, sys.stderr, signs) for row in rows]
     return "".join(_OPEN_A_ROW + row + _BACK_TO_THE_PROMPT for row in rows)
 
@@ -274,7 +288,7 @@ def _name_in(welcome: str) -> str:
     return after_comma.split(" ")[0].removesuffix(".")
 
 
-def _is_quit(line: str) -> bool:
+def is_quit(line: str) -> bool:
     return line.strip().lower() in QUIT
 
 

@@ -12,6 +12,7 @@ from cardcli.lobby.adviser import Adviser
 from cardcli.lobby.guest import Guest
 from cardcli.lobby.listings import describe, help_for, list_tables
 from cardcli.lobby.live_game import HOW_TO_TALK
+from cardcli.lobby.messages import Messages
 from cardcli.lobby.protocol import PONG, YOUR_TOKEN
 from cardcli.lobby.table import Table
 from cardcli.wording import listed, wrapped
@@ -26,12 +27,19 @@ class Commands:
     """Commands answers the lines that one guest types."""
 
     def __init__(
-        self, guest: Guest, tables: Sequence[Table], guests: Collection[Guest], reviews: Adviser
+        self,
+        guest: Guest,
+        tables: Sequence[Table],
+        guests: Collection[Guest],
+        entrance: Messages,
+        reviews: Adviser,
     ) -> None:
         self.guest = guest
         self.tables = tables
         self.guests = guests
+        self.entrance = entrance
         self.reviews = reviews
+        self.explained: set[str] = set()  # the games whose rules the guest has been told
         self._table: Table | None = None
         self.asked: Table | None = None  # whether to sit there (T2)
 
@@ -65,18 +73,18 @@ class Commands:
             self._set_up(word)
         elif word == "review" and not rest:
             self._review()
+        elif word == "say":
+            self._say(table, rest)
         elif self.asked:
             self._answer(self.asked, word)
         elif table is None:
-            guest.send("You are at no table. Type `join N`, or `tables` or `help`.")
+            guest.send("You are at no table. Type `join N`, `say TEXT` or `help`.")
         else:
             self._hear_at(table, word, rest, line)
 
     def _hear_at(self, table: Table, word: str, rest: str, line: str) -> None:
         guest = self.guest
-        if word == "say":
-            self._say(table, rest)
-        elif word == "leave":
+        if word == "leave":
             self.leave()
             guest.send(f"You left table {table.number}.\n{list_tables(self.tables)}")
         elif word in ("sit", "watch"):
@@ -188,16 +196,19 @@ class Commands:
         elif word not in _TO_SIT + _TO_WATCH:
             self.guest.send("Answer `yes` to sit and play, or `no` to watch.")
         elif self.guest.within_chat_limit():
-            self._table = table
-            self.guest.missed.clear()
-            self.asked = None
-            self.guest.send(
-                f"{table.game.how_to_play(short=True)}\nType `rules` or `help` at any time."
-            )
-            if word in _TO_SIT:
-                table.sit(self.guest)
-            else:
-                table.watch(self.guest)
+            self.go_to(table, word in _TO_SIT)
+
+    def go_to(self, table: Table, to_sit: bool) -> None:
+        self._table = table
+        self.guest.missed.clear()
+        self.asked = None
+        if table.game.name not in self.explained:
+            self.explained.add(table.game.name)
+            self.guest.send(f"{table.game.how_to_play(short=True)}\n`rules` tells more.")
+        if to_sit:
+            table.sit(self.guest)
+        else:
+            table.watch(self.guest)
 
     def _change_mind(self, table: Table, to_sit: bool) -> None:
         """Answer `sit` or `watch`. Either word also gives the bank up."""
@@ -219,11 +230,16 @@ class Commands:
                 table.leave(guest, "stood up")
                 table.watch(guest)
 
-    def _say(self, table: Table, text: str) -> None:
+    def _say(self, table: Table | None, text: str) -> None:
+        guest = self.guest
         if not text:
-            self.guest.send("Type `say` and then your words.")
-        elif self.guest.within_chat_limit():
-            table.messages.chat(self.guest, text)
+            return guest.send("Type `say` and then your words.")
+        if not guest.within_chat_limit():
+            return
+        if table and not table.is_waiting:
+            table.messages.chat(guest, text, is_playing=guest in table.seating.playing)
+        else:
+            self.entrance.chat(guest, text)
 
     def leave(self, how: str = "left") -> None:
         if self.table:

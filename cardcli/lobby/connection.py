@@ -2,6 +2,8 @@
 
 import asyncio
 import socket
+from collections import deque
+from collections.abc import Sequence
 from contextlib import suppress
 from time import monotonic
 
@@ -54,6 +56,9 @@ class Connection:
         self.most_silence: float | None = None  # seconds, for a client that pings
         self.whole_lines = False  # for one that may rejoin: `7 500`, cut short, is another move
         self.unsent: list[str] = []
+        self.slow: deque[str] = deque()  # lines that go out one by one, before those `unsent`
+        self.gap = 0.0  # seconds between them
+        self.timer: asyncio.TimerHandle | None = None
         self.reason: str | None = None  # for which it is being dropped
         self.task = asyncio.current_task()
         with suppress(OSError):
@@ -73,9 +78,42 @@ class Connection:
         if self.writer.transport.get_write_buffer_size() < _BEHIND:
             self.send(text)
 
+    def send_slowly(self, lines: Sequence[str], gap: float) -> None:
+        """Send each line after a `gap`. Earlier ones go at once, so that nobody falls behind."""
+        self._send_all()
+        self.slow.extend(lines)
+        self.gap = gap
+        self._wait_or_flush()
+
+    @property
+    def delay(self) -> float:
+        """A line that is sent now goes out after this many seconds."""
+        return len(self.slow) * self.gap
+
+    def _wait_or_flush(self) -> None:
+        def send_one() -> None:
+            self._write([self.slow.popleft()])
+            self._wait_or_flush()
+
+        if self.slow:
+            self.timer = asyncio.get_running_loop().call_later(self.gap, send_one)
+        else:
+            self._flush()
+
+    def _send_all(self) -> None:
+        if self.timer:
+            self.timer.cancel()
+        self.unsent = [*self.slow, *self.unsent]
+        self.slow.clear()
+        self._flush()
+
     def _flush(self) -> None:
-        lines = self.unsent
-        self.unsent = []
+        if not self.slow:
+            lines = self.unsent
+            self.unsent = []
+            self._write(lines)
+
+    def _write(self, lines: list[str]) -> None:
         if lines and not self.writer.is_closing():
             self.writer.write("\n".join([*lines, ""]).encode(errors="replace"))
             if self.writer.transport.get_write_buffer_size() > MOST_UNREAD:
@@ -110,7 +148,7 @@ class Connection:
         self.reason = reason
         if reason:
             self.unsent.append(goodbye(reason))
-        self._flush()
+        self._send_all()
         with suppress(OSError, TimeoutError, RuntimeError):
             # Closing with input unread would reset the connection, and the reason might be lost.
             self.writer.write_eof()

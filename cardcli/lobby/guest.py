@@ -7,6 +7,7 @@ from collections.abc import Callable
 from cardcli.engine.game import Display
 from cardcli.lobby.connection import Connection, RateLimit
 from cardcli.lobby.finished_games import FinishedGame
+from cardcli.players.terminal_game import AT_ONCE, pause_between
 
 PUBLIC_LINES = 20, 2.0  # lines that others see, such as chat: at once, and then a second
 _MOST_MISSED = 20
@@ -41,6 +42,15 @@ class Guest:
     def tell(self, text: str) -> None:
         """Send news of the game, which is sent again if they rejoin."""
         self.send(text)
+        self.remember(text)
+
+    def tell_in_steps(self, text: str) -> None:
+        """Tell how the cards of a banking game fell. At a terminal, they fall as in local play."""
+        lines = text.split("\n")
+        if not (self.at_terminal and self.connection and lines[AT_ONCE:]):
+            return self.tell(text)
+        self.send("\n".join(lines[:AT_ONCE]))
+        self.connection.send_slowly(lines[AT_ONCE:], pause_between(lines))
         self.remember(text)
 
     def remember(self, text: str) -> None:

@@ -15,6 +15,10 @@ def list_tables(tables: Sequence[Table]) -> str:
     return "\n".join(["Tables (`join N` to play or watch):", *map(describe, tables)])
 
 
+def list_entrance(guests: Sequence[Guest]) -> str:
+    return f"`say TEXT` talks to {', '.join(_some_names(guests))}."
+
+
 def describe(table: Table) -> str:
     """Return the table's line in the list."""
     groups = [f"{what}: {', '.join(names)}" for what, names in _people(table).items() if names]
@@ -65,7 +69,10 @@ def help_for(guest: Guest, table: Table | None) -> str:
         commands = _commands_at(table, guest)
     else:
         lines = []
-        commands = {"join N": "go to table N, to play or to watch"}
+        commands = {
+            "join N": "go to table N, to play or to watch",
+            "say TEXT": "talk to those who are at no table, or who wait for friends",
+        }
     commands["tables, who"] = "the tables, and who is here"
     if guest.last_game:
         commands["review"] = "your costliest moves in your last game"

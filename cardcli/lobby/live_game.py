@@ -35,8 +35,6 @@ class LiveTable(Protocol):
 
     def everyone(self) -> list[Guest]: ...
 
-    def tell(self, text: str) -> None: ...
-
     def leave(self, guest: Guest, how: str) -> None: ...
 
     def finish(self, live: "LiveGame") -> None: ...
@@ -61,6 +59,7 @@ class LiveGame:
 
     def begin(self) -> None:
         self.new_round()
+        self._tell_turn(self.table.everyone())
         self._next_turn()
 
     def stop_waiting(self) -> None:
@@ -144,13 +143,28 @@ class LiveGame:
         self.hinted.add_done_callback(pass_on)
 
     def tell(self, text: str) -> None:
-        self.table.tell(text)
+        for guest in self.table.everyone():
+            if self.game.has_bank:
+                guest.tell_in_steps(text)
+            else:
+                guest.tell(text)
 
     def new_round(self) -> None:
         """The person to move gets the table with their prompt."""
         for guest in self.table.everyone():
             if self.seats.get(guest) != self.state.turn:
                 guest.send(self._display(guest).table(self.seats.get(guest)))
+
+    def _show_watchers(self) -> None:
+        """Show what lies on the table to those with no seat, unless they have just seen it all."""
+        display = self.referee.display
+        watchers = [guest for guest in self.table.everyone() if guest not in self.seats]
+        if not watchers or not self.state.log or display.round_ended():
+            return
+        line = display.table_in_short()
+        if line:
+            for guest in watchers:
+                guest.send_unless_behind(line)
 
     def _next_turn(self) -> None:
         self.stop_waiting()
@@ -162,13 +176,12 @@ class LiveGame:
             self.prompt = Prompt(self.referee, seat)
             self.show(guest)
             self._start_clock(guest)
-            self._tell_turn(self.table.everyone())
+            self._show_watchers()
         elif seat in self.referee.stand_ins:
             self._move(self.referee.stand_in_move(seat))
         elif isinstance(self.game, BankingGame):
             self._move_for_absent_punter()
         else:
-            self._tell_turn(self.table.everyone())
             thought = self.table.robots.choose(self.state, seat)
             self.awaited.append(thought)
             thought.add_done_callback(lambda _: self._robot_answered(seat, thought))
@@ -196,6 +209,8 @@ class LiveGame:
             later = asyncio.get_running_loop().call_later
             left = min(_WARNING_SECONDS, limit / 2)
             warning = f"Hurry: {left:g} s left for your move."
+            if guest.connection:  # the time starts when they see the question
+                limit += guest.connection.delay
             self.awaited += later(limit - left, guest.send, warning), later(limit, run_out)
 
     def _robot_answered(self, seat: int, thought: "asyncio.Future[object]") -> None:

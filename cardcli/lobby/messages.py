@@ -1,7 +1,7 @@
-"""A table passes on notices, chat and places in the queue, at a cost no crowd can multiply."""
+"""Notices, chat and places in the queue are passed on at a cost no crowd can multiply."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from cardcli.lobby.config import TableConfig
 from cardcli.lobby.connection import RateLimit
@@ -15,24 +15,22 @@ _MOST_TOGETHER = 3  # gathered notices that are told in full
 
 
 class Messages:
-    """These are one table's messages, other than the news of its game.
+    """These are the notices and the chat of one place: a table, or the entrance.
 
-    The limits are the table's, so that a new connection brings no new allowance.
+    The limits are the place's, so that a new connection brings no new allowance.
     """
 
     def __init__(
-        self, seating: Seating[Guest], config: TableConfig, catch_up: Callable[[], None]
+        self, listeners: Callable[[], Iterable[Guest]], catch_up: Callable[[], None] = lambda: None
     ) -> None:
         """`catch_up` does what the notices make necessary: new places in the queue, a new deal."""
-        self.seating = seating
-        self.config = config
+        self.listeners = listeners
         self.catch_up = catch_up
         self.notice_limit = RateLimit(*_NOTICES)
         self.gathered: list[str] = []
         self.timer: asyncio.TimerHandle | None = None
         self.players_chat_limit = RateLimit(40, 4.0)
         self.others_chat_limit = RateLimit(25, 2.0)
-        self.places_told: dict[Guest, int] = {}
 
     def notify(self, text: str, but: Guest | None = None) -> None:
         """Tell everyone who comes and goes. Past a limit, notices are gathered and told as one."""
@@ -52,18 +50,35 @@ class Messages:
         self.gathered = []
         self.timer = None
         text = "\n".join(lines)
-        for guest in self.seating.everyone:
+        for guest in self.listeners():
             if guest is not but:
                 guest.send_unless_behind(text)
         self.catch_up()
 
-    def chat(self, guest: Guest, text: str) -> None:
+    def chat(self, guest: Guest, text: str, is_playing: bool = False) -> None:
         """Pass on what a guest says (T6)."""
-        limit = self.players_chat_limit if guest in self.seating.playing else self.others_chat_limit
+        limit = self.players_chat_limit if is_playing else self.others_chat_limit
         if not limit.take():
-            return guest.send("That line was ignored, as this table's chat is too busy.")
-        for each in self.seating.everyone:
-            each.send_unless_behind(f"<{guest.name}> {printable(text)}")  # no other line starts so
+            return guest.send("That line was ignored, as the chat is too busy.")
+        line = f"<{guest.name}> {printable(text)}"  # no other line starts so
+        for each in self.listeners():
+            each.send_unless_behind(line)
+
+    def close(self) -> None:
+        if self.timer:
+            self.timer.cancel()
+
+
+class TableMessages(Messages):
+    """A table also tells those who wait for a seat where they are in the queue."""
+
+    def __init__(
+        self, seating: Seating[Guest], config: TableConfig, catch_up: Callable[[], None]
+    ) -> None:
+        super().__init__(lambda: seating.everyone, catch_up)
+        self.seating = seating
+        self.config = config
+        self.places_told: dict[Guest, int] = {}
 
     def tell_place(self, guest: Guest, place: int) -> None:
         """Tell a guest their place in the queue (T4). Place 0 is a seat in the next game."""
@@ -84,7 +99,3 @@ class Messages:
 
     def forget_place(self, guest: Guest) -> None:
         self.places_told.pop(guest, None)
-
-    def close(self) -> None:
-        if self.timer:
-            self.timer.cancel()

@@ -6,7 +6,7 @@ import hmac
 import ipaddress
 import os
 import signal
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -17,7 +17,8 @@ from cardcli.lobby.commands import Commands
 from cardcli.lobby.config import TableConfig
 from cardcli.lobby.connection import LONGEST_LINE, Connection, Dropped
 from cardcli.lobby.guest import Guest
-from cardcli.lobby.listings import list_tables
+from cardcli.lobby.listings import list_entrance, list_tables
+from cardcli.lobby.messages import Messages
 from cardcli.lobby.protocol import (
     ASK_NAME,
     ASK_PASSWORD,
@@ -38,6 +39,11 @@ MOST_GUESTS = 1000
 MOST_FROM_ONE_ADDRESS = 32  # other than loopback, which is where SSH tunnels come from
 NAME_SECONDS = 30
 HOLD_SECONDS = 60
+_IN_USE = "the port is in use"
+
+
+class PortInUse(BadInput):
+    """Another program listens on the port that the server was given."""
 
 
 class Server:
@@ -55,6 +61,9 @@ class Server:
             for number, config in enumerate(configs, 1)
         ]
         self.guests = Guests(self.tables, self.reviews)
+        self.host_name = ""  # of a host who plays too, until they have come in
+        self.log: Callable[[str], None] = terminal.say
+        self.listener: asyncio.Server
         self.connections: list[Connection] = []
         self.nameless: list[Connection] = []  # the oldest first
         self.leaving: set[asyncio.Task[None]] = set()
@@ -63,31 +72,37 @@ class Server:
 
     async def serve(self, host: str, port: int) -> None:
         """Serve until the task is cancelled, as Ctrl-C does, or the process is terminated."""
-        try:
-            server = await asyncio.start_server(
-                self._attend, host, port, limit=LONGEST_LINE + 1, backlog=512
-            )
-        except (OSError, UnicodeError) as error:
-            raise BadInput(
-                f"cannot listen on {host_and_port(host, port)}: {_cause(error)}; "
-                "choose another --port (0 picks a free one) or --host"
-            ) from None
-        addresses = [each.getsockname()[:2] for each in server.sockets]
+        addresses = await self.open(host, port)
         stop = asyncio.Event()
         loop = asyncio.get_running_loop()
         signal.signal(signal.SIGTERM, lambda *_: loop.call_soon_threadsafe(stop.set))
         for address in addresses:
             terminal.say(f"listening on {host_and_port(*address)}")
-        if not all(_is_loopback(address) for address, _ in addresses):
+        if not all(is_loopback(address) for address, _ in addresses):
             lock = "" if self.password else ", and there is no password (see --password)"
             terminal.warn(f"other machines can connect; lines are not encrypted{lock}")
         try:
             await stop.wait()
         finally:
-            server.close()
-            await self._close()
+            await self.close()
 
-    async def _close(self) -> None:
+    async def open(self, host: str, port: int) -> list[tuple[str, int]]:
+        """Begin to accept connections, and return the addresses at which they can come."""
+        try:
+            self.listener = await asyncio.start_server(
+                self._attend, host, port, limit=LONGEST_LINE + 1, backlog=512
+            )
+        except (OSError, UnicodeError) as error:
+            cause = _cause(error)
+            kind = PortInUse if cause == _IN_USE else BadInput
+            raise kind(
+                f"cannot listen on {host_and_port(host, port)}: {cause}; "
+                "choose another --port (0 picks a free one) or --host"
+            ) from None
+        return [each.getsockname()[:2] for each in self.listener.sockets]
+
+    async def close(self) -> None:
+        self.listener.close()
         self.launcher.close()  # so as not to wait for a robot that is thinking
         for table in self.tables:
             table.close()
@@ -128,14 +143,14 @@ class Server:
                 else:
                     self.guests.remove(guest)
             if reason not in ("", CLOSING) and not is_replaced:
-                terminal.say(f"Dropped {guest.name if guest else connection.address}: {reason}.")
+                self.log(f"Dropped {guest.name if guest else connection.address}: {reason}.")
             task = asyncio.create_task(connection.hang_up(reason))
             self.leaving.add(task)
             task.add_done_callback(self.leaving.discard)
 
     def _check_address(self, address: str, others: Sequence[Guest | Connection]) -> None:
         alike = sum(other.address == address for other in others)
-        if alike >= MOST_FROM_ONE_ADDRESS and not _is_loopback(address):
+        if alike >= MOST_FROM_ONE_ADDRESS and not is_loopback(address):
             raise Dropped(f"the limit is {MOST_FROM_ONE_ADDRESS} connections from one address")
 
     def _make_room(self, connection: Connection) -> None:
@@ -200,8 +215,21 @@ class Server:
         if len(everyone) >= self.most_guests:
             raise Dropped(self._full())
         connection.send(f"{WELCOME}, {line}. `help` lists what you can type.")
+        if line == self.host_name:
+            return self._seat_host(connection)
         connection.send(list_tables(self.tables))
         return self.guests.add(line, connection)
+
+    def _seat_host(self, connection: Connection) -> Guest:
+        """The first table waits, so that no clock runs while the host sends the invitation."""
+        host = self.guests.add(self.host_name, connection)
+        self.host_name = ""
+        table = self.tables[0]
+        if not table.bank and not table.live:
+            table.is_waiting = True
+        connection.send(f"You sit at table {table.number}. `tables` shows the others.")
+        self.guests.commands[host].go_to(table, to_sit=True)
+        return host
 
 
 class Guests:
@@ -213,9 +241,18 @@ class Guests:
         self.commands: dict[Guest, Commands] = {}
         self.by_name: dict[str, Guest] = {}  # normalized
         self.holds: dict[Guest, asyncio.TimerHandle] = {}
+        self.entrance = Messages(self._at_the_entrance)
         robots = [robot.name for table in tables for robot in table.config.robots]
         houses = [name for table in tables for name in table.house]
         self.reserved = set(map(normalized, [*robots, *houses, "server", "you", "your"]))
+
+    def _at_the_entrance(self) -> list[Guest]:
+        """Return those who are at no table, or at one that is waiting for friends (T13)."""
+        busy: set[Guest] = set()
+        for table in self.tables:
+            if not table.is_waiting:
+                busy.update(table.everyone())
+        return [guest for guest in self.commands if guest not in busy]
 
     def name_problem(self, name: str) -> str:
         if not is_a_name(name):
@@ -238,8 +275,14 @@ class Guests:
 
     def add(self, name: str, connection: Connection) -> Guest:
         guest = Guest(name, connection, self.forget)
+        others = self._at_the_entrance()
+        if others:
+            guest.send(list_entrance(others))
+            self.entrance.notify(f"{name} has arrived.")
         self.by_name[normalized(name)] = guest
-        self.commands[guest] = Commands(guest, self.tables, self.commands, self.reviews)
+        self.commands[guest] = Commands(
+            guest, self.tables, self.commands, self.entrance, self.reviews
+        )
         return guest
 
     def remove(self, guest: Guest, how: str = "left") -> None:
@@ -293,6 +336,7 @@ class Guests:
             table.messages.notify(f"{guest.name} is back.", but=guest)
 
     def close(self) -> None:
+        self.entrance.close()
         for timer in self.holds.values():
             timer.cancel()
 
@@ -301,13 +345,13 @@ def _cause(error: OSError | UnicodeError) -> str:
     """Return the system's own words for an error, without asyncio's."""
     number = getattr(error, "errno", None) or 0
     if number in (errno.EADDRINUSE, 10048):
-        return "the port is in use"
+        return _IN_USE
     if 0 < number < 10_000:  # Windows numbers its socket errors from 10,000
         return os.strerror(number)
     return str(getattr(error, "strerror", error))
 
 
-def _is_loopback(address: str) -> bool:
+def is_loopback(address: str) -> bool:
     with suppress(ValueError):
         return ipaddress.ip_address(address).is_loopback
     return False

@@ -20,7 +20,7 @@ from cardcli.lobby.config import TableConfig
 from cardcli.lobby.finished_games import FinishedGame, TableRecord
 from cardcli.lobby.guest import Guest
 from cardcli.lobby.live_game import LiveGame
-from cardcli.lobby.messages import Messages
+from cardcli.lobby.messages import TableMessages
 from cardcli.lobby.robots import Robots
 from cardcli.lobby.seating import Bank, Seating
 from cardcli.process.child import Launcher
@@ -60,7 +60,7 @@ class Table:
         self.bank = Bank[Guest](game) if isinstance(game, BankingGame) else None
         self.pause = Pause(config.setup.people_time, self._catch_up)
         self.record = TableRecord(folder, number, config, self.seed)
-        self.messages = Messages(self.seating, config, self._catch_up)
+        self.messages = TableMessages(self.seating, config, self._catch_up)
         self.needs_deal = False
         self.is_waiting = False  # for friends
         self.votes: dict[Guest, str] = {}  # to `wait`, or to `deal` again

@@ -13,6 +13,12 @@ from cardcli.players.player import Delegate, Player
 from cardcli.system import terminal
 
 _PAUSE = 0.2  # seconds between the pairs of a banking game
+AT_ONCE = 2  # lines that come before the first pair
+
+
+def pause_between(lines: Sequence[str]) -> float:
+    """Return the seconds before each pair. A long deal goes faster."""
+    return min(_PAUSE, 8 * _PAUSE / len(lines))
 
 
 def play_at_terminal(
@@ -81,8 +87,8 @@ class _Audience:
             self.is_watched = True
         slowly = self.is_watched and referee.game.has_bank and terminal.is_terminal(sys.stderr)
         for place, line in enumerate(lines):
-            if slowly and place > 1:
-                time.sleep(min(_PAUSE, 8 * _PAUSE / len(lines)))
+            if slowly and place >= AT_ONCE:
+                time.sleep(pause_between(lines))
             terminal.show(line)
 
     def new_round(self) -> None:

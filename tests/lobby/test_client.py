@@ -85,3 +85,24 @@ def test_a_quit_that_is_lost_with_the_line_keeps_the_token(lobby):
         screen = joining(f"localhost:{proxy.port}", "--name", "Ada")
         screen.expect_exact(hand)
         screen.close()
+
+
+def test_the_bell_rings_once_for_each_turn_and_not_in_a_pipe(lobby):
+    screen, _ = seated(lobby.port)
+    with screen:
+        screen.expect("\a")
+        screen.send("help\nwho\n")
+        screen.expect("playing: Ada")
+        screen.sendline("nonsense")
+        screen.expect(HAND)
+        screen.sendline(f"drop {screen.match[1]}")
+        screen.expect("Ada dropped")
+        assert "\a" not in screen.before
+        screen.expect(f"{HAND}[^\a]*\a")
+        screen.send("leave\njoin 3\nyes\n")
+        for _ in range(2):  # the question is the same in each new round
+            screen.expect("Your move .a card[^\a]*\a")
+            screen.send("watch\nsit\n")
+    piped = cardcli("join", lobby.port, "--name", "Ben", stdin="join 1\nyes\n").stderr
+    assert "Your move" in piped
+    assert "\a" not in piped

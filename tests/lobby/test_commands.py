@@ -15,3 +15,10 @@ def test_silence_after_a_ping_is_a_lost_connection(serve):
     eve = lobby.seat("Eve", 2, "no", first=["ping"])  # with no token, silence costs nothing
     lobby.seat("Ada", 2, first=["token", "ping"])
     eve.expect("Ada lost the connection")
+
+
+def test_the_rules_of_a_game_are_told_once(lobby):
+    ada = lobby.seat("Ada", 2)
+    ada.send("leave", "join 1", "yes", "leave", "join 3", "no", "leave", "join 3", "yes")
+    heard = ada.so_far()
+    assert (heard.count("Take a card"), heard.count("Stake on a rank")) == (1, 1)

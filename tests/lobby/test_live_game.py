@@ -1,6 +1,8 @@
 import re
+import time
 
 from tests.support import SHORT_LIMIT, record_lines
+from tests.support.lobby import schtoss_table
 from tests.support.terminal import queen_deck
 
 CARD = r"\b(?:10|[2-9AJQK])[SHDC]\b"
@@ -95,3 +97,40 @@ def test_seen_works_off_turn_and_a_watcher_has_seen_no_hand(lobby):
     ada.ask("seen", "You have not seen 44 cards")
     ben.ask("seen", "You have not seen 44 cards")
     eve.ask("seen", "You have not seen 48 cards")
+
+
+def test_watchers_and_the_queue_see_the_table_after_each_move(serve):
+    lobby = serve("--deck", queen_deck())
+    ada, ben, queued = (lobby.seat(name, 2) for name in ("Ada", "Ben", "Cy"))
+    eve = lobby.seat("Eve", 2, "no")
+    everyone = ada, ben, queued, eve
+    for visitor in everyone:
+        visitor.so_far()
+        visitor.heard.clear()
+    ada.ask("drop QH", "Ada dropped")
+    ben.ask("drop 5C", "Ben dropped")
+    for visitor in queued, eve:
+        assert visitor.so_far().splitlines()[:-1] == [
+            "Ada dropped QH.",
+            "  Table: 9C 9D 9H 10C QH",
+            "Ben dropped 5C.",
+            "  Table: 9C 9D 9H 10C QH 5C",
+        ]
+    assert ada.so_far().count("Table:") == 1
+    assert "turn" not in ada.so_far() + ben.so_far()
+    ben.ask("look", "It is Ada's turn")
+
+
+def test_schtoss_is_dealt_pair_by_pair_only_at_a_terminal():
+    with schtoss_table() as lobby:
+        program = lobby.seat("Bot", 1, "no")
+        ada = lobby.seat("Ada", 1, first=["terminal"])
+        ada.ask("2 10", "cut 1 to")
+        began = time.monotonic()
+        ada.ask("cut 3", "^Round 2")
+        seconds = time.monotonic() - began
+        program.expect("^Round 2")
+        start = ada.heard.index("Ada cut at 3.")
+        dealt = ada.heard[start:]
+        assert program.heard[-len(dealt) :] == dealt
+        assert seconds >= 0.19 * (len(dealt) - 4) > 0

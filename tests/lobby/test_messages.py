@@ -55,3 +55,36 @@ def test_t4_a_guest_who_moves_up_is_told_the_new_place(serve):
     assert sum("in the queue" in line for line in di.heard) == 1
     cy.ask("quit", "Goodbye")
     di.expect("number 1 in the queue")
+
+
+def test_t13_guests_talk_at_the_entrance_and_hear_who_arrives(lobby):
+    player, waiting = lobby.seat("Ada", 2), lobby.seat("Ben", 1)
+    waiting.ask("wait", "The table waits")
+    asked = lobby.connect("Cy", "join 3")
+    asked.expect("sit and play")
+    new = lobby.connect("Di", "say hi\x07")
+    new.expect("`say TEXT` talks to Ben, Cy.")
+    for visitor in waiting, asked:
+        visitor.expect("^Di has arrived.$")
+        visitor.expect(r"^<Di> hi\?$")
+    waiting.send("say come to 1")
+    new.expect("<Ben> come to 1")
+    asked.ask("say soon", "<Cy> soon")
+    asked.ask("no", "You are watching table 3")
+    player.ask("say private", "<Ada>")
+    assert "Di" not in player.so_far()
+    assert "private" not in new.so_far()
+    assert "arrived" not in new.so_far()
+
+
+def test_a_crowd_at_the_entrance_is_heard_in_a_few_lines(lobby):
+    eve = lobby.connect("Eve")
+    eve.expect("Schtoss")
+    began = time.monotonic()
+    crowd = [lobby.connect(f"g{number}", "say spam") for number in range(200)]
+    for visitor in crowd:
+        visitor.so_far()
+    heard = eve.so_far()
+    seconds = time.monotonic() - began  # the allowances grow with time
+    assert 25 <= heard.count("spam") <= 26 + 2 * seconds
+    assert 30 <= heard.count("arrived") <= 34 + 10 * seconds

@@ -82,6 +82,9 @@ class KoltsinaDisplay(Display):
             return f"{name}: {pile}"
         return f"{name}\n  {pile}"
 
+    def table_in_short(self) -> str:
+        return f"  Table: {spell(self.state.table) or '(empty)'}"
+
     def face_up(self) -> str:
         rows = [("Table", self.state.table), *zip(self.names, self.state.hands, strict=True)]
         lines = [f"  {name}: {spell(cards) or '(empty)'}" for name, cards in rows]

@@ -2,11 +2,13 @@
 
 import asyncio
 from collections.abc import Callable
-from typing import IO
+from typing import IO, TypeVar, cast
 
 from cardcli.errors import RunFailed
 from cardcli.process.commands import Module
 from cardcli.process.pool import Pool, serve
+
+T = TypeVar("T")
 
 
 class Adviser:
@@ -16,10 +18,12 @@ class Adviser:
         self.what = what  # such as "hint"
         self.pool = Pool(Module(__name__), None, 1)
 
-    def ask(self, function: Callable[..., str], *arguments: object) -> "asyncio.Future[str]":
-        def answer() -> str:
+    def ask(self, function: Callable[..., T], *arguments: object) -> "asyncio.Future[T | str]":
+        """The future holds what `function` returns, or else words that say there is no answer."""
+
+        def answer() -> T | str:
             try:
-                return str(self.pool.call("run", function, arguments).value)
+                return cast(T, self.pool.call("run", function, arguments).value)
             except RunFailed:
                 return f"There is no {self.what} just now."
 
@@ -30,7 +34,7 @@ class Adviser:
 
 
 class _Worker:
-    def run(self, function: Callable[..., str], arguments: tuple[object, ...]) -> str:
+    def run(self, function: Callable[..., T], arguments: tuple[object, ...]) -> T:
         return function(*arguments)
 
     def close(self) -> None:

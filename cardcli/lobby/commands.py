@@ -4,7 +4,7 @@ import asyncio
 import secrets
 from collections.abc import Collection, Sequence
 
-from cardcli.coach.text import game_review
+from cardcli.coach.text import NO_MORE, review_parts
 from cardcli.engine.game import Display
 from cardcli.engine.prompt import QUIT
 from cardcli.errors import Quit
@@ -42,6 +42,8 @@ class Commands:
         self.explained: set[str] = set()  # the games whose rules the guest has been told
         self._table: Table | None = None
         self.asked: Table | None = None  # whether to sit there (T2)
+        self.part = 0  # of the review, that they asked for last
+        self.is_reading = False  # their last line asked for a part of the review
 
     @property
     def table(self) -> Table | None:
@@ -57,6 +59,8 @@ class Commands:
         word = word.lower()
         if word in QUIT:
             raise Quit
+        if word != "ping":
+            self.is_reading = not rest and self._asks_for_review(word)
         if word == "tables":
             guest.send(list_tables(self.tables))
         elif word == "width" and rest.isdecimal():
@@ -71,8 +75,8 @@ class Commands:
             guest.send(wrapped(help_for(guest, table), guest.width))
         elif word in ("token", "ping", "terminal") and not rest:
             self._set_up(word)
-        elif word == "review" and not rest:
-            self._review()
+        elif self.is_reading:
+            self._review(self.part + 1 if word == "more" else 0)
         elif word == "say":
             self._say(table, rest)
         elif self.asked:
@@ -132,24 +136,39 @@ class Commands:
             guest.at_terminal = True
             guest.send_last_game()  # it may have been lost with a connection
 
-    def _review(self) -> None:
-        def pass_on(review: "asyncio.Future[str]") -> None:
-            if not review.cancelled():
-                guest.send(wrapped(review.result(), guest.width))
-                if self.table and self.table.pause.is_on:
-                    self.table.show(guest)
+    def _asks_for_review(self, word: str) -> bool:
+        """`more` goes on with the review, unless a list of moves has come in between."""
+        if word != "more" or self.guest.review is None:
+            return word == "review"
+        live = self.table.live if self.table else None
+        return self.is_reading or not (live and live.has_more_moves(self.guest))
+
+    def _review(self, part: int) -> None:
+        def pass_on(review: "asyncio.Future[list[str] | str]") -> None:
+            if review.cancelled():
+                return
+            parts = review.result()
+            if isinstance(parts, str):  # it says why there is no review
+                return guest.send(parts)
+            guest.send(wrapped(parts[part] if part < len(parts) else NO_MORE, guest.width))
+            if self.table and self.table.pause.is_on:
+                self.table.show(guest)
 
         guest = self.guest
         last = guest.last_game
         if last is None:
             return guest.send("`review` is for a game of Koltsina that you have finished here.")
+        self.part = part
         if self.table:
             self.table.pause.lengthen(guest)
         if guest.review and guest.review.done():
             return pass_on(guest.review)
-        guest.send("Reviewing your last game...")
+        if not part:
+            guest.send("Reviewing your last game...")
         if guest.review is None:
-            guest.review = self.reviews.ask(game_review, last.game, last.recorded(), [guest.name])
+            guest.review = self.reviews.ask(review_parts, last.game, last.recorded(), [guest.name])
+            guest.review.add_done_callback(pass_on)
+        elif part:
             guest.review.add_done_callback(pass_on)
 
     def _level(self, table: Table, level: str) -> None:

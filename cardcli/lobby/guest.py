@@ -29,7 +29,7 @@ class Guest:
         # A frozen line hides what has arrived, so this is all since their last move.
         self.missed: deque[str] = deque(maxlen=_MOST_MISSED)
         self.last_game: FinishedGame | None = None
-        self.review: asyncio.Future[str] | None = None  # of that game
+        self.review: asyncio.Future[list[str] | str] | None = None  # of that game, in parts
 
     def send(self, text: str) -> None:
         if self.connection:

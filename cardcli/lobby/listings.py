@@ -75,7 +75,7 @@ def help_for(guest: Guest, table: Table | None) -> str:
         }
     commands["tables, who"] = "the tables, and who is here"
     if guest.last_game:
-        commands["review"] = "your costliest moves in your last game"
+        commands["review"] = "your costliest moves in your last game; `more` goes on"
     if not guest.token:
         commands["token"] = "keep your seat if the connection is lost; pause after games"
     commands["quit"] = "leave the server"
@@ -106,6 +106,7 @@ def _commands_at(table: Table, guest: Guest) -> dict[str, str]:
         ("hint", "advice on this move; other players are told", plays and table.config.hints),
         ("seen", "the cards that you have not seen yet", table.live and not table.bank),
         ("look, history", "the table again, and the game so far", table.live),
+        ("seen", "the cards that you have not seen yet", table.live and not table.bank),
         ("level WORD", f"the robots' level: {', '.join(table.game.levels)}", has_a_say),
         ("wait, deal", "stop until your friends have come, and start again", has_a_say),
         ("bank", "give the bank up" if guest is table.holder else "hold the bank", table.bank),

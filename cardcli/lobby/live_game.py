@@ -91,6 +91,11 @@ class LiveGame:
         is_croupier = self.game.has_bank and self.seats[guest] == 0
         return not is_croupier or self.state.turn == 0
 
+    def has_more_moves(self, guest: Guest) -> bool:
+        """Say whether a guest has been shown only a part of the list of their moves."""
+        prompt = self.prompt
+        return bool(prompt and prompt.seat == self.seats.get(guest) and prompt.unlisted)
+
     def _display(self, guest: Guest) -> Display:
         self.referee.display.width = guest.width
         return self.referee.display

@@ -1,3 +1,7 @@
+import re
+
+import pytest
+
 from tests.support import SHORT_LIMIT
 
 
@@ -22,3 +26,25 @@ def test_the_rules_of_a_game_are_told_once(lobby):
     ada.send("leave", "join 1", "yes", "leave", "join 3", "no", "leave", "join 3", "yes")
     heard = ada.so_far()
     assert (heard.count("Take a card"), heard.count("Stake on a rank")) == (1, 1)
+
+
+@pytest.mark.slow
+def test_review_and_more_reach_every_costly_move_once(lobby):
+    ada = lobby.seat("Ada", 2, first=["token"])
+    for _ in range(24):
+        ada.send("drop " + ada.expect(r"^Your move \[(\w+)")[1])
+    ada.expect("^Totals")
+    ada.send("review", "ping", "more", "say hm", *["more"] * 8)  # before the review is ready
+    ada.expect("no more costly moves")
+    heard = "\n".join(ada.heard)
+    moves = re.findall(r"(?m)^Move (\d+)\.", heard)
+    assert len(set(moves)) == len(moves) == 3 + int(re.search(r"`more` for (\d+)", heard)[1])
+    assert ada.ask("review", r"^Move (\d+)")[1] == moves[0]
+
+
+def test_a_team_table_names_the_partner_and_knows_seen_and_expert(serve):
+    lobby = serve("--rule", "teams=true", "--robot", "greedy")
+    ada = lobby.seat("Ada", 1)
+    ada.expect(r"greedy\S* \(partner")
+    ada.ask("seen", "You have not seen 44 cards")
+    assert ada.ask("level expert", "robots to .*")[0] == ada.ask("level hard", "robots to .*")[0]

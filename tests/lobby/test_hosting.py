@@ -17,7 +17,8 @@ def hosting(*words, env=()):
     screen.expect(INVITATION)
     port = int(screen.match[1])
     screen.expect("waiting for friends")
-    screen.expect("> ")
+    screen.sendline("who")  # the answer shows that the prompt is there
+    screen.expect("waiting for friends: Ada")
     return screen, port
 
 

@@ -1,11 +1,12 @@
 """A host who plays too has the server in a thread of their own client, so both end together."""
 
 import asyncio
+import atexit
 import socket
 import threading
 import time
-from collections.abc import Coroutine, Sequence
-from typing import TypeVar
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from cardcli.errors import BadInput, InputEnded, Quit
 from cardcli.lobby.client import Client, is_quit
@@ -16,30 +17,46 @@ from cardcli.system.line_input import ask
 from cardcli.wording import counted
 
 _EVERYWHERE = {"0.0.0.0": HOST, "::": "::1"}  # each with the address at which the host gets in
-T = TypeVar("T")
 
 
 def serve_and_join(server: Server, host: str, port: int | None, name: str | None) -> None:
     """Serve until the host and all the guests have left. Without a `port`, any free one will do."""
-
-    def run(work: Coroutine[None, None, T]) -> T:
-        return signals.result_of(asyncio.run_coroutine_threadsafe(work, loop))
-
     try:
         name = _host_name(server, name)
     except Quit:
         return
     server.host_name = name
-    loop = asyncio.new_event_loop()
-    threading.Thread(target=loop.run_forever, daemon=True).start()
-    addresses = run(_open(server, host, port))
-    try:
+    with _serving(server, host, port) as addresses:
         terminal.show(f"\n{invitation(addresses, bool(server.password))}\n", signs=False)
         own, port = addresses[0]
         client = Client(_EVERYWHERE.get(own, own), port, server.password)
         _visit(server, client, name)
+
+
+@contextmanager
+def _serving(server: Server, host: str, port: int | None) -> Iterator[list[tuple[str, int]]]:
+    """Serve in another thread while the block runs, and yield the server's addresses."""
+
+    async def close_when_over() -> None:
+        await is_over.wait()
+        await server.close()
+
+    def close() -> None:
+        loop.call_soon_threadsafe(is_over.set)
+        signals.result_of(closed)
+
+    loop = asyncio.new_event_loop()
+    threading.Thread(target=loop.run_forever, daemon=True).start()
+    opened = asyncio.run_coroutine_threadsafe(_open(server, host, port), loop)
+    addresses = signals.result_of(opened)
+    is_over = asyncio.Event()
+    closed = asyncio.run_coroutine_threadsafe(close_when_over(), loop)
+    # A closed terminal first ends the input. Its signal comes later, and may cut `close` short.
+    atexit.register(close)
+    try:
+        yield addresses
     finally:
-        run(server.close())
+        close()
 
 
 def _host_name(server: Server, given: str | None) -> str:

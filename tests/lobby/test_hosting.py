@@ -75,3 +75,11 @@ def test_the_invitation_says_who_can_reach_the_lobby():
 def test_a_host_needs_a_name_and_a_name_needs_a_host():
     assert "give --name" in cardcli("serve", "--join", "--port", 0, stdin="", code=2).stderr
     assert "add --join" in cardcli("serve", "--name", "Ada", "--port", 0, code=2).stderr
+
+
+def test_guests_are_told_when_the_hosts_terminal_closes():
+    screen, port = hosting()
+    with closing(Visitor(port, "Ben")) as ben:
+        ben.expect("talks to Ada")
+        screen.close()
+        ben.expect("the server is closing")

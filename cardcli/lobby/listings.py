@@ -104,7 +104,6 @@ def _commands_at(table: Table, guest: Guest) -> dict[str, str]:
         ("rules", "how to play", True),
         ("moves", "your choices; `more` goes on when there are many", plays),
         ("hint", "advice on this move; other players are told", plays and table.config.hints),
-        ("seen", "the cards that you have not seen yet", table.live and not table.bank),
         ("look, history", "the table again, and the game so far", table.live),
         ("seen", "the cards that you have not seen yet", table.live and not table.bank),
         ("level WORD", f"the robots' level: {', '.join(table.game.levels)}", has_a_say),

@@ -1,6 +1,8 @@
 import re
 import time
 
+import pytest
+
 from tests.support import SHORT_LIMIT, record_lines
 from tests.support.lobby import schtoss_table
 from tests.support.terminal import queen_deck
@@ -134,3 +136,14 @@ def test_schtoss_is_dealt_pair_by_pair_only_at_a_terminal():
         dealt = ada.heard[start:]
         assert program.heard[-len(dealt) :] == dealt
         assert seconds >= 0.19 * (len(dealt) - 4) > 0
+
+
+@pytest.mark.slow
+def test_the_clock_starts_after_the_last_pair(serve):
+    lobby = serve("--move-time", 1, constants={"guest.pause_between": "lambda lines: 1 / 4"})
+    began = time.monotonic()
+    ada = lobby.connect("Ada", "terminal", "join 3", "yes", "7 10", "cut 3")
+    ada.expect("^Round 2")
+    pairs = ada.heard[ada.heard.index("  bank  punters") + 1 : -2]
+    ada.expect("Your time ran out")
+    assert time.monotonic() - began >= 1 + len(pairs) / 4

@@ -274,6 +274,23 @@ def test_a_plain_lesson_is_told_only_where_it_holds(hand, table, better, worse, 
         check_sentence(view, SimpleNamespace(advice=better, played=worse), lesson)
 
 
+def test_a_good_card_is_told_when_there_is_no_room_for_causes(monkeypatch):
+    monkeypatch.setattr("cardcli.games.koltsina.judging.reasons._MOST_CAUSES", 0)
+    analysis = analyse(position("10H KD", "10D 5H"), 2)
+    text = explain(analysis, parse_move("10H 10D"), parse_move("KD")).text
+    assert "(including 10D) at once" in text
+
+
+def test_a_solved_reason_tells_what_the_opponent_gets():
+    reasons = (
+        judge_move(view, move).reason
+        for seed in range(25)
+        for view in list(views(seed))[45:]
+        for move in view.moves
+    )
+    assert any("your opponent gets" in reason for reason in reasons)
+
+
 def test_a_partner_is_not_an_opponent():
     partners = 0
     for view in (view for seed in range(4) for view in list(views(seed, 4, teams=True))[36:44]):

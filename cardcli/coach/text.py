@@ -153,7 +153,7 @@ def verdict(
     own = [each for each in ours if recorded.players[each.seat] == recorded.players[seat]]
     totals = by_kind((each.judgement.kind, each.judgement.chance_lost) for each in own)
     if totals:
-        return [f"{ending}, and the costliest fault was {_IN_WORDS[totals[0].kind]}."]
+        return [f"{ending}, and the costliest error was {_IN_WORDS[totals[0].kind]}."]
     if result != "loss" or any(recorded.faults):
         return [f"{ending}."]
     if any(each.judgement.grade for each in ours):

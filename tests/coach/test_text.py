@@ -65,7 +65,7 @@ def test_refusing_every_capture_among_four_is_flagged_and_not_put_down_to_the_ca
 
     record([refuser, "medium", "medium", "medium"], 1, seats=4, seed="n3")
     said = " ".join(text(1, "refuser", "--effort", 20).split())
-    assert "is a mistake" in said and "and the costliest fault was" in said
+    assert "is a mistake" in said and "and the costliest error was" in said
 
 
 def test_a_winner_gets_the_score_and_a_forfeit_is_blamed_on_neither():

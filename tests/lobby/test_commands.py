@@ -3,6 +3,7 @@ import re
 import pytest
 
 from tests.support import SHORT_LIMIT
+from tests.support.lobby import play_a_game
 
 
 def test_an_observer_who_types_a_sentence_is_told_of_say(lobby):
@@ -48,3 +49,19 @@ def test_a_team_table_names_the_partner_and_knows_seen_and_expert(serve):
     ada.expect(r"greedy\S* \(partner")
     ada.ask("seen", "You have not seen 44 cards")
     assert ada.ask("level expert", "robots to .*")[0] == ada.ask("level hard", "robots to .*")[0]
+
+
+@pytest.mark.slow
+def test_more_goes_on_with_the_list_of_moves_or_the_review_whichever_came_last(lobby):
+    ada, ben = play_a_game(lobby, "Ada", "Ben", first=())
+    ada.ask("review", "^Ada: ")
+    for player in [ben, ada] * 24:  # Nobody captures, until Ada has a long list of captures.
+        card = player.expect(r"^Your move \[(\w+)")[1]
+        if player is ada and "type `more`" in ada.heard[-2]:
+            break
+        player.send(f"drop {card}")
+    answers = "#13 |^Ada, continued|no more costly"
+    assert ada.ask("more", answers)[0] == "#13 "
+    ada.send("look", "review", "ping")
+    ada.expect("^Ada: ")
+    assert ada.ask("more", "  #|^Ada, continued|no more")[0] in ("Ada, continued", "no more")

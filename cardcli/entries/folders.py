@@ -20,7 +20,7 @@ _DOCUMENTS = (".md", ".pdf", ".html", ".docx", ".odt")
 _LONG_TEXT = re.compile(r"""("{3}|'{3}).*?\1""", re.DOTALL)  # such as a docstring
 # These are files that a student may have meant for the bot, each with what is wrong with it.
 _NEAR_MISSES = (
-    (r".*\.py\.\w+|.*\.ya?ml\.txt", "has a second suffix; take that off"),
+    (r".*\.py\.\w+|.*\.ya?ml\.txt", "has a second suffix; remove the last one"),
     (r".*\.ipynb", "is a notebook; save its code as bot.py"),
     (r".*\.(rar|7z|zip|tar|tgz|gz)", "is an archive; open it"),
     (r"bot(\.txt|\.py)?|.*\.pyw", "has the wrong name; call it bot.py"),

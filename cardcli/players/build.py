@@ -64,6 +64,7 @@ class Builder:
             finally:
                 temporary.remove(place)
             said = f"{fault.cause}\n{fault.trace}\n{self.said}"
+            shortage.check_processor_time(name, said)
             shortage.check_not_killed(name, said, kills_before)
             shortage.check_allowance(name, said, shortage.BUILD, [self.folder])
             raise

@@ -108,6 +108,8 @@ class ProcessBot(Bot):
     def verdict(self, fault: Fault) -> Fault:
         """End its process, and return its fault with the cause. Raise RunFailed if it is ours."""
         try:
+            may_have_written = self.may_have_written()
+            shortage.check_processor_time(self.entry.name, fault.cause)
             self.check_machine(fault)
         finally:
             self.close()
@@ -118,7 +120,8 @@ class ProcessBot(Bot):
         if words.has_died and (not words.text or "by signal" in fault.cause):
             said = ""  # it had no chance to say what it lacked
         allowed = shortage.BOT._replace(memory=self.restrictions.memory or shortage.BOT.memory)
-        shortage.check_allowance(self.entry.name, said, allowed, self.writes_in())
+        folders = self.writes_in() if said or may_have_written else []
+        shortage.check_allowance(self.entry.name, said, allowed, folders)
         return self._explained(fault, words)
 
     def _explained(self, fault: Fault, words: LastWords) -> Fault:
@@ -138,6 +141,10 @@ class ProcessBot(Bot):
         shortage.check_not_killed(self.entry.name, fault.cause, self.kills_before)
         if fault.kind == "crash":
             shortage.check_not_full(self.entry.name, self.writes_in()[0])
+
+    def may_have_written(self) -> bool:
+        """Say whether it may have made a file. Outside the sandbox that cannot be ruled out."""
+        return True
 
     def wall_met(self, words: LastWords) -> str:
         """Say which of the sandbox's walls it met."""

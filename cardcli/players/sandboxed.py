@@ -184,19 +184,19 @@ class _Sandboxed(ProcessBot):
         if self.child and self.child.process.was_killed() and not self.usage.has_killed_it:
             fix = "check that the machine has memory to spare, or use fewer --jobs"
             raise shortage.stop(self.entry.name, f"it was killed from outside; {fix}")
-        self._check_disk()
-
-    def _check_disk(self) -> None:
-        """Stop the run if it has written on a full disk, even if it has made nothing of that."""
-        if self.scratch and temporary.is_used(self.scratch):
+        if fault.kind == "crash" or self.may_have_written():
             shortage.check_not_full(self.entry.name, self.scratch_root)
 
+    def may_have_written(self) -> bool:
+        return bool(self.scratch) and temporary.is_used(self.scratch)
+
     def end(self, scores: Sequence[int]) -> None:
+        """Stop the run if it has written on a full disk, even if it has made nothing of that."""
         super().end(scores)
-        if self.child:
+        if self.child and self.may_have_written():
             with suppress(OverLimit):  # then it has filled the disk itself
                 self.usage.check_scratch()
-                self._check_disk()
+                shortage.check_not_full(self.entry.name, self.scratch_root)
 
     def writes_in(self) -> list[str]:
         return [self.scratch_root]

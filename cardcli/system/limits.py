@@ -60,6 +60,13 @@ def largest_file() -> float:
     return math.inf
 
 
+def has_limit_on_processor_time() -> bool:
+    if sys.platform != "win32":
+        soft, _ = resource.getrlimit(resource.RLIMIT_CPU)
+        return soft != resource.RLIM_INFINITY
+    return False
+
+
 def lower(kind: int, most: int) -> None:
     """Set one of this process's limits for good, unless it is lower already."""
     if sys.platform != "win32":

@@ -38,10 +38,15 @@ NO_MEMORY = (
     r"MemoryError|Cannot allocate memory|ENOMEM|bad_alloc|out of memory|insufficient memory"
     r"|allocation (of \d+ bytes )?failed|failed to map segment|memory exhausted|not reserve"
 )
-_NO_ROOM = r"No space|ENOSPC|quota|EDQUOT|too large|EFBIG|size limit|disk is full|disk I/O|written"
-_NO_THREADS = r"thread|fork|temporarily unavailable|EAGAIN"
+_NO_ROOM = (
+    r"No space|ENOSPC|quota exceeded|EDQUOT|File too large|EFBIG|File size limit|disk is full"
+    r"|disk I/O|requested and \d+ written|not enough space"
+)
+# Java starts the report of any bug with "Exception in thread".
+_NO_THREADS = r"(?<!Exception in )thread|fork|temporarily unavailable|EAGAIN"
 _NO_FILES = r"open files|E[MN]FILE|Error 2[34]"
 _KILLED = r"signal 9\b|Killed|code (137|-9)"
+_OUT_OF_TIME = rf"{_KILLED}|signal 24\b|code (152|-24)|CPU time limit"
 _MORE_ROOM = "make room there, or set TMPDIR to another folder"
 
 
@@ -106,8 +111,14 @@ def kills_for_memory() -> int:
 def check_not_killed(name: str, said: str, kills_before: int) -> None:
     """Raise RunFailed if a bot was killed, and Linux has killed for memory since it started."""
     if re.search(_KILLED, said) and kills_for_memory() > kills_before:
-        fix = "use fewer --jobs, or set a `memory` that the machine has to spare"
+        fix = "use fewer --jobs, or start a new record with a `memory` that there is to spare"
         raise stop(name, f"Linux ran out of memory, and killed a process; {fix}")
+
+
+def check_processor_time(name: str, said: str) -> None:
+    """Raise RunFailed if a bot was ended as by a limit on processor time that cardcli passed on."""
+    if re.search(_OUT_OF_TIME, said) and limits.has_limit_on_processor_time():
+        raise stop(name, "a process has a limit on its processor time; lift that (ulimit -t)")
 
 
 def _lack_of_room(folder: str, allowed: Allowance) -> str:
@@ -140,7 +151,7 @@ def _lack_of_memory(wanted: int) -> str:
     try:
         mmap.mmap(-1, wanted, access=mmap.ACCESS_COPY).close()  # untouched, so it costs nothing
     except OSError:
-        fix = "free some, raise the limit (ulimit -v or -d), or lower `memory`"
+        fix = "raise the limit (ulimit -v or -d), or start a new record with a lower `memory`"
         return f"a process cannot have {size(wanted)} of memory; {fix}"
     return ""
 
@@ -154,7 +165,7 @@ def _lack_of_threads(wanted: int) -> str:
             thread.start()
             started.append(thread)
     except RuntimeError:
-        fix = "use fewer --jobs, or raise the limit (ulimit -u, or a container's)"
+        fix = "use fewer --jobs, or raise the limit (ulimit -u or -v, or a container's)"
         return f"only {len(started)} more processes or threads can start, not {wanted}; {fix}"
     finally:
         done.set()

@@ -83,6 +83,8 @@ def test_a_full_disk_stops_the_run_which_resumes_to_the_same_record(sandbox):
         ("size=1m", "with tempfile.TemporaryFile() as file: file.write(bytes(2 << 20))"),
         ("size=1m", "try: fill(2 << 20)\n    except OSError: 1 / 0"),
         ("size=1m", "try: fill(2 << 20)\n    except OSError: pass"),
+        ("size=1m", "try: fill(2 << 20)\n    except OSError: fill(0); os.abort()"),
+        ("size=8k", "os.abort()"),
         ("size=99m,nr_inodes=20", "[fill(1, str(n)) for n in range(30)]"),
     ],
 )
@@ -104,6 +106,9 @@ def test_a_bot_that_cannot_load_on_a_full_disk_is_not_left_out():
     ("disk", "code"),
     [
         ("size=1m", "fill(9); 1 / 0"),
+        ("size=1m", "fill(9); float(10**400)"),
+        ("size=1m", "fill(9); raise NotImplementedError('not written yet')"),
+        ("size=1m", "os.abort()"),
         ("size=70m", "[fill(9 << 20, str(n)) for n in range(9)]"),
         ("size=70m", "fill(60 << 20); fake(errno.ENOSPC)"),
     ],
@@ -144,6 +149,24 @@ def test_a_limit_that_cardcli_was_started_with(sandbox, kind, most, code, advice
     said = cardcli(*MATCH, code=1, env=env, **keys).stderr
     assert (STOPS in said, advice in said) == (True, True)
     cardcli(*MATCH, "--resume", "--strict", env=env)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("sandbox", "hard"), [(True, -1), (False, 2)])
+def test_a_limit_on_processor_time_that_cardcli_was_started_with(sandbox, hard):
+    ada = bot("while time.process_time() < 3: pass")
+    match_file([ada, "greedy"], games=1, sandbox=sandbox, move_time="9m")
+    limit = partial(resource.setrlimit, resource.RLIMIT_CPU, (2, hard))
+    said = cardcli(*MATCH, code=1, env=ENV, preexec_fn=limit).stderr
+    assert (STOPS in said, "ulimit -t" in said, faults()) == (True, True, [])
+
+
+def test_the_words_of_an_ordinary_bug_in_java_are_no_sign_of_a_lack(monkeypatch):
+    monkeypatch.setattr(shortage, "_lack_of_threads", lambda wanted: "no threads")
+    said = 'Exception in thread "main" java.lang.'
+    shortage.check_allowance("ada", f"{said}NullPointerException", shortage.BOT, [])
+    with pytest.raises(RunFailed, match="no threads"):
+        shortage.check_allowance("ada", f"{said}Error: cannot create thread", shortage.BOT, [])
 
 
 @pytest.mark.slow

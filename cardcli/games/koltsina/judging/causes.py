@@ -55,7 +55,23 @@ class Comparison:
         text = f"{doing(self.better)} wins {self._winnings(self.better)} at once"
         if self.worse.take:
             text += f", against {self._winnings(self.worse)} for {doing(self.worse)}"
+        for whole in self.pack, self.suit:
+            if self._settles(self.better, whole) and not self._settles(self.worse, whole):
+                total, noun = _count(self._pile_after(self.better), whole), self._noun(whole)
+                text += f". {doing(self.better)} makes {total} {noun}s in all, "
+                text += f"which settles most {noun}s"
+        card = self.better.card
+        if self.worse.take and card != self.worse.card and not self._take(card, self.worse):
+            text += f". {doing(self.worse)} leaves {card} nothing to take"
         return Cause(2 * gain, text)  # What is not taken is left to the others, too.
+
+    def _pile_after(self, move: Move) -> int:
+        view = self.view
+        piles = view.piles[view.seat % 2 :: 2] if view.rules.teams else [view.piles[view.seat]]
+        return sum(map(as_set, piles)) | as_set(move._won)
+
+    def _settles(self, move: Move, prize: int) -> bool:
+        return 2 * _count(self._pile_after(move), prize) > prize.bit_count()
 
     def reply(self, prize: int) -> Cause | None:
         """The worse move leaves more for an opponent to take."""
@@ -63,10 +79,27 @@ class Comparison:
         costs = self._extra_takes(self.worse, self.better, prize, seats)
         if fsum(costs.values()) <= 0:
             return None
-        takers, words = self._threat(self.worse, max(costs, key=costs.__getitem__), prize)
+        takers, words = self._threat(self.worse, costs, prize)
         who = opponent(self.view, seats, self.names)
         holds = "holds one" if self.view.hand_sizes[seats[0]] else "is dealt one next round"
-        text = f"{words}, and {who} {holds} {how_often(self._holds(seats, takers))}"
+        chance = self._holds(seats, takers)
+        text = f"{words}, and {who} {holds} {how_often(chance)}"
+        if self._is_one_card(prize) and self.view.stock and chance < _CLEAR:
+            text = f"{words}, in this round or a later one"
+        for good in cards_in(self.good_cards & as_set(takers)):
+            if good.rank not in self.replies[self.better]:
+                text += f". Whoever has {good} wins it that way"
+        others = {rank: -cost for rank, cost in costs.items() if cost < 0}
+        if others:
+            # The better move leaves something too, so the reason must compare the two.
+            contrast = self._smaller_risk(prize)
+            takers, words = self._threat(self.better, others, prize)
+            lower = self._holds(seats, takers)
+            if not contrast and chance - lower >= _CLEAR:
+                contrast = f"{words}, but that is less likely: {how_often(lower)}"
+            if not contrast:
+                return None
+            text += f". {contrast}"
         return Cause(0.7 * fsum(costs.values()), text)  # A hand makes only one of the takes.
 
     def partner(self, prize: int) -> Cause | None:
@@ -77,13 +110,12 @@ class Comparison:
         gains = self._extra_takes(self.better, self.worse, prize, [partner])
         if max(gains.values(), default=0) <= 0:
             return None
-        rank = max(gains, key=gains.__getitem__)
-        takers, words = self._threat(self.better, rank, prize)
+        takers, words = self._threat(self.better, gains, prize)
         ours, theirs = self._holds([partner], takers), self._holds([following], takers)
         if ours - theirs < _CLEAR:
             return None
         text = f"{words}, and your partner holds one {how_often(ours)}"
-        return Cause(gains[rank] * (1 - theirs), text)
+        return Cause(max(gains.values()) * (1 - theirs), text)
 
     def hidden_card(self, prize: int) -> Cause | None:
         """The good two or ten is won by capturing with it, too."""
@@ -107,11 +139,32 @@ class Comparison:
         if takes and not captures(prize, other):
             take = spell(cards_in(takes[0] ^ prize))
             return Cause(0.1, f"{doing(self.better)} leaves {take} for your {good} to take")
-        parts = [card for card in cards_in(table & ~other) if card.rank < good.rank]
-        if parts and not takes:
-            text = f"{doing(self.better)} leaves {parts[0]} as part of a sum for your {good}"
-            return Cause(0.06, text)
+        for part in cards_in(table & ~other):
+            missing = good.rank - part.rank
+            if not takes and any(card.rank == missing for card in self.unseen):
+                text = f"{after(self.better)}, your {good} can take {part}"
+                return Cause(0.06, f"{text} if someone drops {a_rank(missing)}")
         return None
+
+    def dropped_card(self, prize: int) -> Cause | None:
+        """Only the better move is ready for an unseen good two or ten to be dropped."""
+        if not (self._is_one_card(prize) and prize & self.hidden):
+            return None
+
+        def ways(move: Move) -> list[int]:
+            hand = as_set(self.view.hand) & ~move._cards
+            return [way for way in captures(hand, self._table(move) | prize) if way & prize]
+
+        ready = ways(self.better)
+        if not ready or ways(self.worse):
+            return None
+        card = ready[0] & ~(self._table(self.better) | prize)
+        return Cause(
+            0.1,
+            f"{after(self.better)}, your {spell(cards_in(card))} can take "
+            f"{spell(cards_in(ready[0] ^ card))} if someone drops {spell(cards_in(prize))}, "
+            f"but no card of yours can {after(self.worse)}",
+        )
 
     def follow_up(self, prize: int) -> Cause | None:
         """The better move prepares a capture for the next turn."""
@@ -138,12 +191,37 @@ class Comparison:
         if self.view.stock or high - low < _CLEAR:
             return None
         whose = "your team's" if self.view.rules.teams else "yours"
-        condition = f"if you keep {self.kept}" if self.kept is not None else after(self.better)
+        condition = after(self.better)
+        if self.kept is not None:
+            condition = f"if you keep {self.kept}{self._later_use(self.kept)}"
         text = (
-            f"the last capture takes the table, and it is {whose} {how_often(high)} "
+            f"{self._last_takes()}. It is {whose} {how_often(high)} "
             f"{condition}, but {how_often(low)} {after(self.worse)}"
         )
         return Cause((high - low) * (4 if prize == self.pack else 1), text)
+
+    def _last_takes(self) -> str:
+        """Name the good cards that may go with the last capture."""
+        in_play = self.hidden | as_set(self.view.table + self.view.hand)
+        free = cards_in(self.good_cards & in_play & ~as_set(self.better._won))
+        named = [str(c) for c in free if _share(self.good, c) - _share(self.bad, c) >= 0.04]
+        extra = f", where {listed(named)} may be left" if named else ""
+        return f"the last capture takes the table{extra}"
+
+    def _later_use(self, card: Card) -> str:
+        """Say what a card that the better move keeps can capture."""
+        take = self._take(card, self.better)
+        if take:
+            return f" to take {spell(take)} later"
+        if any(each.rank == card.rank for each in self.unseen):
+            return f" in case someone drops {a_rank(card.rank)}"
+        return " to take a later sum" if 2 <= card.rank <= 10 else ""
+
+    def _take(self, card: Card, move: Move) -> Cards:
+        """Return the most that a card of the hand could take from the table after the move."""
+        table = self._table(move)
+        takes = [capture & table for capture in captures(as_set([card]), table)]
+        return tuple(cards_in(max(takes, key=int.bit_count, default=0)))
 
     def kept_card(self, prize: int) -> Cause | None:
         """The worse move spends a card that would do more later in the round."""
@@ -152,27 +230,28 @@ class Comparison:
             return None
         if self._is_one_card(prize):
             return self._kept_for(cards_in(prize)[0], card)
-        if self.worse.take or as_set([card]) & self.good_cards:
+        if self.worse.take or self.better.take or as_set([card]) & self.good_cards:
             return None
         high, low = _share(self.good, card), _share(self.bad, card)
         if high - low < _CLEAR:
             return None
-        text = f"{card} is worth keeping{self._use_of(card, other)}: it ends this round in "
-        text += f"{self._pile()} {how_often(high)}, but {how_often(low)} if you drop it now"
+        who = "your team wins" if self.view.rules.teams else "you win"
+        text = f"{card} is worth keeping{self._use_of(card, other)}: {who} {card} this round "
+        text += f"{how_often(high)} if you keep it, but {how_often(low)} if you drop it now"
         return Cause((high - low) / 2, text)
 
     def _kept_for(self, good: Card, card: Card) -> Cause | None:
         if card == good and not self.worse.take:
             return Cause(0.05, f"{doing(self.better)} keeps {good} in hand, for a later capture")
-        is_free = as_set([good]) & (self.hidden | as_set(self.view.table))
-        if card.rank == good.rank and is_free and good not in self.better._won:
+        if card.rank == good.rank and as_set([good]) & self._table(self.better):
             return Cause(0.1, f"{doing(self.better)} keeps {card}, which can take {good} later")
         return None
 
     def _use_of(self, card: Card, other: Card) -> str:
         """Say what makes one card of the hand better to keep than the other."""
-        if self.better.take:
-            return ""
+        take = self._take(card, self.better)
+        if take:
+            return f", as it can take {spell(take)} later"
         if card.rank <= 10 < other.rank:
             return f", as {other} can take only {a_rank(other.rank)}"
         if max(other.rank, 2) < card.rank <= 10:
@@ -190,18 +269,71 @@ class Comparison:
             if takers <= 1:
                 them = "it" if len(worse.take) == 1 else "them"
                 return (
-                    f"{spell(worse.take)} can wait: you hold {worse.card}, "
-                    f"and {_few(takers)} can take {them}{_for_now(worse.card)}"
+                    f"{spell(worse.take)} can wait: you hold {worse.card}, and {_few(takers)} "
+                    f"can take {them}{_for_now(worse.card)}. {self._gain_of_waiting()}"
                 )
         if better.take:
-            return self._smaller_risk()
+            return self.urgency()
         card = better.card
         if not self._takers(better, as_set([card])):
             return f"{card} is safe to drop: no unseen card can take it{_for_now(card)}"
         twins = [each for each in self.view.hand if each.rank == card.rank and each != card]
         if twins and worse.card not in twins:
             return f"{card} is a good card to drop: you hold {twins[0]}, which can take it back"
-        return self._smaller_risk()
+        return ""
+
+    def urgency(self) -> str:
+        """Say so if more cards threaten the better capture than the worse, if it is put off."""
+        better, worse = self.better, self.worse
+        if not (better.take and worse.take) or better._cards & worse._cards:
+            return ""
+        many = self._takers(worse, as_set(better.take))
+        few = self._takers(better, as_set(worse.take))
+        if many <= few:
+            return ""
+        return (
+            f"{doing(better)} cannot wait: {counted(many, 'unseen card')} can spoil it, "
+            f"and {f'only {few}' if few else 'none'} can spoil {doing(worse)}"
+        )
+
+    def _gain_of_waiting(self) -> str:
+        if self.better.take:
+            return f"so take {spell(self.better.take)} first, and you may get both"
+        text = f"so get rid of {self.better.card} first, and save that capture"
+        if self.last_capture(self.pack):
+            return f"so get rid of {self.better.card} first"
+        if self._is_likelier_last():
+            return f"{text}: it may then be the last, which takes the table"
+        return f"{text} for a later turn, when you would have to drop a card"
+
+    def _is_likelier_last(self) -> bool:
+        return not self.view.stock and self.good.last_captures > self.bad.last_captures
+
+    def risked(self) -> str:
+        """Speak of a good card that the better move drops, where an unseen card can take it."""
+        card, dropped = self.better.card, as_set([self.better.card]) & self.good_cards
+        if self.better.take or self.kept is None or not self._takers(self.better, dropped):
+            return ""
+        taker = self._own_taker(dropped)
+        if taker:
+            return f"{card} is at risk on the table, but your {taker} can take it back"
+        return f"that counts for more here than keeping {card} in hand"
+
+    def _own_taker(self, wanted: int) -> str:
+        """Name a card that is still in the hand after the better move, and can take this one."""
+        hand, table = as_set(self.view.hand) & ~self.better._cards, self._table(self.better)
+        ways = [way for way in captures(hand, table) if way & wanted]
+        return spell(cards_in(ways[0] & hand)) if ways else ""
+
+    def put_off(self, good: Card) -> str:
+        """Say why a good card can wait, which only the worse move wins at once."""
+        if good == self.kept:
+            return f"{good} can wait: you keep it{self._later_use(good)}"
+        card = self._own_taker(as_set([good]))
+        if not card:
+            return ""
+        takers = _few(self._takers(self.better, as_set([good])))
+        return f"{good} can wait: you hold {card}, and {takers} can take it{_for_now(good)}"
 
     def _takers(self, move: Move, cards: int) -> int:
         """Count the unseen cards that could take any of these cards after the move."""
@@ -209,38 +341,47 @@ class Comparison:
         ranks = [rank for rank in replies if any(take & cards for take in replies[rank])]
         return sum(card.rank in ranks for card in self.unseen)
 
-    def _smaller_risk(self) -> str:
-        """Say so if far fewer cards can make as large a capture after the better move."""
-        ranks = [card.rank for card in self.unseen]
-        bad = [self._most(self.worse, rank, self.pack) for rank in ranks]
-        most = max(bad, default=0)
-        fewer = sum(self._most(self.better, rank, self.pack) >= most for rank in ranks)
-        if not most or 2 * fewer > bad.count(most):
-            return ""
-        against = f", instead of {bad.count(most)}" if fewer else ""
-        return f"{after(self.better)}, {_few(fewer)} can make a capture of {most} cards{against}"
-
-    def whole_round(self, prize: int) -> str:
-        """Say what the round brings, for want of a single cause."""
-        start = after(self.better)
-        if self.kept is not None:
-            start += f" and keep {self.kept}"
-        if self._is_one_card(prize):
-            return f"{start}, {spell(cards_in(prize))} is likelier to come your way later"
-        high, low = (
-            fsum(_count(won, prize) for won in trial.won) / len(trial.won)
-            for trial in (self.good, self.bad)
+    def _smaller_risk(self, prize: int) -> str:
+        """Say so if fewer cards can capture, or can win as much, after the better move."""
+        bad, good = (
+            [self._most(move, card.rank, prize) for card in self.unseen]
+            for move in (self.worse, self.better)
         )
-        if high - low < 0.05:
-            return "" if self.kept is None else f"{doing(self.better)} keeps {self.kept} for later"
-        gain = f"{high - low:.1f} more {self._noun(prize)}s"
-        return f"{start}, {self._pile()} gains {gain} this round, on average"
+        for size in sorted(set(bad) - {0}):
+            many, few = (sum(most >= size for most in each) for each in (bad, good))
+            if few < many:
+                what = spell(cards_in(prize & self.good_cards))
+                if not self._is_one_card(prize):
+                    what = f"{counted(size, self._noun(prize))} or more"
+                does = "capture" if (prize, size) == (self.pack, 2) else f"win {what}"
+                return (
+                    f"{doing(self.worse)} lets {counted(many, 'unseen card')} {does}, "
+                    f"against {few or 'none'} {after(self.better)}"
+                )
+        return ""
+
+    def plain_difference(self) -> str:
+        """Say what each move leaves or keeps, for want of a measured cause."""
+        for good in cards_in(self.good_cards):
+            cause = self.hidden_card(as_set([good]))
+            if cause:
+                return cause.text
+        risk = self._smaller_risk(self.pack) or self._smaller_risk(self.suit)
+        if risk:
+            return risk
+        if self.kept is not None:
+            text = f"{doing(self.better)} keeps {self.kept}{self._later_use(self.kept)}"
+            if self._is_likelier_last():
+                text += ". A late capture may be the last, which takes the table"
+            return text
+        for card in self.view.hand:
+            take = self._take(card, self.better)
+            if card != self.better.card and len(take) > len(self._take(card, self.worse)):
+                return f"{doing(self.better)} leaves {spell(take)} for your {card} to take"
+        return ""
 
     def _is_one_card(self, prize: int) -> bool:
         return not prize & ~self.good_cards
-
-    def _pile(self) -> str:
-        return "your team's pile" if self.view.rules.teams else "your pile"
 
     def _noun(self, prize: int) -> str:
         return "card" if prize == self.pack else self.view.rules.scoring_suit[:-1]
@@ -293,16 +434,17 @@ class Comparison:
         takes = self.replies[move].get(rank, [])
         return max((_count(take, prize) + itself for take in takes), default=0)
 
-    def _threat(self, move: Move, rank: int, prize: int) -> tuple[Cards, str]:
-        """Return the unseen cards that can take what this rank can, and words that say so."""
-        replies = self.replies[move]
-        target = max(replies[rank], key=lambda take: _count(take, prize))
-        if prize != self.pack:
-            target &= prize
-        ranks = [r for r in sorted(replies) if any(not target & ~take for take in replies[r])]
-        named = listed([str(r) if 2 <= r <= 10 else RANK_NAMES[r] for r in ranks], "or")
+    def _threat(self, move: Move, gains: dict[int, float], prize: int) -> tuple[Cards, str]:
+        """Return the unseen cards of the ranks that gain most, and words for what each takes."""
+        ranks = sorted(gains, key=gains.__getitem__, reverse=True)[:2]
+        ranks = sorted(rank for rank in ranks if gains[rank] > gains[ranks[0]] / 3)
+        threats = []
+        for rank in ranks:
+            take = max(self.replies[move][rank], key=lambda take: _count(take, prize))
+            name = rank if 2 <= rank <= 10 else RANK_NAMES[rank]
+            threats.append(f"any {name} can take {spell(cards_in(take))}")
         takers = tuple(card for card in self.unseen if card.rank in ranks)
-        return takers, f"{after(move)}, any {named} can take {spell(cards_in(target))}"
+        return takers, f"{after(move)}, {' or '.join(threats)}"
 
     @cached_property
     def _guessed_hands(self) -> list[tuple[int, ...]]:

@@ -34,6 +34,7 @@ _CAUSES = [
     (LEFT_OPEN, Comparison.hidden_card),
     (NO_FOLLOW_UP, Comparison.follow_up),
     (NO_FOLLOW_UP, Comparison.own_card),
+    (NO_FOLLOW_UP, Comparison.dropped_card),
     (NO_FOLLOW_UP, Comparison.partner),
     (LAST_CAPTURE, Comparison.last_capture),
     (ORDER, Comparison.kept_card),
@@ -55,7 +56,9 @@ def explain(analysis: Analysis, better: Move, worse: Move, names: Sequence[str] 
         kind, sentences = _by_best_play(analysis.view, better, worse, names)
     else:
         kind, sentences = _by_chances(Comparison(analysis, better, worse, names))
-    return Reason(kind, " ".join(f"{each[0].upper()}{each[1:]}." for each in sentences if each))
+    # A cause may have several sentences, and two causes may share one.
+    single = dict.fromkeys(each for text in sentences if text for each in text.split(". "))
+    return Reason(kind, " ".join(f"{each[0].upper()}{each[1:]}." for each in single))
 
 
 def _by_chances(moves: Comparison) -> tuple[str, list[str]]:
@@ -67,10 +70,16 @@ def _by_chances(moves: Comparison) -> tuple[str, list[str]]:
     # Each prize has its largest cause told, before any has a second.
     found = [causes[0] for causes in by_prize.values() if causes]
     found += next(iter(by_prize.values()))[1:]
+    # It is always told who can take a good card that is dropped.
+    dropped = as_set([moves.worse.card]) & moves.good_cards
+    threat = moves.reply(dropped) if dropped and not moves.worse.take else None
+    if threat:
+        place = 0 if not found or found[0].kind == LEFT_OPEN else 1
+        found.insert(place, Reason(LEFT_OPEN, threat.text))
     told = _one_of_each_kind(found)[:_MOST_CAUSES]
-    # A good card that is won at once is always told, and a larger capture if there is room.
+    # So is a good card won at once, or a capture in place of a drop. A larger one needs room.
     capture = moves.capture(prizes[2]) or moves.capture(prizes[3])
-    if len(told) < _MOST_CAUSES:
+    if len(told) < _MOST_CAUSES or not moves.worse.take:
         capture = capture or moves.capture(prizes[0])
     if capture:
         told = _one_of_each_kind([*told, Reason(MISSED, capture.text)])
@@ -79,9 +88,12 @@ def _by_chances(moves: Comparison) -> tuple[str, list[str]]:
     is_plain = MISSED in kinds or (NO_FOLLOW_UP in kinds and not moves.worse.take)
     if len(told) < _MOST_CAUSES and not is_plain:
         sentences.append(moves.lesson())
-    if not told:
-        sentences.append(moves.whole_round(prizes[next(iter(by_prize))]))
-    sentences += [_stake(moves, places, chances), *_given_up(moves, chances)]
+    elif kinds == [MISSED]:
+        sentences.append(moves.urgency())
+    if not any(sentences):
+        sentences.append(moves.plain_difference() or "the difference is small")
+    sentences.append(moves.risked())
+    sentences += [*_given_up(moves, chances, ". ".join(sentences)), _stake(moves, places, chances)]
     return next(iter(kinds), ORDER), sentences
 
 
@@ -122,7 +134,7 @@ def _causes(moves: Comparison, prize: int) -> list[Reason]:
 def _stake(moves: Comparison, places: list[int], chances: list[tuple[float, float]]) -> str:
     if not places:
         if moves.good.outlook.chance - moves.bad.outlook.chance < 0.02:
-            return "the difference is small"
+            return ""
         return f"{after(moves.worse)}, one opponent more often gets enough points to beat you"
     names = prize_names(moves.view)
     falls = []
@@ -132,13 +144,15 @@ def _stake(moves: Comparison, places: list[int], chances: list[tuple[float, floa
     return f"{doing(moves.worse)} cuts your chance {listed(falls)}"
 
 
-def _given_up(moves: Comparison, chances: list[tuple[float, float]]) -> list[str]:
+def _given_up(moves: Comparison, chances: list[tuple[float, float]], told: str) -> list[str]:
     """Speak of each good card that only the worse move wins at once."""
-    cards = [str(card) for card in moves.worse._won if card not in moves.better._won]
+    cards = {str(card): card for card in moves.worse._won if card not in moves.better._won}
     sentences = []
     for name, (chance, _) in zip(prize_names(moves.view), chances, strict=True):
         if name in cards and chance >= 0.5:
-            sentences.append(f"{after(moves.better)}, your chance of {name} is still {chance:.0%}")
+            if f"can wait: you hold {moves.worse.card}," not in told:
+                sentences.append(moves.put_off(cards[name]))
+            sentences.append(f"if you wait, your chance of {name} is still {chance:.0%}")
         elif name in cards:
             sentences.append(f"that counts for more here than winning {name} at once")
     return sentences

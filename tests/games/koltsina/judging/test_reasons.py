@@ -67,11 +67,27 @@ def check_winnings(view, move, words):
     assert set(re.findall(CARDS, words)) == {"10D", f"2{view.rules.suit}"} & set(map(str, won))
 
 
-def check_threat(view, move, ranks, taken, who, verb, often):
-    named = re.split(", | or ", ranks)
-    table = table_after(view, move)
-    takers = {c for c in view.unseen if {str(c.rank), RANK_NAMES[c.rank]} & set(named)}
-    assert takers == {card for card in view.unseen if can_take(card, table, parse_cards(taken))}
+def is_named(card, rank):
+    return rank in (str(card.rank), RANK_NAMES[card.rank])
+
+
+def takes_exactly(card, table, taken):
+    return set(parse_cards(taken)) in takes(card, tuple(sorted(table)))
+
+
+def check_takers(view, move, words):
+    """Each rank takes just the cards that are named. Returns the unseen cards of those ranks."""
+    takers = set()
+    for threat in words.split(" or "):
+        rank, taken = re.fullmatch(rf"any (\w+) can take ({CARDS})", threat).groups()
+        cards = {card for card in view.unseen if is_named(card, rank)}
+        assert cards and all(takes_exactly(c, table_after(view, move), taken) for c in cards)
+        takers |= cards
+    return takers
+
+
+def check_threat(view, move, words, who, verb, often):
+    takers = check_takers(view, move, words)
     count = len(view.piles)
     steps = (1, 3) if view.rules.teams else range(1, count)
     seats = [(view.seat + step) % count for step in ([2] if who == "your partner" else steps)]
@@ -84,6 +100,34 @@ def check_threat(view, move, ranks, taken, who, verb, often):
     assert held == pytest.approx(chance_in(often), abs=0.2)
 
 
+def check_use(view, move, card, words):
+    """What a card is kept for must be possible after the move."""
+    assert card in set(view.hand) - {move.card}
+    if m := re.fullmatch(rf" to take ({CARDS}) later", words):
+        assert takes_exactly(card, table_after(view, move), m[1])
+    elif m := re.fullmatch(r" in case someone drops an? (\w+)", words):
+        assert is_named(card, m[1]) and any(is_named(each, m[1]) for each in view.unseen)
+    else:
+        assert words == (" to take a later sum" if 2 <= card.rank <= 10 else "")
+
+
+def count_winners(view, move, words):
+    """Count the unseen cards that can do what the words say, after the move."""
+    table = tuple(sorted(table_after(view, move)))
+
+    def is_enough(take):
+        if words == "capture":
+            return bool(take)
+        _, size, *noun = words.split()
+        if not noun:
+            return CARD[size] in take
+        if noun[0].startswith("card"):
+            return len(take) + 1 >= int(size)
+        return sum(card.suit == view.rules.suit for card in take) >= int(size)
+
+    return sum(any(map(is_enough, takes(card, table))) for card in view.unseen)
+
+
 def check_sentence(view, found, text):
     """Returns the name of its form."""
     better, worse = found.advice, found.played
@@ -93,8 +137,8 @@ def check_sentence(view, found, text):
     def said(pattern):
         return re.fullmatch(pattern, text, re.IGNORECASE)
 
-    def takers(cards):
-        table = table_after(view, better)
+    def takers(cards, move=better):
+        table = table_after(view, move)
         return sum(any(can_take(card, table, [each]) for each in cards) for card in view.unseen)
 
     def check_keeping(words):
@@ -107,8 +151,8 @@ def check_sentence(view, found, text):
             check_winnings(view, worse, m[3])
         return "capture"
     holds = "holds one|is dealt one next round"
-    if m := said(rf"after you ({MOVE}), any (.+) can take ({CARDS}), and (.+) ({holds}) ({OFTEN})"):
-        is_partner = m[4] == "your partner"
+    if m := said(rf"after you ({MOVE}), (any .+), and (.+) ({holds}) ({OFTEN})"):
+        is_partner = m[3] == "your partner"
         assert move_in(m[1]) == (better if is_partner else worse)
         check_threat(view, move_in(m[1]), *m.groups()[1:])
         return "partner" if is_partner else "reply"
@@ -127,13 +171,49 @@ def check_sentence(view, found, text):
             possible.append(Move(m[2], m[3]) in game.moves())
         assert fmean(possible) > chance_in(m[4]) - 0.3
         return "follow-up"
+    if m := said(rf"after you ({MOVE}), (any .+), in this round or a later one"):
+        assert move_in(m[1]) == worse and view.stock and check_takers(view, worse, m[2])
+        return "later reply"
+    if m := said(rf"after you ({MOVE}), (any .+), but that is less likely: ({OFTEN})"):
+        assert move_in(m[1]) == better and check_takers(view, better, m[2])
+        return "other reply"
+    if m := said(r"whoever has (\w+) wins it that way"):
+        assert m[1] in good_cards and CARD[m[1]] in view.unseen
+        assert largest_capture(CARD[m[1]], table_after(view, worse))
+        assert not largest_capture(CARD[m[1]], table_after(view, better))
+        return "hidden taker"
+    if m := said(rf"({MOVE}) makes (\d+) (\w+) in all, which settles most \3"):
+        seats = [view.seat, (view.seat + 2) % 4] if view.rules.teams else [view.seat]
+        pile = [card for seat in seats for card in view.piles[seat]]
+        high, low = (
+            sum(m[3] == "cards" or card.suit == view.rules.suit for card in [*pile, *won_by(move)])
+            for move in (better, worse)
+        )
+        assert move_in(m[1]) == better and int(m[2]) == high
+        assert high >= (27 if m[3] == "cards" else 7) > low
+        return "settled"
+    if m := said(rf"({MOVE}) leaves (\w+) nothing to take"):
+        assert (move_in(m[1]), CARD[m[2]]) == (worse, better.card)
+        assert not largest_capture(better.card, table_after(view, worse))
+        return "spoilt"
+    if m := said(rf"({MOVE}) cannot wait: (\d+) .+, and (?:none|only (\d+)) can spoil ({MOVE})"):
+        assert (move_in(m[1]), move_in(m[4])) == (better, worse)
+        assert takers(better.take, worse) == int(m[2]) > int(m[3] or 0) == takers(worse.take)
+        return "urgent"
+    if m := said(r"the last capture takes the table(?:, where (.+) may be left)?"):
+        gone = won_by(better).union(*view.piles)
+        for name in re.findall(CARDS, m[1] or ""):
+            assert name in good_cards and CARD[name] not in gone
+        return "last table"
     if m := said(
-        rf"the last capture takes the table, and it is (yours|your team's) ({OFTEN}) "
-        rf"(?:if you keep (\w+)|after you {MOVE}), but ({OFTEN}) after you ({MOVE})"
+        rf"it is (yours|your team's) ({OFTEN}) "
+        rf"(?:if you keep (\w+)(.*)|after you {MOVE}), but ({OFTEN}) after you ({MOVE})"
     ):
-        assert (move_in(m[5]), view.stock, m[1] != "yours") == (worse, 0, view.rules.teams)
-        assert chance_in(m[2]) > chance_in(m[4])
+        assert (move_in(m[6]), view.stock, m[1] != "yours") == (worse, 0, view.rules.teams)
+        assert chance_in(m[2]) > chance_in(m[5])
         check_keeping(m[3])
+        if m[3]:
+            check_use(view, better, worse.card, m[4])
         return "last capture"
     if m := said(rf"({MOVE}) cuts your chance (.+)"):
         falls = re.findall(r"of (.+?) from (\d+)% to (\d+)%", m[2])
@@ -146,26 +226,45 @@ def check_sentence(view, found, text):
         assert move_in(m[1]) == worse and losses[0] >= max(losses) - 3
         return "stake"
     if m := said(
-        rf"(\w+) is worth keeping(.*): it ends this .+ ({OFTEN}), but ({OFTEN}) if you .+"
+        rf"(\w+) is worth keeping(.*): you.* wins? \1 .+ ({OFTEN}) if you keep it, but ({OFTEN}) .+"
     ):
         assert Move(m[1]) == worse and chance_in(m[3]) > chance_in(m[4])
         ranks = Counter(card.rank for card in view.unseen)
         assert "match" not in m[2] or ranks[worse.card.rank] > ranks[better.card.rank]
         assert "sums" not in m[2] or better.card.rank < worse.card.rank <= 10
         assert "only" not in m[2] or better.card.rank > 10
+        if "later" in m[2]:
+            check_use(view, better, worse.card, m[2].replace(", as it can", " to"))
         return "kept card"
-    if m := said(rf"({MOVE}) keeps (\w+)(?: for later| in hand, .+|, which can take (\w+) later)"):
+    if m := said(rf"({MOVE}) keeps (\w+)(?: in hand, .+|, which can take (\w+) later)"):
         check_keeping(m[2])
-        assert text.endswith("for later") or (m[3] or m[2]) in good_cards
+        assert (m[3] or m[2]) in good_cards
         if m[3]:
-            assert CARD[m[3]] in {*view.unseen, *table_after(view, better)}
+            assert CARD[m[3]] in table_after(view, better)
             assert can_take(worse.card, [CARD[m[3]]], [CARD[m[3]]])
         return "kept for a good card"
-    if m := said(rf"({CARDS}) can wait: you hold (\w+), and (no|only 1) unseen card can take .+"):
-        assert Move(m[2], m[1]) == worse and worse.card in kept
-        assert set(worse.take) <= table_after(view, better)
-        assert takers(worse.take) == (m[3] != "no")
+    if m := said(rf"({MOVE}) keeps (\w+)(.*)"):
+        check_keeping(m[2])
+        check_use(view, better, worse.card, m[3])
+        return "kept"
+    if m := said(rf"({CARDS}) can wait: you hold (\w+), and (?:no|only (\d+)) unseen .+"):
+        cards = parse_cards(m[1])
+        assert set(cards) <= set(worse.take) and CARD[m[2]] in kept
+        assert can_take(CARD[m[2]], table_after(view, better), cards)
+        assert takers(cards) == int(m[3] or 0)
         return "wait"
+    if m := said(r"(\w+) can wait: you keep it(.*)"):
+        assert m[1] in good_cards
+        check_keeping(m[1])
+        check_use(view, better, worse.card, m[2])
+        return "good card waits"
+    if m := said(rf"so take ({CARDS}) first, and you may get both"):
+        assert set(parse_cards(m[1])) == set(better.take)
+        assert worse.card in kept and set(worse.take) <= table_after(view, better)
+        return "both"
+    if m := said(r"so get rid of (\w+) first(.*)"):
+        assert Move(m[1]) == better and worse.take and not ("last" in m[2] and view.stock)
+        return "spare card"
     if m := said(r"(\w+) is safe to drop: no unseen card can take it( for now)?"):
         assert Move(m[1]) == better and not takers([better.card])
         assert bool(m[2]) == (better.card.rank <= 10)
@@ -173,28 +272,44 @@ def check_sentence(view, found, text):
     if m := said(r"(\w+) is a good card to drop: you hold (\w+), which can take it back"):
         assert Move(m[1]) == better and CARD[m[2]] in kept and m[1][:-1] == m[2][:-1]
         return "twin"
-    if m := said(rf"({MOVE}) leaves ({CARDS}) (for|as part of a sum for) your (\w+)(?: to take)?"):
-        good, cards = CARD[m[4]], parse_cards(m[2])
-        assert m[4] in good_cards and good in kept and set(cards) <= table_after(view, better)
-        assert not set(cards) <= table_after(view, worse)
-        if m[3] == "for":
-            assert can_take(good, table_after(view, better), cards)
-        else:
-            assert cards[0].rank < good.rank
+    if m := said(rf"({MOVE}) leaves ({CARDS}) for your (\w+) to take"):
+        card = CARD[m[3]]
+        assert card in kept and takes_exactly(card, table_after(view, better), m[2])
+        assert not takes_exactly(card, table_after(view, worse), m[2])
         return "own card"
-    if m := said(r".+, (?:no|only (\d+)) unseen .+ capture of (\d+) cards(?:, instead of (\d+))?"):
-        counts = [
-            sum(largest_capture(card, table_after(view, move)) >= int(m[2]) for card in view.unseen)
-            for move in (worse, better)
-        ]
-        assert counts == [int(m[3] or counts[0]), int(m[1] or 0)] and counts[0] > counts[1]
+    if m := said(rf"after you {MOVE}, your (\w+) can take (\w+) if someone drops an? (\w+)"):
+        part = next(card for card in view.unseen if is_named(card, m[3]))
+        assert m[1] in good_cards and CARD[m[1]] in kept
+        assert can_take(CARD[m[1]], {part, *table_after(view, better)}, [part, CARD[m[2]]])
+        assert CARD[m[2]] not in table_after(view, worse)
+        return "part of a sum"
+    if m := said(rf".+, your (\w+) can take ({CARDS}) if someone drops (\w+), but no card .+"):
+        good = CARD[m[3]]
+        assert m[3] in good_cards and good in view.unseen and good in parse_cards(m[2])
+        assert CARD[m[1]] in kept
+        assert takes_exactly(CARD[m[1]], {good, *table_after(view, better)}, m[2])
+        for card in set(view.hand) - {worse.card}:
+            assert not can_take(card, {good, *table_after(view, worse)}, [good])
+        return "dropped card"
+    if m := said(rf"({MOVE}) lets (\d+) unseen cards? (.+), against (\w+) after you ({MOVE})"):
+        many, few = (count_winners(view, move, m[3]) for move in (worse, better))
+        assert (move_in(m[1]), move_in(m[5])) == (worse, better) and many > few
+        assert (m[2], m[4]) == (str(many), str(few or "none"))
         return "risk"
+    if m := said(r"(\w+) is at risk .+ your (\w+) can take it back|that .+ keeping (\w+) in hand"):
+        assert Move(m[1] or m[3]) == better and str(better.card) in good_cards
+        assert takers([better.card])
+        own = [
+            str(card) for card in kept if can_take(card, table_after(view, better), [better.card])
+        ]
+        assert m[2] in own if m[2] else not own
+        return "risked"
+    if said("a late capture may be the last, which takes the table"):
+        assert not view.stock
+        return "late capture"
     if m := said(r".+ your chance of (\w+) is still \d+%|that counts .+ winning (\w+) at once"):
         assert CARD[m[1] or m[2]] in won_by(worse) - won_by(better)
         return "given up"
-    if m := said(rf"after you {MOVE}(?: and keep (\w+))?, (.+ on average|.+ later)"):
-        check_keeping(m[1])
-        return "whole round"
     assert said(rf"after you {MOVE}, one opponent more often .+|the difference is small"), text
     return "general"
 
@@ -205,8 +320,10 @@ def check_reason(view, found):
         if CARD[name] in won_by(found.advice) ^ won_by(found.played):
             assert name in re.sub(MOVE, "", found.reason, flags=re.IGNORECASE), found.reason
     sentences = found.reason.removesuffix(".").split(". ")
-    assert len(sentences) <= 5
-    return [check_sentence(view, found, text) for text in sentences]
+    forms = [check_sentence(view, found, text) for text in sentences]
+    assert len(forms) <= 9
+    assert "capture" in forms or found.played.take or not found.advice.take
+    return forms
 
 
 @pytest.mark.slow
@@ -242,13 +359,17 @@ def reason_for(view, better, worse):
     ("hand", "table", "better", "worse", "kind", "words"),
     [
         ("10H 5C 8D KD", "10D 5H", "10H 10D", "KD", "missed capture", "(including 10D) at once"),
-        ("2S QH KD JC", "5S", "KD", "2S", "left open", "any 2 or 7 can take 2S, and Bo holds"),
+        ("2S QH KD JC", "5S", "KD", "2S", "left open", "any 2 can take 2S or any 7 can take 2S 5S"),
         ("7D JC KD KH", "7H AC 6S", "7D AC 6S", "7D 7H", "missed capture", "against 2 cards for"),
         ("10D 6H QH KD", "4C JS", "6H", "10D", "no follow-up", "your 10D takes 4C 6H at your next"),
         ("KS KH KD 5C", "KC 5D", "5C 5D", "KH KC", None, "KC can wait: you hold KH"),
         ("AS 2S 3C", "9C 9D 7H 4D AC", "AS", "AS AC", "no follow-up", "2S"),
         ("KS KH KD KC", "5D", "KS", "KH", None, "KS is safe to drop"),
-        ("10H 9C JD QD", "10D 9S", "9C 9S", "10H 10D", None, "10D"),
+        ("10H 9C JD QD", "10D 9S", "9C 9S", "10H 10D", None, "10D can wait: you hold 10H"),
+        ("10D 9C JD QD", "10H 9S", "9C 9S", "10D 10H", None, "you keep it to take 10H later"),
+        ("5D 6D", "9H 4C QC", "5D", "6D", "left open", "Whoever has 10D wins it that way"),
+        ("2S 3S 4C", "KH AD", "2S", "4C", None, "2S is at risk on the table, but your 3S can"),
+        ("9D 10D", "8H 10C AC", "9D 8H AC", "10D", None, "any 10 can take 10D"),
     ],
 )
 def test_the_main_cause_is_told(hand, table, better, worse, kind, words):
@@ -263,15 +384,37 @@ def test_the_main_cause_is_told(hand, table, better, worse, kind, words):
         ("KS 10C", "KC 10H", "10C 10H", "KS KC", ""),
         ("QS QH 10H", "9D", "QS", "10H", "QS is a good card to drop: you hold QH"),
         ("QS QH 10H", "9D", "10H", "QS", ""),
-        ("QS 7D 2H", "3S", "QS", "7D", "after you drop QS, no unseen card can make a capture of 3"),
+        ("6S KS", "3H 3D KC", "6S 3H 3D", "KS KC", "taking 3H 3D with 6S cannot wait: 5 unseen"),
+        ("6S KS", "3H 3D KC", "KS KC", "6S 3H 3D", ""),
     ],
 )
 def test_a_plain_lesson_is_told_only_where_it_holds(hand, table, better, worse, words):
     view, better, worse = position(hand, table), parse_move(better), parse_move(worse)
     lesson = Comparison(analyse(view, 1), better, worse, ()).lesson()
     assert lesson.startswith(words) and bool(lesson) == bool(words), lesson
-    if lesson:
-        check_sentence(view, SimpleNamespace(advice=better, played=worse), lesson)
+    for text in filter(None, lesson.split(". ")):
+        check_sentence(view, SimpleNamespace(advice=better, played=worse), text)
+
+
+def test_the_seventh_spade_is_told_and_the_sixth_is_not():
+    for pile, is_told in ("3S 4S 5S 6S 7S 8S", True), ("3S 4S 5S 6S 7S 8H", False):
+        view = position("AS 3H 4H 10D", "AC 9C 10C KD", [pile, "JH JD"])
+        _, text = reason_for(view, "AS AC", "10D AC 9C")
+        assert ("makes 7 spades in all, which settles most spades" in text) == is_told, text
+        assert "leaves AS nothing to take" in text or not is_told
+
+
+@pytest.mark.parametrize(
+    ("hand", "table", "better", "worse"),
+    [("7S 8D QD", "5D 8H 3H", "8D 8H", "8D 3H 5D"), ("7S 5D", "KH", "5D", "7S")],
+)
+def test_a_sum_that_is_ready_for_the_good_two_is_named(hand, table, better, worse):
+    view, better, worse = position(hand, table), parse_move(better), parse_move(worse)
+    moves = Comparison(analyse(view, 1), better, worse, ())
+    text = moves.dropped_card(1 << CARD["2S"]).text
+    assert "your 7S can take 2S 5D if someone drops 2S" in text
+    check_sentence(view, SimpleNamespace(advice=better, played=worse), text)
+    assert not Comparison(analyse(view, 1), worse, better, ()).dropped_card(1 << CARD["2S"])
 
 
 def test_a_good_card_is_told_when_there_is_no_room_for_causes(monkeypatch):

@@ -1,5 +1,6 @@
 """Tables and guessed games, for the tests of Koltsina."""
 
+import gc
 import signal
 from contextlib import contextmanager
 from itertools import product
@@ -36,6 +37,7 @@ def guesses(view, rng):
 @contextmanager
 def ctrl_c_after(seconds):
     """These are seconds of processor time, so a busy machine changes nothing."""
+    gc.disable()  # Hypothesis hooks the collector, and an interrupt in that hook would be lost.
     before = signal.signal(signal.SIGVTALRM, signal.default_int_handler)
     signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
     try:
@@ -43,6 +45,7 @@ def ctrl_c_after(seconds):
     finally:
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)
         signal.signal(signal.SIGVTALRM, before)
+        gc.enable()
 
 
 def views(seed, seats=2, **rules):

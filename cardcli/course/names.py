@@ -8,8 +8,9 @@ import re
 import unicodedata
 from functools import cache
 
-_MOST_WORDS = 8
+_MOST_TRIES = 5000  # Many words with one initial can be put in too many orders to try them all.
 _LONGEST = 200
+_MAY_BE_CUT = 60  # letters; `unpack` cuts a long name, even in the middle of a word
 _GROUP_WORDS = {"team", "teams", "group", "groups", "groupe", "gruppe", "grupo", "gruppo", "groep"}
 # These letters are not a plain one with an accent.
 _PLAIN = str.maketrans(
@@ -79,18 +80,30 @@ def _agree(in_folder: str, in_sheet: str) -> bool:
 def _words_and_numbers(name: str) -> tuple[list[str], set[str]]:
     numbers = {word for word in words_of(name) if word.isdecimal()}
     words = [word for word in words_of(name) if word not in numbers]
-    return words[:_MOST_WORDS], numbers
+    return words, numbers
 
 
 def _is_made_of(text: str, words: list[str], has_whole_word: bool) -> bool:
     """Say whether some of the words spell the text. Beside a whole word, an initial will do."""
-    if not text:
-        return has_whole_word
-    for word in set(words):
-        others = words.copy()
-        others.remove(word)
-        if text.startswith(word) and _is_made_of(text.removeprefix(word), others, True):
+    may_be_cut = len(text) >= _MAY_BE_CUT
+    waiting = [(text, tuple(sorted(words)), has_whole_word)]
+    tried: set[tuple[str, tuple[str, ...], bool]] = set()
+    while waiting and len(tried) < _MOST_TRIES:
+        attempt = waiting.pop()
+        if attempt in tried:
+            continue
+        tried.add(attempt)
+        rest, unused, has_whole_word = attempt
+        if not rest and has_whole_word:
             return True
-        if text[0] == word[0] and _is_made_of(text[1:], others, has_whole_word):
+        if may_be_cut and has_whole_word and any(word.startswith(rest) for word in unused):
             return True
+        by_initial, by_word = [], []
+        for place, word in enumerate(unused):
+            if rest.startswith(word[0]):
+                others = unused[:place] + unused[place + 1 :]
+                by_initial.append((rest[1:], others, has_whole_word))
+                if rest.startswith(word):
+                    by_word.append((rest.removeprefix(word), others, True))
+        waiting += by_initial + by_word  # The longest whole word is tried first.
     return False

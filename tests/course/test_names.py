@@ -2,7 +2,12 @@
 
 import pytest
 
-from cardcli.course.names import agree
+from cardcli.course.names import agree, flat
+
+LONG = "de la Cruz y de los Santos, María del Carmen Ana"
+LONGER = (
+    "María de los Ángeles Guadalupe Inmaculada Concepción Fernández-Villaverde y de la Trinidad"
+)
 
 
 @pytest.mark.parametrize(
@@ -25,6 +30,11 @@ from cardcli.course.names import agree
         ("παππάςνίκος", "ΝΙΚΟΣ ΠΑΠΠΑΣ"),
         ("李明", "明 李"),
         ("Ramp;D", "R&D"),
+        ("delacruzydelossantosmariadelcarmenana", LONG),
+        ("María del Carmen Ana de la Cruz y de los Santos", LONG),
+        ("Ana Santos", LONG),
+        (LONGER[:-3], LONGER),
+        (flat(LONGER)[:-3], LONGER),
     ],
 )
 def test_the_same_name(in_folder, in_sheet):
@@ -44,6 +54,10 @@ def test_the_same_name(in_folder, in_sheet):
         ("王明", "李 明"),
         ("Ann", "李明"),
         ("Ann", "???"),
+        ("delacruzydelossantosmariadelcarmeneva", LONG),
+        (LONG.replace("Ana", "Eva"), LONG),
+        (LONGER.replace("Trinidad", "Torre"), LONGER),
+        ("a" * 40 + "z", " ".join(f"a{one}{two}" for one in "bcdefg" for two in "bcdefgh")),
     ],
 )
 def test_another_name(in_folder, in_sheet):

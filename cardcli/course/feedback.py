@@ -161,6 +161,11 @@ class Feedback:
             yield html.paragraph(f"Your bot is the command in your bot.yaml: {file[4:]}")
         else:
             yield html.paragraph(f"Your bot is this file of your hand-in: {file}")
+        if name in self.header.passed_over:
+            yield html.paragraph(
+                f"The match did not run {self.header.passed_over[name]}, which defines `choose` "
+                "too. If your bot is there, name that file in your bot.yaml, after `strategy:`."
+            )
 
     def _grade(self, row: Grade, heading: str) -> Iterator[str]:
         if row.grade is None:

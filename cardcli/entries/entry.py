@@ -38,6 +38,7 @@ class Entry:
     build: tuple[str, ...] = ()  # a command to run first, on a copy of the root
     original: "Entry | None" = None  # as it was entered, if this is its built copy
     borrows: str = ""  # what a folder entry plays, if that is not its own code
+    passed_over: str = ""  # the files of its folder that define `choose` too, but do not play
     uses: tuple[str, ...] = ()  # the built-in robots, or the coach, in a graded hand-in's code
     params: dict[str, object] = field(default_factory=dict)  # as JSON holds them
     given_params: dict[str, object] = field(default_factory=dict)  # as Python gave them

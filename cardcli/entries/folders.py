@@ -120,14 +120,19 @@ class Contents(NamedTuple):
                     return NoBot(self.root, f"has no bot: {self._names([path])} {problem}")
         return NoBot(self.root, f"has no bot: {otherwise}")
 
-    def warn_of_others(self, playing: Path, code: Collection[str]) -> None:
-        """Warn of strategies that do not play. `code` has the real paths of those that do."""
+    def warn_of_others(self, playing: Path, code: Collection[str]) -> str:
+        """Warn of strategies that do not play, and return their names.
+
+        `code` has the real paths of those that do.
+        """
         others = [path for path in self.strategies if os.path.realpath(path) not in code]
-        if others:
+        names = self._names(others)
+        if names:
             terminal.warn_once(
-                f"{playing} plays, though {self._names(others)} defines `choose` too; "
+                f"{playing} plays, though {names} defines `choose` too; "
                 "a bot.yaml with `strategy:` can name either"
             )
+        return names
 
     def _names(self, paths: list[Path]) -> str:
         return printable(", ".join(path.relative_to(self.root).as_posix() for path in paths[:5]))

@@ -194,9 +194,10 @@ def _from_config(config: Path, contents: Contents, game: Game, croupier: bool) -
             entry = _named_by(given, game, config.parent, croupier)
             # The kit's own bot.yaml names its starter, which is then no choice of the student's.
             if Path(entry.path).name == "bot.py":
-                contents.warn_of_others(Path(terminal.short_path(entry.path)), entry.code)
+                playing = Path(terminal.short_path(entry.path))
+                entry = replace(entry, passed_over=contents.warn_of_others(playing, entry.code))
             elif entry.kind == COMMAND and not _MAY_RUN_PYTHON.search(" ".join(entry.words)):
-                contents.warn_of_others(config, ())
+                entry = replace(entry, passed_over=contents.warn_of_others(config, ()))
         else:
             entry = _found_strategy(contents)
         entry = _with_keys(replace(entry, croupier=croupier), given)
@@ -213,8 +214,7 @@ def _from_config(config: Path, contents: Contents, game: Game, croupier: bool) -
 def _found_strategy(contents: Contents) -> Entry:
     path = contents.strategy()
     entry = _strategy(path)
-    contents.warn_of_others(path, entry.code)
-    return entry
+    return replace(entry, passed_over=contents.warn_of_others(path, entry.code))
 
 
 def _keys_given(node: Node, keys: Collection[str]) -> dict[str, Node]:

@@ -211,7 +211,7 @@ class Run:
         """Return a text that is the same only when this run is resumed."""
         header = self.match.header()._replace(name="", games=0, move_time=BOT_TIME, left_out=())
         header = header._replace(players=tuple(each._replace(uses=()) for each in header.players))
-        header = header._replace(files={})  # which an earlier release did not record
+        header = header._replace(files={}, passed_over={})  # An earlier release lacked these.
         return f"{os.path.realpath(self.settings.record or '')} {header.line()}"
 
     def outcomes(

@@ -232,6 +232,7 @@ class Match:
                 LeftOut(entry.name, entry.reason) for entry in self.left_out if not entry.unranked
             ),
             files={entry.name: entry.own_file for entry in hand_ins if entry.own_file},
+            passed_over={entry.name: entry.passed_over for entry in hand_ins if entry.passed_over},
         )
 
 

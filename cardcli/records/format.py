@@ -99,6 +99,7 @@ class Header(NamedTuple):
     left_out: tuple[LeftOut, ...] = ()
     files: Mapping[str, str] = {}  # by a hand-in's name, the one that plays; only for its author
     game_time: float | None = None
+    passed_over: Mapping[str, str] = {}  # by a hand-in's name, its other files with `choose`
 
     @property
     def restrictions(self) -> Restrictions:
@@ -250,6 +251,8 @@ def _optional(fields: dict[str, Any]) -> dict[str, Any]:
         LeftOut(printable(each["name"]), str(each["reason"])) for each in rest.get("left_out", ())
     )
     rest["files"] = {name: str(file) for name, file in rest.get("files", {}).items()}
+    passed_over = rest.get("passed_over", {})
+    rest["passed_over"] = {name: printable(files) for name, files in passed_over.items()}
     return rest
 
 

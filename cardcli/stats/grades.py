@@ -102,10 +102,13 @@ class Grades:
     def _row(self, name: str, alike: list[str]) -> Grade:
         faults = self.tally.faults.of(name)
         parts = self.parts(name)
+        notes = []
+        if name in self.header.passed_over:
+            notes.append(f"did not run {self.header.passed_over[name]}, which defines `choose` too")
         if not parts:
             reason = printable(brief(self.left_out.get(name, "the record lacks its games"), 2000))
-            return Grade(name, id_of(name), None, None, None, faults.total(), None, reason)
-        notes = []
+            note = "; ".join([reason, *notes])
+            return Grade(name, id_of(name), None, None, None, faults.total(), None, note)
         if self.uses[name]:
             notes.append(f"uses {listed(self.uses[name])}")
         if faults[RETIRED]:

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from tests.support import SAMPLES, cardcli, made_once, record_lines, rows, write
-from tests.support.course import KEEN, MARKS, SLIPS, course, hand_in
+from tests.support.course import KEEN, MARKS, SLIPS, course, hand_in, hand_in_files, text_of
 from tests.support.records import save
 
 
@@ -124,3 +124,35 @@ def test_a_run_is_not_finished_until_every_hand_in_is():
     done = cardcli("report", "r.jsonl", *book, code=2)
     assert "only 3 of its 4 games" in done.stderr
     assert done.stdout == ""
+
+
+def test_a_second_bot_is_named_in_the_note_and_on_the_page():
+    hand_in_files("ada/bot.py", "ada/smart.py", "ben/bot.py", "cy/smart.py")
+    write("class/ada/bot.yaml", "strategy: bot.py")
+    hand_in(cy="import missing\n" + KEEN)
+    cardcli("match", course(games=1), "--skip-broken", "--record", "r.jsonl", "--jobs", 1)
+    ada, ben, cy = (row["note"] for row in rows("report", "r.jsonl", "--show", "grades"))
+    told = "did not run smart.py, which defines `choose` too"
+    assert (ada, ben) == (told, None)
+    assert cy.endswith(f"; {told}")
+
+    header, *_ = Path("r.jsonl").read_text().splitlines(keepends=True)
+    write("r.jsonl", header)  # With no games to review, the pages are quick.
+    cardcli("report", "r.jsonl", "--feedback", "pages")
+    pages = [text_of(f"pages/{name}.html") for name in ("ada", "ben", "cy")]
+    assert [told in page for page in pages] == [True, False, True]
+
+
+def test_a_record_that_does_not_name_the_second_bot_goes_on():
+    hand_in_files("ada/bot.py", "ada/smart.py")
+    match = "match", course(games=2, seed="a long enough seed"), "--jobs", 1
+    cardcli(*match, "--record", "r.jsonl")
+    first, *games = Path("r.jsonl").read_text().splitlines(keepends=True)
+    header = json.loads(first)
+    assert header.pop("passed_over") == {"ada": "smart.py"}
+    older = json.dumps(header, separators=(",", ":")) + "\n"
+    write("r.jsonl", older + "".join(games[:-1]))
+    cardcli(*match, "--record", "r.jsonl", "--resume")
+    assert Path("r.jsonl").read_text() == older + "".join(games)
+    assert "eused 4" in cardcli(*match, "--record", "new.jsonl", "--reuse", "r.jsonl").stderr
+    assert Path("new.jsonl").read_text() == first + "".join(games)

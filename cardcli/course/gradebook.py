@@ -95,7 +95,7 @@ class Gradebook:
         return any(row.at(place).casefold() == "no" for place in self.can_change)
 
     def filled(self, roster: Roster, grades: Sequence[Grade]) -> bytes:
-        """Return the file with the grades in it. Name each cell that is left, or is changed."""
+        """Return the file with the grades in it. Name each cell left, changed or with a note."""
         self._check_column([row for rows in roster.rows.values() for row in rows])
         numbers = {}
         warnings = []
@@ -118,6 +118,8 @@ class Gradebook:
                     numbers[row] = new
                     if _number_in(old) not in (None, new):
                         warnings.append(f"{who} changes from {brief(old)} to {new:.2f}")
+                    if each.note:
+                        warnings.append(f"{who} gets {new:.2f}, with a note: {each.note}")
         roster.warn()
         for text in warnings:
             terminal.warn(text)

@@ -111,3 +111,11 @@ def test_blackboards_sheet_is_filled_on_its_scale():
     assert filled(text, grades, column="Bot", out_of=20) == BLACKBOARD.format("10.00")
     with pytest.raises(BadInput, match="is read only"):
         filled(text, grades, column="Total", out_of=20)
+
+
+@pytest.mark.parametrize(("cell", "is_told"), [("", True), ("17.50", True), ("EX", False)])
+def test_the_note_of_a_filled_cell_is_a_warning(cell, is_told, capsys):
+    filled(MOODLE.format(cell, ""), out_of=20, notes={"Lee_41": "retired after 3 faults"})
+    said = capsys.readouterr().err
+    assert ("Lee_41 gets 17.50, with a note: retired after 3 faults" in said) == is_told
+    assert "Wu_042" not in said

@@ -174,6 +174,12 @@ class Run:
         self.writer.check(self.match.header())
         if self.writer.header.move_time != self.match.setup.bot_time:
             terminal.warn(f"{self.writer.path} began under another move_time; its games stay")
+        games = self.writer.header.games  # Only a graded record has it.
+        if games and games != self.match.games:
+            terminal.warn(
+                f"{self.writer.path} began with --games {games}, but this run has "
+                f"{self.match.games}; give --games {games} if you did not mean to change that"
+            )
 
     def _keep_names(self, resumed: Header) -> None:
         """The first release named some entries otherwise, and its records go on as they began."""

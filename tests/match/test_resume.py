@@ -13,6 +13,7 @@ import pytest
 from cardcli.api import run_match
 from cardcli.cards import PACK
 from tests.support import cardcli, match_file, started, until, with_room_for, write
+from tests.support.course import course, hand_in_files
 from tests.support.matches import MATCH, small_league
 
 RESUME = ["match", "match.yaml", "--format", "csv", "--record", "r.jsonl", "--resume"]
@@ -173,3 +174,12 @@ def test_resume_keeps_the_games_that_follow_a_retirement():
     before = Path("r.jsonl").read_bytes()
     assert resume(**keys) == first
     assert Path("r.jsonl").read_bytes() == before
+
+
+def test_resume_says_when_a_graded_run_gets_another_number_of_games():
+    hand_in_files("ada/bot.py")
+    course(games=4)
+    assert "began with" not in cardcli(*RESUME, "--games", 2).stderr
+    assert "began with" not in cardcli(*RESUME, "--games", 2).stderr
+    assert "r.jsonl began with --games 2, but this run has 4;" in cardcli(*RESUME).stderr
+    assert len(Path("r.jsonl").read_text().splitlines()) == 1 + 8

@@ -150,3 +150,17 @@ def test_a_path_too_long_for_the_disk_costs_only_its_student():
     ada, ben = unpack(io.BytesIO(zipped(files)), "export.zip", folder)
     assert (ada.status, ben.status) == ("refused", "new")
     assert os.listdir(folder / "ada") == ["NOT_UNPACKED.txt"]
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("class export.zip", "export.zip is a file; give the zip first"),
+        ("new export.zip", "export.zip is a file; give the zip first"),
+        ("class new", "class is a folder; give the zip first"),
+    ],
+)
+def test_the_zip_comes_first(words, cause):
+    unpacked({"ada/bot.py": FIRST, "ben/bot.py": FIRST})
+    assert cause in cardcli("unpack", *words.split(), code=2).stderr
+    assert not Path("new").exists()

@@ -66,7 +66,7 @@ def print_results(run: Run, style: Style) -> None:
     """Play the run's games, and print its tables."""
     match = run.match
     settings = run.settings
-    results = Results(style, [match.header()])
+    results = Results(style, [match.header()], settings.only)
     count = match.total
     if settings.quiet or settings.debug or match.people or results.streams_to_terminal:
         count = 0

@@ -34,8 +34,9 @@ def _names_of_tables(style: Style, headers: Sequence[Header]) -> list[str]:
 class Results:
     """Prints a match's tables. Give it outcomes in game order, then `close` it."""
 
-    def __init__(self, style: Style, headers: Sequence[Header]) -> None:
+    def __init__(self, style: Style, headers: Sequence[Header], only: int | None = None) -> None:
         self.style = style
+        self.only = only  # the one game that is played, if not the whole match
         self.out = open_results(style)
         self.on_screen = is_on_screen(style)
         self.tally = Tally(headers[0].game, Field.of(headers))
@@ -105,7 +106,9 @@ class Results:
         else:
             write_table(self.out, self.style, summary.columns, summary.whole_rows())
         lack = summary.lack()
-        if lack:
+        if lack and self.only:
+            terminal.warn("--only plays one game, which is too few for a grade")
+        elif lack:
             terminal.warn(lack)
 
     def _note_few_deals(self) -> None:

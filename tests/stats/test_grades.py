@@ -156,3 +156,10 @@ def test_a_record_that_does_not_name_the_second_bot_goes_on():
     assert Path("r.jsonl").read_text() == older + "".join(games)
     assert "eused 4" in cardcli(*match, "--record", "new.jsonl", "--reuse", "r.jsonl").stderr
     assert Path("new.jsonl").read_text() == first + "".join(games)
+
+
+def test_one_game_alone_is_not_taken_for_a_stopped_run():
+    hand_in(ada=KEEN)
+    said = cardcli("match", course(), "--only", 1, "--debug").stderr
+    assert "--only plays one game, which is too few for a grade" in said
+    assert "--resume" not in said

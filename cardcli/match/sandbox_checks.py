@@ -9,10 +9,8 @@ from cardcli.entries.entry import FUNCTION, Entry
 from cardcli.errors import BadInput
 from cardcli.match.schedule import Match
 from cardcli.settings.keys import Settings
-from cardcli.settings.restrictions import Restrictions
+from cardcli.settings.restrictions import ELSEWHERE, Restrictions
 from cardcli.system import terminal
-
-_ELSEWHERE = "run cardcli in a Linux container or virtual machine"
 
 
 def restricted_match(match: Match, settings: Settings) -> Match:
@@ -53,6 +51,6 @@ def require_system(restrictions: Restrictions, entries: Sequence[Entry]) -> None
 
             trial.prove(entries)
     elif restrictions.sandbox:
-        raise BadInput(f"the sandbox cannot be used here: it needs Linux; {_ELSEWHERE}")
+        raise BadInput(f"the sandbox cannot be used here: it needs Linux; {ELSEWHERE}")
     elif restrictions.memory:
-        raise BadInput(f"only Linux can limit a bot's memory; drop `memory`, or {_ELSEWHERE}")
+        raise BadInput(f"only Linux can limit a bot's memory; drop `memory`, or {ELSEWHERE}")

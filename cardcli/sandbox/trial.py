@@ -16,6 +16,7 @@ from cardcli.errors import BadInput
 from cardcli.process.child import Child, Launcher
 from cardcli.process.commands import Module
 from cardcli.sandbox import access, landlock, seccomp
+from cardcli.settings.restrictions import ELSEWHERE
 from cardcli.system import installed, shortage, temporary
 from cardcli.system.limits import EXHAUSTED
 from cardcli.system.terminal import short_path
@@ -23,7 +24,6 @@ from cardcli.wording import brief
 
 assert sys.platform == "linux"
 
-_ELSEWHERE = "run cardcli in a Linux container or virtual machine"
 _MOVE_IT = (
     "Landlock does not work on every disk, such as a folder that Docker Desktop shares, or /mnt/c "
     "under WSL. Keep the bots, cardcli and TMPDIR on Linux's own disk, such as in its home folder"
@@ -50,7 +50,7 @@ def _check_system() -> None:
         landlock.abi()
     except OSError as error:
         if error.errno == errno.EOPNOTSUPP:
-            fix = f"add it to the kernel's `lsm=` list, or {_ELSEWHERE}"
+            fix = f"add it to the kernel's `lsm=` list, or {ELSEWHERE}"
             raise _unusable(f"Landlock is turned off; {fix}") from None
         raise _unusable(
             "this system does not offer Landlock; use Linux 5.13 or later, such as "
@@ -80,7 +80,7 @@ def _try_to_open(launcher: Launcher, readable: list[str], paths: list[str]) -> N
             how = child.how_it_ended()
             said = child.printed.take().rpartition("\n")[2]
             shortage.check_allowance("a trial", said, shortage.BOT, [root])
-            raise _unusable(f"a trial failed ({brief(said or f'it {how}', 200)}); {_ELSEWHERE}")
+            raise _unusable(f"a trial failed ({brief(said or f'it {how}', 200)}); {ELSEWHERE}")
     finally:
         child.end()
     for path in json.loads(reply):

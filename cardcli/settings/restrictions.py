@@ -6,6 +6,9 @@ from typing import NamedTuple
 from cardcli.system.shortage import BOT
 from cardcli.wording import size
 
+# This is the fix on a machine that cannot keep the restrictions.
+ELSEWHERE = "run cardcli in a Linux container or virtual machine"
+
 
 class Restrictions(NamedTuple):
     """Restrictions hold for every strategy file and program of a match."""

@@ -72,8 +72,7 @@ def score_line(history: History) -> str:
     counting = history.counted()
     alike = [each for each in counting if (each.table, each.person) == (last.table, last.person)]
     counts = Counter(each.result for each in alike)
-    how = "in teams with" if last.layout == "teams" else "against"
-    line = f"{last.person} {how} {last.against}: {counts['win']}–{counts['loss']}"
+    line = f"{_who_met(last)}: {counts['win']}–{counts['loss']}"
     if counts["draw"]:
         line += f", with {counted(counts['draw'], 'draw')}"
     if last.helped:
@@ -83,6 +82,14 @@ def score_line(history: History) -> str:
     if last.result == "win":
         line += f"\n{next_level(history)}"
     return line.strip()
+
+
+def _who_met(game: Summary) -> str:
+    """In teams, one of the others is the person's partner, so they are not all opponents."""
+    if game.layout != "teams":
+        return f"{game.person} against {game.against}"
+    whose = "Your" if game.person == "You" else f"{game.person}'s"
+    return f"{whose} team, at a table with {game.against}"
 
 
 def remarks(history: History) -> Iterator[str]:

@@ -176,10 +176,11 @@ def practise(exercises: Iterable[Exercise], count: int, listing: bool) -> None:
             terminal.show(f"\nPosition {number} of {len(ready)}.")
             answers.append(_try_one(exercise, listing))
     tried = len(answers) - answers.count(None)
-    score = f"\nYou got {answers.count(True)} of {tried} right."
     if tried:
-        score += " A position comes back until you get it right on two days, without a hint."
-    terminal.show(score)
+        terminal.show(
+            f"\nYou got {answers.count(True)} of {tried} right. "
+            "A position comes back until you get it right on two days, without a hint."
+        )
 
 
 class _Learner(Keyboard):

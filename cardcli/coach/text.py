@@ -8,7 +8,7 @@ from cardcli.cards import spell
 from cardcli.coach.decisions import Decision, by_kind, chance_lost, decisions
 from cardcli.engine.game import Game
 from cardcli.engine.referee import judge
-from cardcli.games.koltsina.display import KoltsinaDisplay
+from cardcli.games.koltsina.display import KoltsinaDisplay, side_names
 from cardcli.games.koltsina.expert.robot import EFFORT
 from cardcli.games.koltsina.judging import phrases, reasons
 from cardcli.games.koltsina.judging.judgement import MISTAKE, Judgement, scaled
@@ -97,13 +97,11 @@ def _lesson(game: Game, recorded: RecordedGame, decision: Decision) -> list[str]
 
 def _piles(display: KoltsinaDisplay, seat: int) -> str:
     """Tell each side's pile, this seat's first. Partners have one pile between them."""
+    if not any(display.state.piles):
+        return "all empty"
     names = [*display.names[seat:], *display.names[:seat]]
-    sides = 2 if display.state.rules.teams else len(names)
-    told = []
-    for step in range(sides):
-        side = " and ".join(dict.fromkeys(names[step::sides]))
-        told.append(f"{side} {display.pile(seat + step)}")
-    return "; ".join(told)
+    sides = side_names(names, 2 if display.state.rules.teams else len(names))
+    return "; ".join(f"{side} {display.pile(seat + step)}" for step, side in enumerate(sides))
 
 
 def grades(own: Sequence[Decision]) -> str:

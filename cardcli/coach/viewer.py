@@ -13,7 +13,7 @@ from cardcli.coach.decisions import Decision, decisions
 from cardcli.coach.reviewing import Task
 from cardcli.engine.game import Game
 from cardcli.errors import BadInput
-from cardcli.games.koltsina.display import KoltsinaDisplay
+from cardcli.games.koltsina.display import KoltsinaDisplay, side_names
 from cardcli.games.koltsina.judging.judgement import Judgement, percent
 from cardcli.games.koltsina.moves import Move, parse_move
 from cardcli.output import html
@@ -79,7 +79,7 @@ def viewer(
 
     teams = []
     if display.state.rules.teams:
-        teams = [_shown(" and ".join(dict.fromkeys(labels[side::2]))) for side in range(2)]
+        teams = list(map(_shown, side_names(labels, 2)))
     costly = text.flagged(own)
     data = {
         "names": list(map(_shown, labels)),
@@ -163,8 +163,6 @@ def save_page(path: str, task: Task) -> None:
 def _title(game: Game, recorded: RecordedGame) -> str:
     """Return a text such as `Koltsina: Ada and North 3, West and East 2`."""
     count = len(set(game.sides(len(recorded.players))))
-    scores = []
-    for side in range(count):
-        names = " and ".join(dict.fromkeys(recorded.labels[side::count]))
-        scores.append(f"{names} {recorded.scores[side]}")
+    sides = side_names(recorded.labels, count)
+    scores = [f"{names} {recorded.scores[side]}" for side, names in enumerate(sides)]
     return f"Koltsina: {', '.join(scores)}"

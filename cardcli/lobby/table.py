@@ -91,8 +91,10 @@ class Table:
             self.live.show(guest)
         elif self.pause.is_on:
             guest.send(self.pause.words_for(guest))
-        elif self.is_waiting:
+        elif self.is_waiting and guest in self.seating.seated:
             guest.send("This table is waiting for friends. Type `deal` to start now.")
+        elif self.is_waiting:
+            guest.send("This table is waiting for friends.")
 
     def has_part(self, guest: Guest) -> bool:
         """Say whether a guest does more than watch."""
@@ -445,9 +447,9 @@ class Pause:
         assert self.timer
         left = f"{max(self.timer.when() - asyncio.get_running_loop().time(), 1):.0f} s"
         if guest in self.unready:
-            return (
-                f"Press Enter when you are ready. The next game starts in {left} at the latest.\n"
-                "`review` shows your costliest moves."
-            )
+            words = f"Press Enter when you are ready. The next game starts in {left} at the latest."
+            if guest.review is None:
+                words += "\n`review` shows your costliest moves."
+            return words
         names = listed([each.name for each in self.unready])
         return f"Waiting for {names} to be ready, for {left} at most."

@@ -39,6 +39,12 @@ def test_practice_sets_the_worst_first_and_on_another_day_the_missed_first():
     assert f"Position 1 of {len(rest) + 2}." in practice()
 
 
+def test_there_is_no_score_without_an_answer():
+    keep_as_own("random", "greedy", 1)
+    said = practice("skip\n", "quit\n")
+    assert "Position 2 of" in said and "You got" not in said
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("slip", ["played", "hint"])
 def test_a_miss_or_a_hint_starts_the_two_days_again(slip):

@@ -1,6 +1,8 @@
 import shutil
 from types import SimpleNamespace
 
+from cardcli.coach.history import History
+from cardcli.coach.own_results import score_line
 from tests.support import cardcli, made_once, rows
 from tests.support.records import keep_as_own
 
@@ -53,3 +55,11 @@ def test_a_games_number_is_the_one_that_review_takes(own):
         reviewed["chance_lost"],
     )
     assert "you have 5 games" in cardcli("review", "--last", 6, code=2).stderr
+
+
+def test_the_score_in_teams_is_the_teams():
+    keep_as_own("greedy", "easy", 1, seats=4, rules={"teams": True})
+    history = History()
+    assert score_line(history).startswith("Your team, at a table with ")
+    history.games[-1].person = "Ada"
+    assert score_line(history).startswith("Ada's team, at a table with ")

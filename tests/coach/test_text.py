@@ -110,6 +110,9 @@ def test_a_move_is_shown_with_each_sides_pile_before_it(keys):
     for move, piles in shown:
         view = views[int(move) - 1]
         sides = 2 if keys == TEAMS else 4
+        if not any(view.piles):
+            assert piles == "all empty"
+            continue
         assert piles.startswith("random")
         for step, told in zip(range(sides), piles.split(";"), strict=True):
             pile = [
@@ -120,6 +123,11 @@ def test_a_move_is_shown_with_each_sides_pile_before_it(keys):
             spades = sum(card.endswith("S") for card in pile)
             assert re.search(rf" {len(pile)} cards?, {spades} spade", told)
             assert [card in told for card in ("2S", "10D")] == ["2S" in pile, "10D" in pile]
+
+
+def test_piles_that_are_all_empty_are_not_listed():
+    said = game_review(*reviewed(["random", "greedy"], seed=1), ["random"], 2)
+    assert re.search(r"Move 1\..*\n  Piles: all empty\.", said)
 
 
 def test_the_text_fits_48_columns():

@@ -67,6 +67,12 @@ def test_a_broke_punter_watches_and_a_broken_bank_opens_again(serve):
     ada.ask("sit", r"Ada +purse +50$")
 
 
+def test_a_watcher_is_not_told_to_deal(lobby):
+    lobby.seat("Ada", 1).ask("wait", "The table waits")
+    eve = lobby.connect("Eve", "join 1", "no")
+    assert eve.expect("^This table is waiting.*")[0] == "This table is waiting for friends."
+
+
 def test_friends_who_arrive_apart_can_start_together(lobby):
     ada = lobby.seat("Ada", 1)
     assert "You have 60 s for each move." in ada.heard
@@ -107,7 +113,8 @@ def test_the_next_game_waits_for_those_with_a_token(lobby):
     lobby.seat("Cy", 1).move()  # other tables go on
     ben.expect("Reviewing")
     ben.expect("Press Enter when you are ready")
-    assert "Ben: 2 blunders" in ben.so_far()
+    before, _, after = ben.so_far().partition("Ben: 2 blunders")
+    assert after and "`review` shows" in before and "`review` shows" not in after
     assert "blunder" not in ada.so_far()
     assert "Game 2" not in ada.so_far()
     ben.send("ready")

@@ -59,7 +59,7 @@ def test_the_tutor_asks_before_a_mistake_but_not_in_a_pipe():
     screen = sitting(*words)
     screen.expect(HAND)
     screen.sendline("drop 10D")
-    screen.expect(r"Tutor: .*Play 10D anyway\? ")
+    screen.expect(r"Tutor: .*is better: dropping 10.*Play 10D anyway\? ")
     screen.sendline()
     screen.expect("Your move .2S 7H 10D QS")
     screen.close()

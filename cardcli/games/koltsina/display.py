@@ -58,7 +58,7 @@ class KoltsinaDisplay(Display):
         if not self.state.rules.teams:
             return []
         names = [_short(name) for name in (*self.names[first:], *self.names[:first])]
-        ours, theirs = _side_names(names, 2)
+        ours, theirs = side_names(names, 2)
         return [
             self._in_a_column(ours, self.pile(first)),
             self._in_a_column(theirs, self.pile(first + 1)),
@@ -145,7 +145,7 @@ class KoltsinaDisplay(Display):
         state = self.state
         piles = side_counts(state.piles, state.rules)
         count = len(piles)
-        sides = _side_names(self.names, count)
+        sides = side_names(self.names, count)
         lines = [*self._leftovers(), *self._prizes(piles, sides)]
         lines += [f"  {sides[seat % count]} forfeited, so scores 0" for seat in state.forfeited]
         scores = [f"{side} {score}" for side, score in zip(sides, state.scores(), strict=False)]
@@ -202,6 +202,6 @@ def _short(name: str) -> str:
     return name[:15] + "..." if len(name) > 18 else name
 
 
-def _side_names(names: Names, sides: int) -> list[str]:
+def side_names(names: Names, sides: int) -> list[str]:
     """A bot that holds both seats of a team is named once."""
     return [" and ".join(dict.fromkeys(names[side::sides])) for side in range(sides)]

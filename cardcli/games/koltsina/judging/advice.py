@@ -8,7 +8,7 @@ from cardcli.cards import spell
 from cardcli.games.koltsina.expert.robot import EFFORT, assess
 from cardcli.games.koltsina.judging.analysis import Analysis, analyse
 from cardcli.games.koltsina.judging.judgement import judge_move, percent
-from cardcli.games.koltsina.judging.phrases import prize_names
+from cardcli.games.koltsina.judging.phrases import doing, prize_names
 from cardcli.games.koltsina.judging.reasons import explain
 from cardcli.games.koltsina.moves import Move
 from cardcli.games.koltsina.robots import takers
@@ -81,4 +81,4 @@ def warning(view: View, move: Move, names: Sequence[str]) -> str:
     found = judge_move(view, move, EFFORT, names)
     if found.grade not in ("mistake", "blunder"):
         return ""
-    return f"{found.advice} is better: {move} {found.cost}. {found.reason}"
+    return f"{found.advice} is better: {doing(move)} {found.cost}. {found.reason}"

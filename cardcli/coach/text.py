@@ -19,6 +19,7 @@ from cardcli.wording import counted, listed
 NO_MORE = "There are no more costly moves."
 _MOVES_IN_A_PART = 3
 _PLURALS = {"blunder": "blunders", "mistake": "mistakes", "inaccuracy": "inaccuracies"}
+_WORST_FIRST = ("blunder", "mistake", "inaccuracy")
 _IN_WORDS = {
     reasons.MISSED: "missing captures",
     reasons.LEFT_OPEN: "leaving cards to be taken",
@@ -76,9 +77,10 @@ def _paragraphs(
 
 
 def flagged(own: Sequence[Decision]) -> list[Decision]:
-    """Return the decisions that have a grade, the costliest first."""
+    """Return the decisions that have a grade: the worst grade first, and then the costliest."""
     graded = [each for each in own if each.judgement.grade]
     graded.sort(key=lambda each: (-each.judgement.chance_lost, -each.judgement.points_lost))
+    graded.sort(key=lambda each: _WORST_FIRST.index(each.judgement.grade))
     return graded
 
 

@@ -95,7 +95,7 @@ class Prompt:
         if word == "more":
             return self._list(self.unlisted, PAGE) or "There are no more."
         if word in ("review", "retry"):
-            return f"`{word}` is offered after a game of `cardcli play`."
+            return f"`{word}` is offered when a game of `cardcli play` is over."
         if word == "undo":
             return "Here a move cannot be taken back."
         if not word:

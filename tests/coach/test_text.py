@@ -1,10 +1,11 @@
 import re
+from types import SimpleNamespace
 
 import pytest
 
 from cardcli import read_record
 from cardcli.coach.decisions import Decision
-from cardcli.coach.text import game_review, review_parts, verdict
+from cardcli.coach.text import flagged, game_review, review_parts, verdict
 from cardcli.games.koltsina.judging.judgement import Judgement
 from cardcli.games.koltsina.judging.reasons import KINDS, MISSED, ORDER
 from cardcli.records.file import Reader
@@ -143,3 +144,10 @@ def test_the_text_fits_48_columns():
         text = screen.read().replace("\r", "")
     assert text.startswith("random: ") and max(map(len, text.splitlines())) <= 48
     assert text.count("Table:") == " ".join(text.split()).count("Better is") > 0
+
+
+def test_a_mistake_in_points_comes_before_an_inaccuracy():
+    inaccuracy = Judgement(None, None, 0, "", None, 0.5, 0.04, None)
+    mistake = Judgement(None, None, 0, "", None, 0.01, 0.001, None, points_lost=0.5)
+    decisions = [SimpleNamespace(judgement=each) for each in (inaccuracy, mistake)]
+    assert [each.judgement.grade for each in flagged(decisions)] == ["mistake", "inaccuracy"]

@@ -23,7 +23,7 @@ _CLEAR = 0.15  # Two chances that differ by less would read alike in tenths.
 
 
 class Cause(NamedTuple):
-    """A sentence, and how many cards of a prize the worse move loses in this way."""
+    """Sentences, one a line, and how many cards of a prize the worse move loses in this way."""
 
     weight: float
     text: str
@@ -58,11 +58,11 @@ class Comparison:
         for whole in self.pack, self.suit:
             if self._settles(self.better, whole) and not self._settles(self.worse, whole):
                 total, noun = _count(self._pile_after(self.better), whole), self._noun(whole)
-                text += f". {doing(self.better)} makes {total} {noun}s in all, "
+                text += f"\n{doing(self.better)} makes {total} {noun}s in all, "
                 text += f"which settles most {noun}s"
         card = self.better.card
         if self.worse.take and card != self.worse.card and not self._take(card, self.worse):
-            text += f". {doing(self.worse)} leaves {card} nothing to take"
+            text += f"\n{doing(self.worse)} leaves {card} nothing to take"
         return Cause(2 * gain, text)  # What is not taken is left to the others, too.
 
     def _pile_after(self, move: Move) -> int:
@@ -88,7 +88,7 @@ class Comparison:
             text = f"{words}, in this round or a later one"
         for good in cards_in(self.good_cards & as_set(takers)):
             if good.rank not in self.replies[self.better]:
-                text += f". Whoever has {good} wins it that way"
+                text += f"\nWhoever has {good} wins it that way"
         others = {rank: -cost for rank, cost in costs.items() if cost < 0}
         if others:
             # The better move leaves something too, so the reason must compare the two.
@@ -99,7 +99,7 @@ class Comparison:
                 contrast = f"{words}, but that is less likely: {how_often(lower)}"
             if not contrast:
                 return None
-            text += f". {contrast}"
+            text += f"\n{contrast}"
         return Cause(0.7 * fsum(costs.values()), text)  # A hand makes only one of the takes.
 
     def partner(self, prize: int) -> Cause | None:
@@ -195,7 +195,7 @@ class Comparison:
         if self.kept is not None:
             condition = f"if you keep {self.kept}{self._later_use(self.kept)}"
         text = (
-            f"{self._last_takes()}. It is {whose} {how_often(high)} "
+            f"{self._last_takes()}\nIt is {whose} {how_often(high)} "
             f"{condition}, but {how_often(low)} {after(self.worse)}"
         )
         return Cause((high - low) * (4 if prize == self.pack else 1), text)
@@ -270,7 +270,7 @@ class Comparison:
                 them = "it" if len(worse.take) == 1 else "them"
                 return (
                     f"{spell(worse.take)} can wait: you hold {worse.card}, and {_few(takers)} "
-                    f"can take {them}{_for_now(worse.card)}. {self._gain_of_waiting()}"
+                    f"can take {them}{_for_now(worse.card)}\n{self._gain_of_waiting()}"
                 )
         if better.take:
             return self.urgency()
@@ -372,7 +372,7 @@ class Comparison:
         if self.kept is not None:
             text = f"{doing(self.better)} keeps {self.kept}{self._later_use(self.kept)}"
             if self._is_likelier_last():
-                text += ". A late capture may be the last, which takes the table"
+                text += "\nA late capture may be the last, which takes the table"
             return text
         for card in self.view.hand:
             take = self._take(card, self.better)

@@ -56,8 +56,8 @@ def explain(analysis: Analysis, better: Move, worse: Move, names: Sequence[str] 
         kind, sentences = _by_best_play(analysis.view, better, worse, names)
     else:
         kind, sentences = _by_chances(Comparison(analysis, better, worse, names))
-    # A cause may have several sentences, and two causes may share one.
-    single = dict.fromkeys(each for text in sentences if text for each in text.split(". "))
+    # Two causes may share a sentence. Each has its own line, since a name may have a full stop.
+    single = dict.fromkeys(each for text in sentences for each in text.split("\n") if each)
     return Reason(kind, " ".join(f"{each[0].upper()}{each[1:]}." for each in single))
 
 

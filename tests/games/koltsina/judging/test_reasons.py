@@ -392,8 +392,15 @@ def test_a_plain_lesson_is_told_only_where_it_holds(hand, table, better, worse, 
     view, better, worse = position(hand, table), parse_move(better), parse_move(worse)
     lesson = Comparison(analyse(view, 1), better, worse, ()).lesson()
     assert lesson.startswith(words) and bool(lesson) == bool(words), lesson
-    for text in filter(None, lesson.split(". ")):
+    for text in lesson.splitlines():
         check_sentence(view, SimpleNamespace(advice=better, played=worse), text)
+
+
+@pytest.mark.parametrize("name", ["Bo Jr.", "j. smith", ". . ."])
+def test_a_full_stop_in_a_name_ends_no_sentence(name):
+    analysis = analyse(position("2S QH KD JC", "5S"), 2)
+    text = explain(analysis, parse_move("KD"), parse_move("2S"), [name, name]).text
+    assert f", and {name} holds one " in text
 
 
 def test_the_seventh_spade_is_told_and_the_sixth_is_not():

@@ -2,23 +2,19 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import cached_property
-from math import comb, fsum
-from random import Random
+from math import fsum
 from typing import NamedTuple
 
-from cardcli.cards import RANK_NAMES, Card, Cards, a_rank, spell
+from cardcli.cards import Card, Cards, a_rank, spell
 from cardcli.games.koltsina.core.board import PRIZES, as_set, captures
 from cardcli.games.koltsina.core.card_sets import cards_in
-from cardcli.games.koltsina.expert.inference import Guesser
 from cardcli.games.koltsina.judging.analysis import Analysis
 from cardcli.games.koltsina.judging.lookahead import Trial
 from cardcli.games.koltsina.judging.phrases import after, doing, how_often, opponent
+from cardcli.games.koltsina.judging.threats import Threats, count
 from cardcli.games.koltsina.moves import Move
-from cardcli.games.koltsina.rules import HAND
 from cardcli.wording import counted, listed
 
-_GUESSES = 100
 _CLEAR = 0.15  # Two chances that differ by less would read alike in tenths.
 
 
@@ -42,14 +38,14 @@ class Comparison:
         self.bad = analysis.trial(worse, again)
         self.pack, self.suit, two, ten = PRIZES[view.rules.scoring_suit]
         self.good_cards = two | ten
-        self.unseen = view.unseen
+        self.threats = Threats(view, (better, worse))
+        self.unseen = self.threats.unseen
         self.hidden = as_set(self.unseen)
         self.kept = worse.card if worse.card != better.card else None
-        self.replies = {move: self._replies(move) for move in (better, worse)}
 
     def capture(self, prize: int) -> Cause | None:
         """The better move wins more at once."""
-        gain = _count(as_set(self.better._won), prize) - _count(as_set(self.worse._won), prize)
+        gain = count(as_set(self.better._won), prize) - count(as_set(self.worse._won), prize)
         if gain <= 0:
             return None
         text = f"{doing(self.better)} wins {self._winnings(self.better)} at once"
@@ -57,7 +53,7 @@ class Comparison:
             text += f", against {self._winnings(self.worse)} for {doing(self.worse)}"
         for whole in self.pack, self.suit:
             if self._settles(self.better, whole) and not self._settles(self.worse, whole):
-                total, noun = _count(self._pile_after(self.better), whole), self._noun(whole)
+                total, noun = count(self._pile_after(self.better), whole), self._noun(whole)
                 text += f"\n{doing(self.better)} makes {total} {noun}s in all, "
                 text += f"which settles most {noun}s"
         card = self.better.card
@@ -71,30 +67,30 @@ class Comparison:
         return sum(map(as_set, piles)) | as_set(move._won)
 
     def _settles(self, move: Move, prize: int) -> bool:
-        return 2 * _count(self._pile_after(move), prize) > prize.bit_count()
+        return 2 * count(self._pile_after(move), prize) > prize.bit_count()
 
     def reply(self, prize: int) -> Cause | None:
         """The worse move leaves more for an opponent to take."""
-        seats = self._opponents()
-        costs = self._extra_takes(self.worse, self.better, prize, seats)
+        seats = self.threats.opponents()
+        costs = self.threats.extra_takes(self.worse, self.better, prize, seats)
         if fsum(costs.values()) <= 0:
             return None
-        takers, words = self._threat(self.worse, costs, prize)
+        takers, words = self.threats.largest(self.worse, costs, prize)
         who = opponent(self.view, seats, self.names)
         holds = "holds one" if self.view.hand_sizes[seats[0]] else "is dealt one next round"
-        chance = self._holds(seats, takers)
+        chance = self.threats.holds(seats, takers)
         text = f"{words}, and {who} {holds} {how_often(chance)}"
         if self._is_one_card(prize) and self.view.stock and chance < _CLEAR:
             text = f"{words}, in this round or a later one"
         for good in cards_in(self.good_cards & as_set(takers)):
-            if good.rank not in self.replies[self.better]:
+            if good.rank not in self.threats.replies[self.better]:
                 text += f"\nWhoever has {good} wins it that way"
         others = {rank: -cost for rank, cost in costs.items() if cost < 0}
         if others:
             # The better move leaves something too, so the reason must compare the two.
             contrast = self._smaller_risk(prize)
-            takers, words = self._threat(self.better, others, prize)
-            lower = self._holds(seats, takers)
+            takers, words = self.threats.largest(self.better, others, prize)
+            lower = self.threats.holds(seats, takers)
             if not contrast and chance - lower >= _CLEAR:
                 contrast = f"{words}, but that is less likely: {how_often(lower)}"
             if not contrast:
@@ -107,11 +103,14 @@ class Comparison:
         following, partner = ((self.view.seat + step) % 4 for step in (1, 2))
         if not self.view.rules.teams or not self.view.hand_sizes[partner]:
             return None
-        gains = self._extra_takes(self.better, self.worse, prize, [partner])
+        gains = self.threats.extra_takes(self.better, self.worse, prize, [partner])
         if max(gains.values(), default=0) <= 0:
             return None
-        takers, words = self._threat(self.better, gains, prize)
-        ours, theirs = self._holds([partner], takers), self._holds([following], takers)
+        takers, words = self.threats.largest(self.better, gains, prize)
+        ours, theirs = (
+            self.threats.holds([partner], takers),
+            self.threats.holds([following], takers),
+        )
         if ours - theirs < _CLEAR:
             return None
         text = f"{words}, and your partner holds one {how_often(ours)}"
@@ -122,10 +121,10 @@ class Comparison:
         if not (self._is_one_card(prize) and prize & self.hidden):
             return None
         card = cards_in(prize)[0]
-        takes = self.replies[self.worse].get(card.rank)
-        if not takes or card.rank in self.replies[self.better]:
+        takes = self.threats.replies[self.worse].get(card.rank)
+        if not takes or card.rank in self.threats.replies[self.better]:
             return None
-        who = opponent(self.view, self._opponents(), self.names)
+        who = opponent(self.view, self.threats.opponents(), self.names)
         text = f"{after(self.worse)}, {who} may have {card}, and win it by taking"
         return Cause(0.5, f"{text} {spell(cards_in(takes[0]))}")
 
@@ -134,7 +133,7 @@ class Comparison:
         if not (self._is_one_card(prize) and prize & as_set(self.view.hand) & ~self.better._cards):
             return None
         good = cards_in(prize)[0]
-        table, other = self._table(self.better), self._table(self.worse)
+        table, other = self.threats.table_after(self.better), self.threats.table_after(self.worse)
         takes = captures(prize, table)
         if takes and not captures(prize, other):
             take = spell(cards_in(takes[0] ^ prize))
@@ -153,12 +152,14 @@ class Comparison:
 
         def ways(move: Move) -> list[int]:
             hand = as_set(self.view.hand) & ~move._cards
-            return [way for way in captures(hand, self._table(move) | prize) if way & prize]
+            return [
+                way for way in captures(hand, self.threats.table_after(move) | prize) if way & prize
+            ]
 
         ready = ways(self.better)
         if not ready or ways(self.worse):
             return None
-        card = ready[0] & ~(self._table(self.better) | prize)
+        card = ready[0] & ~(self.threats.table_after(self.better) | prize)
         return Cause(
             0.1,
             f"{after(self.better)}, your {spell(cards_in(card))} can take "
@@ -179,7 +180,7 @@ class Comparison:
         card, move = play = max(gains, key=gains.__getitem__)
         chance = self.good.follow_ups.count(play) / len(self.good.won)
         # A capture that is only put off gains nothing.
-        put_off = _count(move & as_set(self.worse._won), prize)
+        put_off = count(move & as_set(self.worse._won), prize)
         gain = min(gains[play] - chance * put_off, fsum(ours.values()) - fsum(theirs.values()))
         if chance < _CLEAR or gain <= 0:
             return None
@@ -219,9 +220,9 @@ class Comparison:
 
     def _take(self, card: Card, move: Move) -> Cards:
         """Return the most that a card of the hand could take from the table after the move."""
-        table = self._table(move)
+        table = self.threats.table_after(move)
         takes = [capture & table for capture in captures(as_set([card]), table)]
-        return tuple(cards_in(max(takes, key=int.bit_count, default=0)))
+        return cards_in(max(takes, key=int.bit_count, default=0))
 
     def kept_card(self, prize: int) -> Cause | None:
         """The worse move spends a card that would do more later in the round."""
@@ -243,7 +244,7 @@ class Comparison:
     def _kept_for(self, good: Card, card: Card) -> Cause | None:
         if card == good and not self.worse.take:
             return Cause(0.05, f"{doing(self.better)} keeps {good} in hand, for a later capture")
-        if card.rank == good.rank and as_set([good]) & self._table(self.better):
+        if card.rank == good.rank and as_set([good]) & self.threats.table_after(self.better):
             return Cause(0.1, f"{doing(self.better)} keeps {card}, which can take {good} later")
         return None
 
@@ -265,7 +266,7 @@ class Comparison:
         """Return the plain rule that makes the better move safe, if there is one."""
         better, worse = self.better, self.worse
         if worse.take and not worse._cards & better._cards:
-            takers = self._takers(better, as_set(worse.take))
+            takers = self.threats.takers(better, as_set(worse.take))
             if takers <= 1:
                 them = "it" if len(worse.take) == 1 else "them"
                 return (
@@ -275,7 +276,7 @@ class Comparison:
         if better.take:
             return self.urgency()
         card = better.card
-        if not self._takers(better, as_set([card])):
+        if not self.threats.takers(better, as_set([card])):
             return f"{card} is safe to drop: no unseen card can take it{_for_now(card)}"
         twins = [each for each in self.view.hand if each.rank == card.rank and each != card]
         if twins and worse.card not in twins:
@@ -287,8 +288,8 @@ class Comparison:
         better, worse = self.better, self.worse
         if not (better.take and worse.take) or better._cards & worse._cards:
             return ""
-        many = self._takers(worse, as_set(better.take))
-        few = self._takers(better, as_set(worse.take))
+        many = self.threats.takers(worse, as_set(better.take))
+        few = self.threats.takers(better, as_set(worse.take))
         if many <= few:
             return ""
         return (
@@ -312,7 +313,7 @@ class Comparison:
     def risked(self) -> str:
         """Speak of a good card that the better move drops, where an unseen card can take it."""
         card, dropped = self.better.card, as_set([self.better.card]) & self.good_cards
-        if self.better.take or self.kept is None or not self._takers(self.better, dropped):
+        if self.better.take or self.kept is None or not self.threats.takers(self.better, dropped):
             return ""
         taker = self._own_taker(dropped)
         if taker:
@@ -321,7 +322,10 @@ class Comparison:
 
     def _own_taker(self, wanted: int) -> str:
         """Name a card that is still in the hand after the better move, and can take this one."""
-        hand, table = as_set(self.view.hand) & ~self.better._cards, self._table(self.better)
+        hand, table = (
+            as_set(self.view.hand) & ~self.better._cards,
+            self.threats.table_after(self.better),
+        )
         ways = [way for way in captures(hand, table) if way & wanted]
         return spell(cards_in(ways[0] & hand)) if ways else ""
 
@@ -332,19 +336,13 @@ class Comparison:
         card = self._own_taker(as_set([good]))
         if not card:
             return ""
-        takers = _few(self._takers(self.better, as_set([good])))
+        takers = _few(self.threats.takers(self.better, as_set([good])))
         return f"{good} can wait: you hold {card}, and {takers} can take it{_for_now(good)}"
-
-    def _takers(self, move: Move, cards: int) -> int:
-        """Count the unseen cards that could take any of these cards after the move."""
-        replies = self.replies[move]
-        ranks = [rank for rank in replies if any(take & cards for take in replies[rank])]
-        return sum(card.rank in ranks for card in self.unseen)
 
     def _smaller_risk(self, prize: int) -> str:
         """Say so if fewer cards can capture, or can win as much, after the better move."""
         bad, good = (
-            [self._most(move, card.rank, prize) for card in self.unseen]
+            [self.threats.most(move, card.rank, prize) for card in self.unseen]
             for move in (self.worse, self.better)
         )
         for size in sorted(set(bad) - {0}):
@@ -390,83 +388,13 @@ class Comparison:
         won = as_set(move._won)
         best = [str(card) for card in cards_in(won & self.good_cards)]
         if won & self.suit & ~self.good_cards:
-            best.insert(0, counted(_count(won, self.suit), self._noun(self.suit)))
+            best.insert(0, counted(count(won, self.suit), self._noun(self.suit)))
         cards = counted(len(move._won), "card")
         return f"{cards} (including {listed(best)})" if best else cards
 
-    def _opponents(self) -> list[int]:
-        """Return the opponents who still hold cards, or else the seat that leads the next round."""
-        view = self.view
-        sides = 2 if view.rules.teams else len(view.piles)
-        seats = [seat for seat, size in enumerate(view.hand_sizes) if size]
-        opponents = [seat for seat in seats if (seat - view.seat) % sides]
-        return opponents or [(view.seat + 1) % len(view.piles)]
 
-    def _table(self, move: Move) -> int:
-        return as_set(self.view.table) ^ move._flips
-
-    def _replies(self, move: Move) -> dict[int, list[int]]:
-        """Return, by unseen rank, each set of cards that it could take after the move."""
-        table = self._table(move)
-        one_of_each = {card.rank: card for card in self.unseen}
-        replies = {}
-        for rank, card in one_of_each.items():
-            takes = [capture & table for capture in captures(as_set([card]), table)]
-            if takes:
-                replies[rank] = takes
-        return replies
-
-    def _extra_takes(
-        self, move: Move, other: Move, prize: int, seats: list[int]
-    ) -> dict[int, float]:
-        """Return, by rank, how much more of a prize these seats can expect after `move`."""
-        extra = {}
-        for rank in sorted({*self.replies[move], *self.replies[other]}):
-            gain = self._most(move, rank, prize) - self._most(other, rank, prize)
-            if gain:
-                cards = tuple(card for card in self.unseen if card.rank == rank)
-                extra[rank] = gain * self._holds(seats, cards)
-        return extra
-
-    def _most(self, move: Move, rank: int, prize: int) -> int:
-        """Return the most cards of a prize that a card of this rank could win after the move."""
-        itself = prize == self.pack
-        takes = self.replies[move].get(rank, [])
-        return max((_count(take, prize) + itself for take in takes), default=0)
-
-    def _threat(self, move: Move, gains: dict[int, float], prize: int) -> tuple[Cards, str]:
-        """Return the unseen cards of the ranks that gain most, and words for what each takes."""
-        ranks = sorted(gains, key=gains.__getitem__, reverse=True)[:2]
-        ranks = sorted(rank for rank in ranks if gains[rank] > gains[ranks[0]] / 3)
-        threats = []
-        for rank in ranks:
-            take = max(self.replies[move][rank], key=lambda take: _count(take, prize))
-            name = rank if 2 <= rank <= 10 else RANK_NAMES[rank]
-            threats.append(f"any {name} can take {spell(cards_in(take))}")
-        takers = tuple(card for card in self.unseen if card.rank in ranks)
-        return takers, f"{after(move)}, {' or '.join(threats)}"
-
-    @cached_property
-    def _guessed_hands(self) -> list[tuple[int, ...]]:
-        """By seat, its hand in each guess."""
-        guesser = Guesser(self.view, Random(0))
-        return list(zip(*(guesser.guess().hands for _ in range(_GUESSES)), strict=True))
-
-    def _holds(self, seats: list[int], cards: Cards) -> float:
-        """Return the chance that these seats have, or are next dealt, one of the unseen cards."""
-        if not self.view.hand_sizes[seats[0]]:
-            return 1 - comb(len(self.unseen) - len(cards), HAND) / comb(len(self.unseen), HAND)
-        wanted = as_set(cards)
-        held = map(sum, zip(*(self._guessed_hands[seat] for seat in seats), strict=True))
-        return len([hands for hands in held if hands & wanted]) / _GUESSES
-
-
-def _count(cards: int, prize: int) -> int:
-    return (cards & prize).bit_count()
-
-
-def _few(count: int) -> str:
-    return f"only {counted(count, 'unseen card')}" if count else "no unseen card"
+def _few(number: int) -> str:
+    return f"only {counted(number, 'unseen card')}" if number else "no unseen card"
 
 
 def _for_now(card: Card) -> str:
@@ -484,5 +412,5 @@ def _next_captures(trial: Trial, prize: int) -> dict[tuple[int, int], float]:
     expected = {}
     for (card, move), times in Counter(trial.follow_ups).items():
         if move != card:
-            expected[card, move] = _count(move, prize) * times / len(trial.won)
+            expected[card, move] = count(move, prize) * times / len(trial.won)
     return expected

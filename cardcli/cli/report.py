@@ -104,8 +104,9 @@ def command(
             tally.add(outcomes)
             grades.add(outcomes)
             publication.add(outcomes)
-        if grades.lack():
-            raise BadInput(f"--gradebook needs a finished match, and {grades.lack()}")
+        lack = grades.lack()
+        if lack:
+            raise BadInput(f"--gradebook needs a finished match, and {lack}")
         if book:
             print_bytes(book.filled(roster, grades.rows()), sheet.encoding)
         else:

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from tests.support import alive, cardcli, record_lines, slow, started, until
+from tests.support import PATIENCE, alive, cardcli, record_lines, slow, started, until
 from tests.support.records import LEAST_EFFORT, record, save
 
 
@@ -31,13 +31,15 @@ def test_a_stopped_review_leaves_no_traceback_and_no_process(how, code):
     with started("review", record(games=60), *LEAST_EFFORT, "--jobs", 2) as run:
         run.stdout.readline()
         (server,) = children(run.pid)
+        until(lambda: len(children(server)) == 2)
         workers = children(server)
         if how == "pipe":
             run.stdout.close()
         else:
             run.send_signal(getattr(signal, how))
-        assert "Traceback" not in run.stderr.read()
-        assert (run.wait(), len(workers)) == (code, 2)
+        # Ctrl-C lets a game's rows be written whole, so stdout must be read too.
+        assert "Traceback" not in run.communicate(timeout=PATIENCE)[1]
+        assert run.returncode == code
     until(lambda: not any(map(alive, [server, *workers])))
 
 

@@ -60,7 +60,7 @@ def at(where: str) -> Iterator[None]:
 
 
 class Problems(list[str]):
-    """Complaints, gathered so that a file can be mended in one go. A `with` block raises them."""
+    """Complaints, gathered so that a file can be fixed in one go. A `with` block raises them."""
 
     @contextmanager
     def at(self, where: str) -> Iterator[None]:

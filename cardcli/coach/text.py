@@ -139,7 +139,7 @@ def verdict(
 ) -> list[str]:
     """Say in one sentence how the game ended for `who`, and why. `found` has all seats' decisions.
 
-    The cards are blamed only if the whole side played soundly.
+    The cards are blamed only if the whole side played well.
     """
     scores = recorded.scores
     sides = game.sides(len(recorded.players))
@@ -157,10 +157,10 @@ def verdict(
     if result != "loss" or any(recorded.faults):
         return [f"{ending}."]
     if any(each.judgement.grade for each in ours):
-        return [f"{ending} with sound play, but a partner's moves were costly."]
+        return [f"{ending} with good play, but a partner's moves were costly."]
     if scaled(chance_lost(ours), len(set(sides))) >= MISTAKE:
         return [f"{ending}, after small slips that added up."]
-    return [f"{ending} with sound play, so it was down to the cards."]
+    return [f"{ending} with good play, so it was down to the cards."]
 
 
 def share_of_win(game: Game, recorded: RecordedGame, seat: int) -> float:

@@ -59,7 +59,7 @@ def unpack(export: IO[bytes], name: str, folder: Path, as_samples: bool = False)
         return _Class(folder).update_all(students, as_samples)
     except OSError as error:
         raise RunFailed(
-            f"{folder} cannot be written: {error.strerror}; mend that, and unpack again"
+            f"{folder} cannot be written: {error.strerror}; fix that, and unpack again"
         ) from None
 
 

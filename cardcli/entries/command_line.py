@@ -20,7 +20,7 @@ def split(line: str | Sequence[str]) -> tuple[str, ...]:
         words = tuple(shlex.split(line) if isinstance(line, str) else line)
     except ValueError as error:
         raise BadInput(
-            f"the command cannot be split into words ({error}); mend its quotes"
+            f"the command cannot be split into words ({error}); fix its quotes"
         ) from None
     if not words or "\0" in "".join(words):
         raise BadInput(
@@ -30,7 +30,7 @@ def split(line: str | Sequence[str]) -> tuple[str, ...]:
 
 
 def resolved(words: Sequence[str], folder: Path) -> list[str]:
-    """Return the words to run in `folder`: the program's full path, and `~` or `\\` mended."""
+    """Return the words to run in `folder`: the program's full path, and `~` or `\\` put right."""
     return [_program(words[0], folder), *(_argument(word, folder) for word in words[1:])]
 
 

@@ -133,8 +133,8 @@ def _short_name(entry: Entry) -> str:
 
 def with_both_names(entries: Sequence[Entry]) -> list[Entry]:
     """Name them, and also as version 1 records did: with no nicknames and no broken entries."""
-    sound = [replace(entry, nickname="", root="") for entry in entries if entry.kind != BROKEN]
-    old_names = (entry.name for entry in with_names(sound))
+    working = [replace(entry, nickname="", root="") for entry in entries if entry.kind != BROKEN]
+    old_names = (entry.name for entry in with_names(working))
     named = []
     for entry in with_names(entries):
         if entry.kind != BROKEN:

@@ -47,7 +47,7 @@ def read_with_neighbours(path: Path) -> dict[str, str]:
             if file == own:
                 line = getattr(error, "lineno", 1) or 1
                 cause = getattr(error, "msg", error)
-                raise BadSyntax(f"{path}:{line}: syntax error: {cause}; mend that line") from None
+                raise BadSyntax(f"{path}:{line}: syntax error: {cause}; fix that line") from None
     return code
 
 

@@ -1,4 +1,4 @@
-"""`join` does what `nc` does. At a terminal it also edits lines, and mends a lost connection."""
+"""`join` does what `nc` does. At a terminal it also edits lines, and connects again if needed."""
 
 import os
 import re

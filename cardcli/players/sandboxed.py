@@ -206,7 +206,7 @@ class _Sandboxed(ProcessBot):
 
     def possible_causes(self, memory: str) -> str:
         return (
-            f"{super().possible_causes(memory)}, or it may need what the sandbox bars: "
+            f"{super().possible_causes(memory)}, or it may need what the sandbox blocks: "
             "the network, new processes, or files that are not its own"
         )
 

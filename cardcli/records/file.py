@@ -135,13 +135,13 @@ class Writer:
             raise BadInput(f"{path} exists; choose another name, or add --resume to continue it")
         self._file = self._open("r+b")
         try:
-            if not self._has_torn_header():
+            if not self._has_half_a_header():
                 self.header = Reader(path).header
         except BadInput:
             self.close()
             raise
 
-    def _has_torn_header(self) -> bool:
+    def _has_half_a_header(self) -> bool:
         """Say whether a run was killed in its first line, so that there is nothing to lose."""
         with open_text(self.path) as file:
             first = file.readline(_LONGEST_HEADER)
@@ -185,7 +185,7 @@ class Writer:
             self._file = self._open("r+b")
 
     def _end_last_line(self) -> None:
-        """Give a whole last line its newline, and cut off a torn one."""
+        """Give a whole last line its newline, and cut off a half-written one."""
         assert self._file
         with mmap(self._file.fileno(), 0, access=ACCESS_READ) as data:
             start = data.rfind(b"\n") + 1

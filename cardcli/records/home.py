@@ -54,7 +54,7 @@ def warn_of_folder() -> None:
 
 
 def read_lines(kind: str) -> list[dict[str, Any]]:
-    """Return the lines of version 1 in the file named after their kind, but for torn ones."""
+    """Return the lines of version 1 in the file named after their kind, if they are whole."""
     try:
         text = decode((folder() / f"{kind}.jsonl").read_bytes())
     except OSError:

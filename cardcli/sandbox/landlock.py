@@ -1,6 +1,6 @@
 """Landlock limits the files that a process may open, and hides other processes' memory from it.
 
-The names are those of Linux's `landlock.h`. `seccomp` bars what the first ABI cannot.
+The names are those of Linux's `landlock.h`. `seccomp` blocks what the first ABI cannot.
 """
 
 import os

@@ -186,11 +186,11 @@ def _signals() -> Iterator[Rule]:
         yield _allow("tgkill", Argument(0, OWN_PID), Argument(2, value, mask))
 
 
-def _patterns_without(barred: set[int]) -> Iterator[tuple[int, int]]:
-    """Yield values and masks that together fit every number below 128 but the barred ones."""
+def _patterns_without(blocked: set[int]) -> Iterator[tuple[int, int]]:
+    """Yield values and masks that together fit every number below 128 but the blocked ones."""
     for bit in range(7):
         mask = (2 << bit) - 1
-        endings = {number & mask for number in barred}
+        endings = {number & mask for number in blocked}
         for ending in sorted(endings):
             if ending ^ 1 << bit not in endings:
                 yield ending ^ 1 << bit, mask

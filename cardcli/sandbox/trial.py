@@ -31,7 +31,7 @@ _MOVE_IT = (
 
 
 def prove(entries: Sequence[Entry]) -> None:
-    """Raise BadInput if the sandbox would fail a sound bot."""
+    """Raise BadInput if the sandbox would fail a correct bot."""
     _check_system()
     with closing(Launcher(variables=access.variables())) as launcher:
         _try_to_open(launcher, [], [*installed.system_files(), __file__, os.__file__])

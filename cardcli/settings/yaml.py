@@ -72,7 +72,7 @@ def _one_escape(found: re.Match[str]) -> str:
 
 
 def _explained(error: Any, name: str, lines: list[str]) -> str:
-    """Put the parser's error in words that say what to mend."""
+    """Put the parser's error in words that say what to fix."""
     marks = [mark for mark in (error.problem_mark, error.context_mark) if mark]
     numbers = [min(mark.line + 1, len(lines)) for mark in marks]
     number = numbers[0]

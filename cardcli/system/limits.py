@@ -32,7 +32,7 @@ def lock(fd: int) -> bool:
     """Claim an open file until it is closed. Return False if another process has it."""
     try:
         if sys.platform == "win32":
-            os.lseek(fd, 1 << 30, os.SEEK_SET)  # far from the start, since readers are barred too
+            os.lseek(fd, 1 << 30, os.SEEK_SET)  # far from the start, since readers are shut out too
             msvcrt.locking(fd, msvcrt.LK_NBLCK, 1)
         else:
             fcntl.flock(fd, fcntl.LOCK_EX | fcntl.LOCK_NB)

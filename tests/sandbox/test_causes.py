@@ -14,7 +14,7 @@ from tests.support.bots import compiled_c
         slow("./bot memory", "--sandbox", "memory limit of 64 MB"),
         slow("./bot memory", "--seed=1", "may have reached the memory limit of 64 MB"),
         ("./bot fork", "--sandbox", "no new processes"),
-        slow("./bot quiet", "--sandbox", "may need what the sandbox bars: the network"),
+        slow("./bot quiet", "--sandbox", "may need what the sandbox blocks: the network"),
         slow("sh -c './bot; true'", "--sandbox", "in a shell script use `exec`"),
     ],
 )

@@ -47,13 +47,13 @@ class Move:
     def __init__(self, card: Card | str, take: Written = ()) -> None:
         card = as_card(card)
         take = tuple(sorted(as_cards(take)))
-        sound = not repeated(take) and not mismatch(card.rank, [each.rank for each in take])
+        adds_up = not repeated(take) and not mismatch(card.rank, [each.rank for each in take])
         settle = object.__setattr__  # the way to fill in a frozen dataclass
         settle(self, "card", card)
         settle(self, "take", take)
         settle(self, "_order", (bool(take), card, -len(take), take))
         settle(self, "_cards", as_set((card, *take)))
-        settle(self, "_needs", as_set(take) if sound else NEVER)
+        settle(self, "_needs", as_set(take) if adds_up else NEVER)
         settle(self, "_flips", as_set(take or [card]))
         settle(self, "_won", (card, *take) if take else ())
         settle(self, "_text", spell((card, *take)))

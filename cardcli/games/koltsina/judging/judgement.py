@@ -47,7 +47,7 @@ class Judgement(NamedTuple):
 
     @property
     def grade(self) -> str | None:
-        """The one grade that every part of the coach gives the move, or None if it is sound."""
+        """The one grade that every part of the coach gives the move, or None if it is good."""
         lost = scaled(self.chance_lost, self.sides)
         points = self.points_lost if self.is_decided else 0
         if lost >= BLUNDER:

@@ -13,7 +13,7 @@ from cardcli.engine.game import Game, names_a_croupier
 from cardcli.entries.entry import BUILT_IN
 from cardcli.entries.spec import parse_player
 from cardcli.errors import BadInput, Fault, RunFailed, at
-from cardcli.match.comparison import Comparison, Verdict
+from cardcli.match.comparison import Comparison
 from cardcli.match.from_file import from_file, from_tree
 from cardcli.match.run import Run, check_options
 from cardcli.match.schedule import Match
@@ -26,6 +26,7 @@ from cardcli.records.replay import Replay
 from cardcli.settings.keys import SETTINGS, Settings, keys_of
 from cardcli.settings.node import Node
 from cardcli.stats.from_rows import tally_of_rows
+from cardcli.stats.sequential import Verdict
 from cardcli.system import terminal
 
 Choose = Callable[..., Any]  # `choose(view, rng)`

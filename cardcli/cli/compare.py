@@ -5,11 +5,13 @@ import click
 from cardcli.cli import SAID_NO
 from cardcli.cli import options as shared
 from cardcli.cli.running import print_results, running
-from cardcli.match.comparison import Comparison, Verdict
+from cardcli.match.comparison import Comparison
 from cardcli.match.run import Run
+from cardcli.output import screen
 from cardcli.output.formats import Style
-from cardcli.output.stdout import print_table, results_stream
+from cardcli.output.stdout import is_on_screen, print_table, results_stream
 from cardcli.settings.keys import Given
+from cardcli.stats.sequential import Verdict
 from cardcli.system import terminal
 from cardcli.system.progress import progress
 
@@ -36,8 +38,8 @@ def command(game: str, a: str, b: str, require_stronger: bool, given: Given, sty
     results_stream()
 
     def status() -> str:
-        *_, margin, low, high, _ = comparison.verdict()
-        return f"margin {margin:+.2f} ({low:+.2f} to {high:+.2f})"
+        row = comparison.verdict()
+        return f"margin {row.margin:+.2f} ({row.margin_low:+.2f} to {row.margin_high:+.2f})"
 
     with Run(comparison.match, settings) as run, running(run):
         if settings.only:
@@ -52,12 +54,20 @@ def command(game: str, a: str, b: str, require_stronger: bool, given: Given, sty
                 for outcomes in run.outcomes(details=False, enough=comparison.settled_by):
                     advance(len(outcomes))
         except KeyboardInterrupt:
-            print_table(style, Verdict._fields, [comparison.verdict()])
+            _print_verdict(style, comparison.verdict())
             raise
-        print_table(style, Verdict._fields, [comparison.verdict()])
+        _print_verdict(style, comparison.verdict())
     faulted = {comparison.a, comparison.b} & set(run.log.faults)
     verdict = comparison.test.verdict
     if require_stronger and (faulted or verdict != "stronger"):
         why = "a game was forfeited" if faulted else f"the verdict is {verdict}"
         terminal.say(f"--require-stronger says no: {why}.")
         sys.exit(SAID_NO)
+
+
+def _print_verdict(style: Style, row: Verdict) -> None:
+    if is_on_screen(style):
+        text = screen.verdict(row, terminal.width(), style.header)
+        print(text, file=results_stream(), flush=True)
+    else:
+        print_table(style, Verdict._fields, [row])

@@ -1,7 +1,6 @@
 """`compare`: a match of two bots that ends as soon as its result is clear."""
 
 from dataclasses import replace
-from typing import NamedTuple
 
 from cardcli import games
 from cardcli.engine.referee import Outcome
@@ -9,20 +8,8 @@ from cardcli.errors import BadInput, Problems
 from cardcli.match.from_file import broken_entries, from_tree
 from cardcli.settings.keys import Given
 from cardcli.settings.node import Node
-from cardcli.stats.sequential import SequentialTest
+from cardcli.stats.sequential import SequentialTest, Verdict
 from cardcli.stats.standings import margin
-
-
-class Verdict(NamedTuple):
-    """The row of `compare`."""
-
-    a: str
-    b: str
-    games: int
-    margin: float
-    margin_low: float
-    margin_high: float
-    verdict: str
 
 
 class Comparison:
@@ -52,18 +39,23 @@ class Comparison:
         self.settings = settings
         self.a, self.b = (entry.name for entry in match.entries)
         self.test = SequentialTest(found.top_score, settings.alpha, settings.tolerance)
-        self.lead = 0
+        self.margins: list[int] = []  # A's, in the games of the deal that is being played
+        self.wins = 0
+        self.losses = 0
 
     def settled_by(self, game: Outcome) -> bool:
         seats = game.players.index(self.a), game.players.index(self.b)
-        self.lead += margin(game.scores, game.results, *seats, self.match.game.top_score)
+        self.margins.append(margin(game.scores, game.results, *seats, self.match.game.top_score))
         if game.number % self.match.rotations:
             return False
-        self.test.add(self.lead / self.match.rotations)
-        self.lead = 0
+        self.test.add(sum(self.margins) / self.match.rotations)
+        self.wins += sum(lead > 0 for lead in self.margins)
+        self.losses += sum(lead < 0 for lead in self.margins)
+        self.margins = []
         return self.test.verdict != "undecided"
 
     def verdict(self) -> Verdict:
         test = self.test
-        played = self.test.deals * self.match.rotations
-        return Verdict(self.a, self.b, played, test.margin, *test.interval, test.verdict)
+        played = test.deals * self.match.rotations
+        results = self.wins, played - self.wins - self.losses, self.losses
+        return Verdict(self.a, self.b, played, test.margin, *test.interval, test.verdict, *results)

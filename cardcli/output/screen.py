@@ -8,6 +8,7 @@ from cardcli.output.formats import Row
 from cardcli.stats.elo import AVERAGE
 from cardcli.stats.gaps import Gap
 from cardcli.stats.grades import Grade
+from cardcli.stats.sequential import Verdict
 from cardcli.stats.standings import HeadToHead, Standing, Tally
 
 
@@ -154,6 +155,19 @@ def head_to_head(rows: Sequence[HeadToHead], header: bool = True) -> str:
         for player, opponent, games, margin, low, high in rows
     ]
     return laid_out(["player", "opponent", "games", "margin", "95%", ""], shown, header)
+
+
+def verdict(row: Verdict, width: int, header: bool = True) -> str:
+    cells = {
+        "a": row.a,
+        "b": row.b,
+        "games": row.games,
+        "margin": _figure(row.margin),
+        "interval": _interval(row.margin_low, row.margin_high),
+        "verdict": row.verdict,
+        "W-D-L": Figure(f"{row.wins}-{row.draws}-{row.losses}"),
+    }
+    return within(width, list(cells), [list(cells.values())], header)
 
 
 def short_margin(margin: float, largest: float) -> str:

@@ -7,9 +7,25 @@ ruled out.
 """
 
 import math
+from typing import NamedTuple
 
 _STEPS = 200  # grid values to a point of margin
 _BOLDEST = 0.75  # the most of a gambler's money that one deal can cost
+
+
+class Verdict(NamedTuple):
+    """The row of `compare`. A wins a game in which it is ahead of B, whatever other seats score."""
+
+    a: str
+    b: str
+    games: int
+    margin: float
+    margin_low: float
+    margin_high: float
+    verdict: str
+    wins: int
+    draws: int
+    losses: int
 
 
 class _Bound:

@@ -9,17 +9,15 @@ from typing import Any
 from weakref import WeakValueDictionary
 
 from cardcli import games, parse
-from cardcli.engine.game import Game, names_a_croupier
-from cardcli.entries.entry import BUILT_IN
-from cardcli.entries.spec import parse_player
-from cardcli.errors import BadInput, Fault, RunFailed, at
+from cardcli.engine.game import Game
+from cardcli.errors import BadInput, RunFailed, at
 from cardcli.match.comparison import Comparison
 from cardcli.match.from_file import from_file, from_tree
 from cardcli.match.run import Run, check_options
 from cardcli.match.schedule import Match
 from cardcli.output import game_rows
 from cardcli.output.formats import rounded
-from cardcli.players.strategy import load
+from cardcli.players.as_function import as_function, find_robot
 from cardcli.records.file import Reader
 from cardcli.records.format import RecordedGame
 from cardcli.records.replay import Replay
@@ -153,24 +151,14 @@ def compare(
     return dict(zip(Verdict._fields, rounded([comparison.verdict()])[0], strict=True))
 
 
-def robot(game: str, name: str, **params: Any) -> Choose:
-    """Return a built-in, as a function `choose(view, rng)`."""
+def robot(game: str, name: str | os.PathLike[str], **params: Any) -> Choose:
+    """Return a built-in, or the strategy file at a path, as a function `choose(view, rng)`.
+
+    A file runs in this process. Each call loads it anew, with its own copy of its neighbours.
+    """
     found = games.find(game)()
-    name = parse.text(name, "a built-in's name")
-    entry = parse_player(name, found, croupier=names_a_croupier(found, name))
-    if entry.kind != BUILT_IN:
-        raise BadInput(f"`{name}` is not a built-in; `cardcli list {found.name}` shows them")
-    try:
-        function = load(replace(entry, params=entry.params | params), found)
-    except Fault as fault:
-        raise BadInput(f"{entry.stem}: {fault.cause}") from None
-
-    def choose(view: object, rng: object) -> object:
-        return function(view, rng)
-
-    pairs = [f"{key}={value}" for key, value in (entry.params | params).items()]
-    choose.__name__ = f"{entry.stem}:{','.join(pairs)}" if pairs else entry.stem
-    return choose
+    entry = find_robot(name, found)
+    return as_function(replace(entry, params=entry.params | params), found)
 
 
 @dataclass(frozen=True)

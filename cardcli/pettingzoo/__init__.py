@@ -1,5 +1,6 @@
 """Offers Koltsina as an environment of PettingZoo and of Gymnasium. See docs/python.md."""
 
+import os
 from collections.abc import Mapping
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
@@ -35,14 +36,14 @@ def env(
 
 def solo(
     game: str,
-    opponent: str | Robot = "greedy",
+    opponent: str | os.PathLike[str] | Robot = "greedy",
     seats: int = 2,
     rules: Mapping[str, object] | None = None,
     render_mode: str | None = None,
 ) -> "SoloEnv":
     """Return a Gymnasium environment for one learner.
 
-    `opponent` is a built-in's name, or a function.
+    `opponent` is a built-in's name, the path of a strategy file, or a function.
     """
     _require(game, "solo")
     from cardcli.pettingzoo.one_learner import SoloEnv

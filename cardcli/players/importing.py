@@ -3,9 +3,10 @@
 import marshal
 import os
 import sys
+import threading
 import warnings
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from importlib.machinery import (
     EXTENSION_SUFFIXES,
     BuiltinImporter,
@@ -28,6 +29,7 @@ _code: dict[str, str] = {}  # by path
 _compiled: dict[str, bytes] = {}  # by path, some of that code as `compiled` gave it
 _imported: set[str] = set()  # by the strategies that share this process
 _numbers = count(1)
+_one_at_a_time = threading.RLock()  # All threads share `sys.modules`.
 
 
 class Clash(BadInput):
@@ -153,8 +155,56 @@ def _refuse_clashes() -> None:
 
 def _forget_neighbours() -> None:
     for name in _imported:
-        loader = getattr(sys.modules.get(name), "__loader__", None)
-        if isinstance(loader, _Loader):
+        if _was_loaded_here(name):
             for module in list(sys.modules):
                 if module.partition(".")[0] == name:
                     del sys.modules[module]
+
+
+class OwnModules:
+    """This keeps a strategy's modules apart from those of a user's program that calls it.
+
+    Two strategies and their caller may then each have a `utils.py`, and share none of its state.
+    """
+
+    def __init__(self, code: dict[str, str]) -> None:
+        folder = Path(next(iter(code))).parent
+        files = [Path(path) for path in code if Path(path).is_relative_to(folder)]
+        names = [file.relative_to(folder).parts[0].removesuffix(".py") for file in files]
+        self.names = {name for name in names if not is_reserved(name) and name != "__main__"}
+        self.modules: dict[str, ModuleType] = {}
+        self.path = sys.path.copy()
+
+    @contextmanager
+    def in_use(self) -> Iterator[None]:
+        """Let imports find the strategy's modules, and afterwards the caller's again."""
+        with _one_at_a_time:
+            callers_path = sys.path
+            callers_modules = self._take_out()
+            known = set(sys.modules)
+            sys.path = self.path
+            sys.modules.update(self.modules)
+            sys.meta_path.insert(0, _Finder)
+            try:
+                yield
+            finally:
+                # The strategy may have imported modules that its code does not name.
+                self.names.update(filter(_was_loaded_here, sys.modules.keys() - known))
+                self.modules = self._take_out()
+                self.path = sys.path
+                sys.meta_path.remove(_Finder)
+                sys.modules.update(callers_modules)
+                sys.path = callers_path
+
+    def _take_out(self) -> dict[str, ModuleType]:
+        names = [name for name in self.names if name in sys.modules]
+        packages = tuple(f"{name}." for name in names if hasattr(sys.modules[name], "__path__"))
+        if packages:
+            names += [name for name in list(sys.modules) if name.startswith(packages)]
+        return {name: sys.modules.pop(name) for name in names}
+
+
+def _was_loaded_here(name: str) -> bool:
+    """Say whether this is a top-level module that comes from a strategy's own source."""
+    loader = getattr(sys.modules.get(name), "__loader__", None)
+    return "." not in name and isinstance(loader, _Loader)

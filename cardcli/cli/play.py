@@ -108,8 +108,10 @@ def command(
                 with suppress(Quit):
                     series.play()
             else:
+                results = Results(style, [match.header()])
+                results.make_room(plan.likely_games)
                 blocks = ([outcome] for outcome in series.outcomes())
-                print_games(Results(style, [match.header()]), blocks, settings)
+                print_games(results, blocks, settings)
 
 
 def _in_teams(game: Game, settings: Settings) -> Game:

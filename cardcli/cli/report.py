@@ -113,6 +113,10 @@ def command(
             roster.warn()
     else:
         results = Results(style, merged.headers)
+        if results.pads_rows:
+            games = sum(reader.count_lines() for reader in merged.readers)
+            guests = [name for reader in merged.readers for name in reader.guests()]
+            results.make_room(games, guests)
         tally = results.tally
         pages = _feedback(feedback, merged, Grades(merged.headers[0], tally)) if feedback else None
         try:

@@ -5,7 +5,7 @@ import click
 
 from cardcli.cli import options as shared
 from cardcli.coach.history import own_game
-from cardcli.coach.rows import ROWS, print_rows
+from cardcli.coach.rows import ROWS, MoveRows, print_rows
 from cardcli.coach.tasks import count_games, reviewable, tasks_of
 from cardcli.coach.text import game_review
 from cardcli.coach.viewer import save_page
@@ -83,13 +83,16 @@ def command(
             print_text(terminal.wrapped(text), signs=True)
             return
         show = "players"
+    rows = ROWS[show or "moves"](style)
+    if more and isinstance(rows, MoveRows):
+        rows.make_room(reader)
     jobs = 1
     count = 0
     if more:
         jobs = settings.jobs or limits.usable_cores()
         if not settings.quiet and _has_room_for_bar(show):
             count = count_games(reader, wanted)
-    print_rows(ROWS[show or "moves"](style), chain([first], more, tasks), jobs, count)
+    print_rows(rows, chain([first], more, tasks), jobs, count)
 
 
 def _has_room_for_bar(show: str | None) -> bool:

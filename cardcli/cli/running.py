@@ -67,6 +67,7 @@ def print_results(run: Run, style: Style) -> None:
     match = run.match
     settings = run.settings
     results = Results(style, [match.header()], settings.only)
+    results.make_room(match.total)
     count = match.total
     if settings.quiet or settings.debug or match.people or results.streams_to_terminal:
         count = 0

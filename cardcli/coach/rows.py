@@ -8,9 +8,11 @@ from cardcli.coach.decisions import Decision, by_kind
 from cardcli.coach.reviewing import Task, reviewing
 from cardcli.errors import BadInput
 from cardcli.games.koltsina.judging.judgement import MISTAKE_IN_POINTS
+from cardcli.games.koltsina.judging.reasons import KINDS
 from cardcli.output import screen
 from cardcli.output.formats import Row, Style, TableWriter
 from cardcli.output.stdout import is_on_screen, open_results, print_table, print_text
+from cardcli.records.file import Reader
 from cardcli.records.format import RecordedGame
 from cardcli.system import signals, terminal
 from cardcli.wording import counted
@@ -21,6 +23,8 @@ MOVE_COLUMNS = (
 )
 PLAYER_COLUMNS = ("player", "games", "decisions", "loss", "mistakes", "chance_lost")
 KIND_COLUMNS = ("player", "kind", "moves", "chance_lost")
+_LONGEST_MOVE = "10S AC AD AH AS 2C 2D 2H"
+_LONG_REASON = 500  # letters; there is no limit, but few are longer
 
 
 def as_shown(columns: Sequence[str], rows: Iterable[Row]) -> list[Row]:
@@ -46,6 +50,18 @@ class MoveRows:
     def __init__(self, style: Style) -> None:
         self.style = style
         self.writer = TableWriter(open_results(style), style, MOVE_COLUMNS)
+
+    def make_room(self, reader: Reader) -> None:
+        """Make the columns wide enough for every game of this record, and not only the first."""
+        if not self.style.is_for_people or is_on_screen(self.style):
+            return
+        names = [player.name for player in reader.header.players]
+        self.writer.make_room("game", reader.count_lines())
+        self.writer.make_room("player", *names, *reader.guests())
+        self.writer.make_room("reason", "x" * _LONG_REASON)
+        self.writer.make_room("kind", *KINDS)
+        for column in "played", "best", "advice":
+            self.writer.make_room(column, _LONGEST_MOVE)
 
     def add(self, task: Task, found: Sequence[Decision]) -> None:
         if not found:

@@ -4,15 +4,16 @@ import csv
 import io
 import json
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import chain, groupby, islice
-from operator import itemgetter
+from itertools import chain, islice
 from typing import TextIO
 
 FORMATS = ("table", "markdown", "csv", "tsv", "json", "jsonl")
 _ROWS_AT_ONCE = 50
+# A longer cell in this column moves the rest of its own row, and does not make every row wide.
+_MOST_PADDED = {"plays_like": 60}
 Row = Sequence[object]
 
 
@@ -56,34 +57,34 @@ def write_table(out: TextIO, style: Style, columns: Sequence[str], rows: Iterabl
 
 
 class TableWriter:
-    """Writes one table. Call `write` any number of times, then `close`. Each call flushes."""
+    """Writes one table. Call `write` any number of times, then `close`. Each call flushes.
+
+    In `table` and `markdown`, the first rows decide the widths, together with the cells that
+    `make_room` was given. A wider cell that comes later moves only the rest of its own row.
+    """
 
     def __init__(self, out: TextIO, style: Style, columns: Sequence[str]) -> None:
         self.out = out
         self.style = style
         self.columns = columns
         self.started = False
-        self.widths = [0] * len(columns)
-        self.numeric = [False] * len(columns)
+        self.expected: dict[str, list[object]] = {column: [] for column in columns}
+        self.widths: list[int] = []
+        self.numeric: list[bool] = []
+
+    def make_room(self, column: str, *cells: object) -> None:
+        """Make a column wide enough for these cells. Call this before the first `write`."""
+        self.expected[column] += cells
+
+    def widest_first(self, texts: Iterable[str]) -> list[str]:
+        """Sort some texts by the room that they take in this format."""
+        return sorted(texts, key=lambda text: -_width(self._cell(text)))
 
     def write(self, rows: Sequence[Row]) -> None:
+        if not self.started and self.style.is_for_people:
+            self._choose_widths(rows)
         if rows or not self.started:
             self._send(self._text(rows, header=self.style.header and not self.started))
-
-    def write_games(self, rows: Sequence[Row]) -> None:
-        """Write rows that start with their game's number. Any split of them gives the same text."""
-        if not self.style.is_for_people:
-            self.write(rows)
-            return
-        before = self.widths.copy(), self.numeric.copy()
-        text = self._text(rows, header=False)
-        if self.started and before == (self.widths, self.numeric):
-            self._send(text)
-            return
-        # A column must grow, and it does so at the game that needs it.
-        self.widths, self.numeric = before
-        for _, game in groupby(rows, itemgetter(0)):
-            self.write(list(game))
 
     def close(self) -> None:
         if self.style.format != "json":
@@ -123,33 +124,45 @@ class TableWriter:
         return _without_formulas(rows)
 
     def _table(self, rows: Sequence[Row], header: bool) -> str:
-        """Make every cell one word, for `awk` and `sort`."""
-        lines = self._aligned(rows, header, "-", _one_word)
-        return "".join("  ".join(line).rstrip() + "\n" for line in lines)
+        return "".join("  ".join(line).rstrip() + "\n" for line in self._aligned(rows, header))
 
     def _markdown(self, rows: Sequence[Row], header: bool) -> str:
-        lines = self._aligned(rows, header, "", _escaped)
+        lines = self._aligned(rows, header)
         if header:
             lines.insert(1, list(map(_markdown_rule, self.widths, self.numeric)))
         return "".join(f"| {' | '.join(line)} |\n" for line in lines)
 
-    def _aligned(
-        self, rows: Sequence[Row], header: bool, empty: str, as_text: Callable[[str], str]
-    ) -> list[Sequence[str]]:
-        """Pad the cells. tabulate cannot stream, so a column grows when a longer cell comes."""
+    def _cell(self, value: object) -> str:
+        """Return a cell's text. In `table` it is always one word, for `awk` and `sort`."""
+        is_table = self.style.format == "table"
+        if value is None:
+            return "-" if is_table else ""
+        if not isinstance(value, str):
+            return str(value)
+        return _one_word(value) if is_table else _escaped(value)
+
+    def _choose_widths(self, rows: Sequence[Row]) -> None:
+        for place, title in enumerate(self.columns):
+            seen = {row[place] for row in rows} - {None}
+            expected = self.expected[title]
+            widths = [_width(self._cell(value)) for value in (*seen, *expected)]
+            if title in _MOST_PADDED:
+                widths = [width for width in widths if width <= _MOST_PADDED[title]]
+            self.widths.append(max([len(title), *widths]))
+            self.numeric.append(any(isinstance(value, int | float) for value in seen or expected))
+
+    def _aligned(self, rows: Sequence[Row], header: bool) -> list[Sequence[str]]:
+        """Pad the cells. This is not left to tabulate, which cannot stream."""
         columns = []
         for place, title in enumerate(self.columns):
+            width = self.widths[place]
+            right = self.numeric[place]
             values = [row[place] for row in rows]
-            texts: dict[object, str] = {None: empty}  # Most values come many times.
-            for value in set(values) - {None}:
-                texts[value] = as_text(value) if isinstance(value, str) else str(value)
-                self.numeric[place] |= isinstance(value, int | float)
-            width = max(self.widths[place], len(title), *map(_width, texts.values()))
-            self.widths[place] = width
-            padded = {each: _pad(text, width, self.numeric[place]) for each, text in texts.items()}
+            # Most values come many times.
+            padded = {value: _pad(self._cell(value), width, right) for value in set(values)}
             column = [padded[value] for value in values]
             if header:
-                column.insert(0, _pad(title, width, self.numeric[place]))
+                column.insert(0, _pad(title, width, right))
             columns.append(column)
         return list(zip(*columns, strict=True))
 

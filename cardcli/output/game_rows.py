@@ -1,11 +1,16 @@
-"""The columns and rows of the tables that list games: `scores`, `games` and `faults`."""
+"""The columns, rows and widths of the tables that list games: `scores`, `games` and `faults`."""
 
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from cardcli.engine.game import Game
+from cardcli.engine.game import BankingGame, Game
 from cardcli.engine.referee import Outcome
-from cardcli.output.formats import Row
+from cardcli.errors import FAULTS
+from cardcli.output.formats import Row, TableWriter
+from cardcli.records.format import Header
+
+_MOST_MOVES_A_SEAT = 9  # in a round against a bank
+_USUAL_CAUSE = 60  # letters; a fault's cause has no limit, but it stands last in its row
 
 
 def score_columns(seats: int) -> list[str]:
@@ -85,3 +90,57 @@ def fault_rows(outcomes: Sequence[Outcome]) -> list[FaultRow]:
         for game in outcomes
         for seat, kind, moves_before, cause in game.forfeits
     ]
+
+
+def make_room(
+    writer: TableWriter, headers: Sequence[Header], games: int, guests: Collection[str]
+) -> None:
+    """Tell the writer of any of these tables how wide a cell can get, before the first game.
+
+    `guests` are the players whom no header names.
+    """
+    listed = {player.name for header in headers for player in header.players}
+    names = writer.widest_first({*listed, *guests})
+    fault = max(FAULTS, key=len)
+    for header in headers:
+        cells: dict[str, object] = {
+            "game": games,
+            "deal": games,
+            "player": "".join(names[:1]),
+            "winner": ",".join(names[: _most_winners(header)]),
+            "result": "forfeit",
+            "fault": fault,
+            "cause": "x" * _USUAL_CAUSE,
+            **_widest_numbers(header),
+        }
+        if "winner" in writer.columns:
+            # One cell has the faults of all the seats, and a player may have several seats.
+            cells["fault"] = ",".join([f"{cells['player']}:{fault}"] * header.seats)
+        for seat in range(header.seats):
+            cells[f"player_{seat}"] = cells["player"]
+            cells[f"score_{seat}"] = cells["score"]
+        for column in cells.keys() & writer.columns:
+            writer.make_room(column, cells[column])
+
+
+def _most_winners(header: Header) -> int:
+    if header.game.has_bank:
+        return header.seats - 1  # Somebody has lost what they won.
+    if 0 < header.entrants < header.seats:
+        return 1  # In a match, one entry has all the seats of a team.
+    return header.game.sides(header.seats).count(0)
+
+
+def _widest_numbers(header: Header) -> dict[str, object]:
+    game = header.game
+    if not isinstance(game, BankingGame):
+        return {"score": game.top_score}
+    chips = game.chips()
+    at_the_table = chips.bank + chips.purse * (header.seats - 1)
+    staked = at_the_table * game.packs_per_game()
+    return {
+        **dict.fromkeys(game.columns, staked),
+        "score": -at_the_table,
+        "risk": f"{staked}.0000",
+        "move": _MOST_MOVES_A_SEAT * header.seats * game.packs_per_game(),
+    }

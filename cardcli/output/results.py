@@ -5,11 +5,11 @@ A format for programs gets the `games` table.
 """
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import TextIO
 
 from cardcli.engine.referee import Outcome
-from cardcli.output import screen
+from cardcli.output import game_rows, screen
 from cardcli.output.formats import Style, TableWriter, write_table
 from cardcli.output.stdout import is_on_screen, open_results
 from cardcli.output.tables import TABLES, GamesTable, GameTable, StandingsTable, Summary
@@ -36,6 +36,7 @@ class Results:
 
     def __init__(self, style: Style, headers: Sequence[Header], only: int | None = None) -> None:
         self.style = style
+        self.headers = headers
         self.only = only  # the one game that is played, if not the whole match
         self.out = open_results(style)
         self.on_screen = is_on_screen(style)
@@ -58,6 +59,16 @@ class Results:
     def streams_to_terminal(self) -> bool:
         """Whether rows reach the terminal during the run, so that a progress bar has no room."""
         return isinstance(self.games, _Streamed) and terminal.is_terminal(self.out)
+
+    @property
+    def pads_rows(self) -> bool:
+        """Whether rows are lined up as they come, so that `make_room` is of any use."""
+        return isinstance(self.games, _Streamed) and self.style.is_for_people
+
+    def make_room(self, games: int, guests: Collection[str] = ()) -> None:
+        """Make the columns wide enough for so many games, and for players who are in no header."""
+        if isinstance(self.games, _Streamed):
+            game_rows.make_room(self.games.writer, self.headers, games, guests)
 
     def add(self, outcomes: Sequence[Outcome]) -> None:
         self.tally.add(outcomes)
@@ -131,9 +142,13 @@ class _Streamed:
         self.writer = TableWriter(out, style, table.columns)
 
     def add(self, outcomes: Sequence[Outcome]) -> None:
-        rows = self.table.rows(outcomes)
-        if rows:
-            self.writer.write_games(rows)
+        shown = self.table.games_shown(outcomes)
+        if shown and not self.writer.started:
+            # The first game goes alone, so that the widths do not depend on the size of a block.
+            self.writer.write(self.table.rows(shown[:1]))
+            shown = shown[1:]
+        if shown:
+            self.writer.write(self.table.rows(shown))
 
     def close(self) -> None:
         self.writer.close()

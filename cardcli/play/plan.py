@@ -105,6 +105,14 @@ class Plan:
     robot: Entry  # takes the seat of a person who runs out of time
     is_open_ended: bool  # another game is offered after each, until the people decline
 
+    @property
+    def likely_games(self) -> int:
+        """The number of games. If the points or the people decide it, this is only a guess."""
+        total = self.first.match.total
+        if total < MOST_GAMES:
+            return total
+        return self.first.to or 1
+
     @classmethod
     def new(cls, game: Game, seating: Seating, settings: Settings, to: int | None) -> "Plan":
         at_terminal = terminal.is_terminal(sys.stdin)

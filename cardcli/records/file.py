@@ -5,6 +5,7 @@ A `Writer` adds games to a record as they end. `keep_own_game` writes a whole re
 
 import os
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cache, partial
 from itertools import islice
 from mmap import ACCESS_READ, mmap
@@ -30,6 +31,7 @@ from cardcli.wording import counted
 
 _LONGEST_HEADER = 1 << 26
 _LINES_AT_ONCE = 64
+_GAMES_IN_A_PIPE = 999_999  # a guess, since a pipe can be read only once
 
 
 class Reader:
@@ -107,6 +109,22 @@ class Reader:
             yield from lines
             if len(lines) < _LINES_AT_ONCE:
                 return
+
+    def count_lines(self) -> int:
+        """Count the lines after the header. That is a quick count of the games."""
+        if self._pipe:
+            return _GAMES_IN_A_PIPE
+        with open_text(self.path) as file:
+            return sum(1 for _ in file) - 1
+
+    def guests(self) -> set[str]:
+        """Return who played at a lobby's table, since its header names only the robots."""
+        names: set[str] = set()
+        if self.header.table and not self._pipe:
+            with suppress(BadInput):  # Whoever reads the games will come to that line, and say so.
+                for game in self.as_written():
+                    names.update(game.players)
+        return names
 
     def games(self, number: int | None) -> Iterable[RecordedGame]:
         """Return game `number` alone, or every game if there is no number."""

@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from cardcli.output.formats import Style, TableWriter
 from tests.support import SAMPLES, cardcli, made_once, match_file, rows
 from tests.support.matches import match_output
 
@@ -81,3 +82,22 @@ def test_markdown_without_a_header_has_no_rule_either():
     words = "report", SAMPLES / "koltsina-v1.jsonl", "--format", "markdown", "--show", "scores"
     whole, bare = (cardcli(*words, *more).stdout.splitlines() for more in ([], ["--no-header"]))
     assert bare == whole[2:] != []
+
+
+def written(columns, *blocks):
+    out = io.StringIO()
+    writer = TableWriter(out, Style(), columns)
+    for block in blocks:
+        writer.write(block)
+    return out.getvalue().splitlines()
+
+
+def test_a_cell_that_is_too_wide_moves_only_its_own_row():
+    lines = written(["a", "b"], [("x", 1)], [("wide", 2), ("y", 3)])
+    assert lines == ["a  b", "x  1", "wide  2", "y  3"]
+
+
+def test_many_long_names_in_plays_like_leave_the_other_rows_short():
+    many = ",".join(["Anastasia_Papadopoulou_1234"] * 10)
+    lines = written(["plays_like", "note"], [(None, "a"), ("Bartholomew_7", "b"), (many, "c")])
+    assert lines[1:] == ["-              a", "Bartholomew_7  b", f"{many}  c"]

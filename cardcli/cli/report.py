@@ -1,5 +1,5 @@
 import math
-from collections.abc import Iterator
+from collections.abc import Callable
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -26,6 +26,8 @@ from cardcli.system import signals
 
 if TYPE_CHECKING:
     from cardcli.course.feedback import Feedback
+
+_Taker = Callable[[list[Outcome]], None]
 
 
 @click.command("report")
@@ -99,11 +101,8 @@ def command(
         roster = Roster(sheet, grades.header.hand_ins, id_column, place, trust_ids)
         if feedback_zip:
             archive = FeedbackZip(feedback_zip, roster)
-        pages = _feedback(feedback, merged, grades) if feedback or archive else None
-        for outcomes in _blocks(merged, pages, details=False):
-            tally.add(outcomes)
-            grades.add(outcomes)
-            publication.add(outcomes)
+        pages = _feedback(feedback, merged, grades, book) if feedback or archive else None
+        _read_games(merged, [tally.add, grades.add, publication.add], pages, details=False)
         lack = grades.lack()
         if lack:
             raise BadInput(f"--gradebook needs a finished match, and {lack}")
@@ -118,14 +117,13 @@ def command(
             guests = [name for reader in merged.readers for name in reader.guests()]
             results.make_room(games, guests)
         tally = results.tally
-        pages = _feedback(feedback, merged, Grades(merged.headers[0], tally)) if feedback else None
+        takers: list[_Taker] = [results.add, publication.add]
+        pages = None
+        if feedback:
+            pages = _feedback(feedback, merged, Grades(merged.headers[0], tally), book=None)
+            takers.append(pages.grades.add)
         try:
-            for outcomes in _blocks(merged, pages, results.needs_details):
-                with signals.uninterrupted():
-                    results.add(outcomes)
-                if pages:
-                    pages.grades.add(outcomes)
-                publication.add(outcomes)
+            _read_games(merged, takers, pages, results.needs_details)
         except (KeyboardInterrupt, BadInput):
             results.close_early()
             raise
@@ -135,14 +133,16 @@ def command(
         _save_pages(pages.pages(), feedback, archive)
 
 
-def _feedback(folder: str | None, merged: Merged, grades: Grades) -> "Feedback":
+def _feedback(
+    folder: str | None, merged: Merged, grades: Grades, book: Gradebook | None
+) -> "Feedback":
     if len(merged.readers) > 1 or merged.headers[0].table:
         raise BadInput("--feedback takes the record of one match; for a late entry, use --reuse")
     from cardcli.course.feedback import Feedback, make_folder  # late: it brings in the coach
 
     if folder:
         make_folder(folder)
-    return Feedback(grades)
+    return Feedback(grades, book)
 
 
 def _save_pages(pages: dict[str, bytes], folder: str | None, archive: FeedbackZip | None) -> None:
@@ -154,11 +154,15 @@ def _save_pages(pages: dict[str, bytes], folder: str | None, archive: FeedbackZi
         archive.save(pages)
 
 
-def _blocks(merged: Merged, pages: "Feedback | None", details: bool) -> Iterator[list[Outcome]]:
-    """Yield the records' games a block at a time. The feedback pages see each on its way."""
+def _read_games(
+    merged: Merged, takers: list[_Taker], pages: "Feedback | None", details: bool
+) -> None:
+    """Give the records' games to each taker, a block at a time. The feedback pages see each too."""
     outcomes = merged.outcomes(details)
     if pages:
         games = pages.note_games(merged.readers[0])
         outcomes = (outcome_of(merged.game, game, details) for game in games)
     while block := list(islice(outcomes, 500)):
-        yield block
+        with signals.uninterrupted():
+            for take in takers:
+                take(block)

@@ -16,6 +16,7 @@ from typing import NamedTuple
 from cardcli.coach import text, viewer
 from cardcli.coach.reviewing import Reviewed, Task, reviewing
 from cardcli.course.blanking import without_classmates
+from cardcli.course.gradebook import Gradebook
 from cardcli.engine.referee import Forfeit
 from cardcli.engine.seeds import seat_seeds
 from cardcli.engine.table_setup import BOT_TIME
@@ -57,8 +58,10 @@ class _Kind(NamedTuple):
 class Feedback:
     """This keeps each hand-in's worst games and examples of its faults, and makes the pages."""
 
-    def __init__(self, grades: Grades) -> None:
+    def __init__(self, grades: Grades, book: Gradebook | None) -> None:
+        """With a `book`, a page shows its grade on the scale that the gradebook has."""
         self.grades = grades
+        self.book = book
         self.header = grades.header
         self.references = self.header.references
         self.counts: defaultdict[str, Counter[_Kind]] = defaultdict(Counter)
@@ -171,11 +174,20 @@ class Feedback:
         if row.grade is None:
             return
         parts = self.grades.parts(row.player)
-        yield f"<h2>{heading}: {row.grade:g} of {sum(part.mark.points for part in parts):g}</h2>"
-        if row.grade_low is not None:
+        points = sum(part.mark.points for part in parts)
+        out_of = points
+        if self.book and self.book.out_of:
+            out_of = self.book.out_of
+        yield f"<h2>{heading}: {self._scaled(row.grade):g} of {out_of:g}</h2>"
+        if row.grade_low is not None and row.grade_high is not None:
             yield html.paragraph(
-                f"With other cards it would very likely be from {row.grade_low:g} "
-                f"to {row.grade_high:g}."
+                f"With other cards it would very likely be from {self._scaled(row.grade_low):g} "
+                f"to {self._scaled(row.grade_high):g}."
+            )
+        if out_of != points:
+            yield html.paragraph(
+                f"Your bot earned {row.grade:g} of the {points:g} points below. "
+                f"Your grade is the same share of {out_of:g}."
             )
         cells = [_part_cells(part) for part in parts]
         yield html.table(("against", "margin", "from", "to", "earned"), cells)
@@ -183,6 +195,9 @@ class Feedback:
             "Your margin is your score less the opponent's, a game. A rule gives nothing at a "
             "margin of “from” or less, all at “to” or more, and a straight line between."
         )
+
+    def _scaled(self, grade: float) -> float:
+        return self.book.scaled(grade) if self.book else grade
 
     def _results(self, name: str) -> Iterator[str]:
         yield "<h2>Results</h2>"

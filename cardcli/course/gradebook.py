@@ -108,7 +108,7 @@ class Gradebook:
                 if each.grade is None:
                     warnings.append(f"{who} has no grade, so its cell stays as it was")
                     continue
-                new = self._scaled(each.grade)
+                new = self.scaled(each.grade)
                 if self._is_word(old):
                     warnings.append(f"{who} keeps `{brief(old)}`, in place of {new:.2f}")
                 elif self._is_locked(row):
@@ -131,7 +131,7 @@ class Gradebook:
         )
         return self.sheet.with_numbers(self.place, numbers)
 
-    def _scaled(self, grade: float) -> float:
+    def scaled(self, grade: float) -> float:
         if self.out_of is None:
             return grade
         # A grade is rounded, so it can be a little over full marks.

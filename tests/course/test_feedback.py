@@ -165,3 +165,18 @@ def test_in_schtoss_a_page_shows_the_purse_before_the_fault_took_it():
     assert int(purse.replace(",", "")) > 0
     assert "has left" not in page
     assert "Your move [a card and" in page
+
+
+def test_with_out_of_a_page_gives_the_gradebooks_grade_and_how_it_was_scaled():
+    hand_in(Ada_7=KEEN)
+    marks = [{"against": "random", "from": -5, "to": 15, "points": 50}]
+    match = course(games=60, against=["random"], marks=marks)
+    (row,) = rows("match", match, "--in-process", "--record", "r.jsonl", "--show", "grades")
+    write("sheet.csv", "Identifier,Grade\nParticipant 7,\n")
+    words = "--gradebook", "sheet.csv", "--column", "Grade", "--out-of", 20, "--feedback", "pages"
+    cell = cardcli("report", "r.jsonl", *words).stdout.split(",")[-1]
+    low, high = (round(row[end] * 0.4, 2) for end in ("grade_low", "grade_high"))
+    page = text_of("pages/Ada_7.html")
+    assert f"Grade: {float(cell):g} of 20" in page
+    assert f"from {low:g} to {high:g}." in page
+    assert f"earned {row['grade']:g} of the 50 points" in page

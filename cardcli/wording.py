@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from textwrap import fill
 
 
@@ -34,6 +35,16 @@ def counted(number: int, noun: str) -> str:
 def listed(words: Sequence[str], last: str = "and") -> str:
     """Join words as in `Ada, Ben and Cy`."""
     return f" {last} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def totals_in_words(totals: Mapping[str, int], sides: Mapping[str, int]) -> str:
+    """Return a text such as `Totals: Ada and Cy 7, Ben and Di 3.` Both mappings are by name."""
+    groups = defaultdict(list)
+    for name, total in Counter(totals).most_common():
+        # Partners have one total, unless a robot took over from one of them.
+        groups[sides.get(name, name), total].append(name)
+    parts = [f"{listed(names)} {total:,}" for (_, total), names in groups.items()]
+    return f"Totals: {', '.join(parts)}."
 
 
 def closest(word: str, known: Iterable[str]) -> str | None:

@@ -65,6 +65,7 @@ class Display(ABC):
     """One game in words, for people. A subclass holds the game's state and the players' names."""
 
     width = 78  # of a line
+    earlier_moves: Sequence[str] = ()  # of the person to move, over a shared table's games
 
     @abstractmethod
     def table(self, seat: int | None) -> str:

@@ -11,6 +11,7 @@ from cardcli.players.terminal_game import AT_ONCE, pause_between
 
 PUBLIC_LINES = 20, 2.0  # lines that others see, such as chat: at once, and then a second
 _MOST_MISSED = 20
+_MOST_MOVES = 100
 
 
 class Guest:
@@ -28,6 +29,7 @@ class Guest:
         self.public_lines = RateLimit(*PUBLIC_LINES)
         # A frozen line hides what has arrived, so this is all since their last move.
         self.missed: deque[str] = deque(maxlen=_MOST_MISSED)
+        self.moves: deque[str] = deque(maxlen=_MOST_MOVES)  # their latest, at this table
         self.last_game: FinishedGame | None = None
         self.review: asyncio.Future[list[str] | str] | None = None  # of that game, in parts
 

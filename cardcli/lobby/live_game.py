@@ -123,12 +123,14 @@ class LiveGame:
             self._hear_move(guest, self.prompt, line)
 
     def _hear_move(self, guest: Guest, prompt: Prompt, line: str) -> None:
+        prompt.display.earlier_moves = guest.moves
         reply = prompt.feed(line, guest.at_terminal)
         if reply:
             return guest.send(f"{reply}\n{self.referee.display.question()}:")
         if guest.connection:  # a move is never a flood: it has to wait for its turn
             guest.connection.lines.allowed += 1
         guest.missed.clear()
+        guest.moves.append(str(prompt.move))
         self._move(prompt.move)
 
     def _hint(self, guest: Guest, prompt: Prompt) -> None:

@@ -24,7 +24,7 @@ from cardcli.lobby.messages import TableMessages
 from cardcli.lobby.robots import Robots
 from cardcli.lobby.seating import Bank, Seating
 from cardcli.process.child import Launcher
-from cardcli.wording import listed
+from cardcli.wording import listed, totals_in_words
 
 PAUSE_SECONDS = 30.0  # or the time for a move, if that is less
 _TIMES_FOR_A_REVIEW = 4
@@ -149,6 +149,7 @@ class Table:
         must_deal = self.seating.leave(guest)
         self.messages.forget_place(guest)
         self.votes.pop(guest, None)
+        guest.moves.clear()
         self.pause.go_on_without(guest)
         notice = f"{guest.name} {how}"
         if guest in self.croupiers():
@@ -340,8 +341,9 @@ class Table:
 
     def _tell_result(self, live: LiveGame, outcome: Outcome) -> None:
         self.totals.update(dict(zip(outcome.players, outcome.scores, strict=True)))
-        totals = ", ".join(f"{name} {total}" for name, total in self.totals.most_common())
-        self.tell(f"\n{live.referee.display.result()}\n{outcome.verdict()}\nTotals: {totals}.")
+        sides = dict(zip(outcome.players, outcome.sides, strict=True))
+        totals = totals_in_words(self.totals, sides)
+        self.tell(f"\n{live.referee.display.result()}\n{outcome.verdict()}\n{totals}")
         if self.game.has_review:
             finished = FinishedGame(live.referee, self.number, self.robots_playing, live.helped)
             for guest in live.seats:

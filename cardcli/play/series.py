@@ -35,7 +35,7 @@ from cardcli.records.labels import robot_labels
 from cardcli.settings.keys import Settings
 from cardcli.system import terminal
 from cardcli.system.line_input import ask
-from cardcli.wording import brief, listed, suggest, wrong_layout
+from cardcli.wording import brief, listed, suggest, totals_in_words, wrong_layout
 
 if TYPE_CHECKING:
     from cardcli.coach.history import History
@@ -56,7 +56,7 @@ class Series:
         # In casual play, a game ends with the person's score so far, and no tables follow.
         self.is_casual = self.keeps_games and on_screen
         self.is_told = bool(match.people) or not self.quiet
-        self.labels = robot_labels(match.header()) if on_screen else {}
+        self.labels = robot_labels(match.header())
 
         self.started = time.time()
         self.writer = Writer(settings.record, resume=False) if settings.record else None
@@ -85,6 +85,9 @@ class Series:
             self.writer.begin(self.match.header())
         if not self.quiet:
             terminal.show(_opening(self.match, self.labels))
+            if self.labels and not self.is_casual:
+                pairs = [f"{label} is {name}" for name, label in self.labels.items()]
+                terminal.show(f"In the results, {listed(pairs)}.")
 
     def close(self) -> None:
         try:
@@ -242,16 +245,15 @@ class Series:
         return [self.labels.get(name, name) for name, total in self.totals.items() if total == best]
 
     def _tell_totals(self) -> None:
-        side_of = _sides_by_name(self.match)
-        sides = defaultdict(list)
-        for name, total in self.totals.most_common():
-            # Partners have one total, unless a robot took over from one of them.
-            sides[side_of.get(name, name), total].append(self.labels.get(name, name))
-        totals = ", ".join(f"{listed(names)} {total:,}" for (_, total), names in sides.items())
-        text = f"Totals: {totals}."
+        text = totals_in_words(
+            self._by_label(self.totals), self._by_label(_sides_by_name(self.match))
+        )
         if self.game.to:
             text += f" First to {self.game.to} wins."
         terminal.show(text)
+
+    def _by_label(self, by_name: Mapping[str, int]) -> dict[str, int]:
+        return {self.labels.get(name, name): value for name, value in by_name.items()}
 
     def _can_review(self) -> bool:
         return bool(self._people()) and self.match.game.has_review

@@ -57,7 +57,7 @@ def test_two_named_seats_in_teams_stay_where_they_were_put():
 
 def test_two_people_in_teams_are_partners():
     done = cardcli("play", "koltsina", "--humans", 2, "--rule", "teams=true", stdin="quit\n")
-    assert "Game 1: Player1, expert, Player2, expert-2." in done.stderr
+    assert "Game 1: Player1, Alpha, Player2, Beta." in done.stderr
 
 
 def test_a_punter_and_a_croupier_see_the_pairs():

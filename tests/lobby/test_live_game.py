@@ -147,3 +147,20 @@ def test_the_clock_starts_after_the_last_pair(serve):
     pairs = ada.heard[ada.heard.index("  bank  punters") + 1 : -2]
     ada.expect("Your time ran out")
     assert time.monotonic() - began >= 1 + len(pairs) / 4
+
+
+def test_enter_repeats_a_persons_own_last_stake_at_this_table():
+    with schtoss_table() as lobby:
+        ada = lobby.seat("Ada", 1, first=["terminal"])
+        ada.ask("2 30", "cut 1 to")
+        ben = lobby.seat("Ben", 1, first=["terminal"])
+        ada.ask("cut 3", "^Round 2")
+        assert ada.ask("", r"^Ada staked (\d+)|^Type a move")[1] == "30"
+        ben.expect("^Your move")
+        assert ben.ask("", "^Ben staked|^Type a move")[0] == "Type a move"
+        ben.send("leave")
+        ada.expect("cut 1 to")
+        ada.ask("cut 3", "Ada turned up 2S")
+        ada.send("watch", "sit")
+        ada.expect("You are watching")
+        assert ada.ask("", "^Ada staked|^Type a move")[0] == "Type a move"

@@ -322,3 +322,17 @@ def test_passing_the_bank_in_mid_round_uses_up_that_rounds_pack(lobby):
     first, second = recorded_games(Path("games/table-3.jsonl"), 2)
     assert first["packs"] != second["packs"]
     assert (first["deal"], second["deal"]) == (1, 2)
+
+
+def test_partners_share_one_total(tmp_path):
+    write("t.yaml", "- {game: koltsina, robot: greedy, rules: {teams: true}}")
+    with closing(Lobby("--tables", "t.yaml", "--record", "games")) as lobby:
+        ada = lobby.seat("Ada", 1)
+        for _ in range(24):
+            ada.move()
+        line = ada.expect("^Totals.*")[0]
+        played = recorded_games(tmp_path / "games/table-1.jsonl", 2)
+    names = played[0]["players"]
+    for seat in 0, 1:
+        total = sum(game["scores"][game["players"].index(names[seat])] for game in played)
+        assert f" {names[seat]} and {names[seat + 2]} {total}" in line

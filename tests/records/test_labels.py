@@ -50,3 +50,15 @@ def test_people_read_the_labels_of_a_record_and_programs_read_its_names():
     assert not any(label in str(review) for label in ("West", "North", "East"))
     north = rows("review", "r.jsonl", "--effort", 1, "--player", "North")
     assert {row["player"] for row in north} == {"greedy-2"}
+
+
+def test_piped_play_tells_the_game_with_labels_and_gives_the_names_in_its_results():
+    moves = "".join(drops(4, 0))
+    words = "--players", 4, "--deck", "sorted.deck", "--format", "csv"
+    done = cardcli("play", "koltsina", *GREEDY, *words, stdin=moves)
+    opening, game = done.stderr.split("Game 1: ")
+    assert "In the results, West is greedy, North is greedy-2 and East is greedy-3." in opening
+    assert game.startswith("You, West, North, East.")
+    assert "greedy" not in game
+    players = [line.split(",")[4] for line in done.stdout.splitlines()]
+    assert players == ["player", "You", "greedy", "greedy-2", "greedy-3"]

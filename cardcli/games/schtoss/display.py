@@ -2,6 +2,7 @@
 
 from cardcli.engine.game import Display, Names, Question
 from cardcli.games.schtoss import typed_moves
+from cardcli.games.schtoss.moves import parse_move
 from cardcli.games.schtoss.rules import settlement
 from cardcli.games.schtoss.state import State
 from cardcli.games.schtoss.view import View
@@ -92,7 +93,9 @@ class SchtossDisplay(Display):
         return f"You can type {self._choices()}."
 
     def read(self, line: str, about: str) -> str | Question:
-        own = (move for seat, move in reversed(self.state.log) if seat == self.state.turn)
-        last_stake = next((move for move in own if move.action == "stake"), None)
+        state = self.state
+        own = [parse_move(text, state.rules.min_stake) for text in self.earlier_moves]
+        own += [move for seat, move in state.log if seat == state.turn]
+        last_stake = next((move for move in reversed(own) if move.action == "stake"), None)
         answer = typed_moves.read(self._view, line, about, last_stake)
         return answer if isinstance(answer, Question) else str(answer)

@@ -27,9 +27,7 @@ def command(game: str, given: Given, left: int | None, copies: int, style: Style
     if not isinstance(found, Schtoss):
         raise BadInput(f"{found.name} has no exact odds; `cardcli compare` measures its players")
     exact = odds(found.rules, left, copies)
-    columns = list(exact._fields)
-    row = list[object](map(str, exact))
-    if style.format == "table":
-        columns += [f"{column}_%" for column in columns]
-        row += [round(float(100 * part), 2) for part in exact]
-    print_table(style, columns, [row])
+    columns = [*exact._fields, *(f"{column}_%" for column in exact._fields)]
+    fractions = [str(part) for part in exact]
+    percentages = [round(float(100 * part), 2) for part in exact]
+    print_table(style, columns, [[*fractions, *percentages]])

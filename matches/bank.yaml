@@ -1,12 +1,11 @@
-# Three punters against one bank. `seats` counts the croupier.
-name: The bank
+# Three betting systems, each alone against the bank. docs/schtoss.md explains the result.
+#   cardcli match matches/bank.yaml --show risk
+name: Three betting systems
 game: schtoss
-seats: 4
-games: 40
+games: 200
 seed: 7
-rules: {rounds: 20, pack: 36}
-croupier: ../strategies/careful_croupier.py
+rules: {rounds: 30, purse: 1000, min_stake: 10}
 players:
+  - ../strategies/bold.py
   - ../strategies/martingale.py
   - flat
-  - random

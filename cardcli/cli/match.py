@@ -14,6 +14,7 @@ from cardcli.match.run import Run
 from cardcli.match.schedule import Match
 from cardcli.output.formats import Style
 from cardcli.output.stdout import results_stream
+from cardcli.output.tables import require_bank
 from cardcli.settings.keys import Given
 from cardcli.stats.interval import FEW_DEALS
 from cardcli.system import terminal
@@ -39,6 +40,8 @@ def command(file: str, dry_run: bool, given: Given, style: Style) -> None:
     match, settings = from_file(file, given)
     if style.show == "grades" and not match.marks:
         raise BadInput("--show grades needs `marks`; add them to the match file")
+    if style.show == "risk":
+        require_bank(match.game)
     with Run(match, settings) as run:
         match = run.match
         if dry_run or not settings.quiet:

@@ -11,6 +11,7 @@ from cardcli.errors import BadInput, Quit
 from cardcli.output.formats import Style
 from cardcli.output.results import Results
 from cardcli.output.stdout import is_on_screen, results_stream
+from cardcli.output.tables import require_bank
 from cardcli.play.plan import Plan, Seating
 from cardcli.play.series import Series
 from cardcli.settings.keys import Given, Settings, settings_from
@@ -91,6 +92,8 @@ def command(
             found = _in_teams(found, settings)
         plan = Plan.new(found, seating, settings, to)
     match = plan.first.match
+    if style.show == "risk":
+        require_bank(match.game)
     if tutor:
         if not match.game.has_review:
             raise BadInput(

@@ -141,6 +141,7 @@ class Game(ABC):
     has_bank: ClassVar[bool] = False  # true for a BankingGame
     croupiers: ClassVar[Mapping[str, Robot]] = {}
     house: ClassVar[str] = ""  # the usual croupier
+    house_ignores: ClassVar[Mapping[str, str]] = {}  # house rules, and a croupier who obeys each
 
     typing_help: ClassVar[str] = "Type one of your moves."
     starter_bot: ClassVar[str] = "def choose(view, rng):\n    return rng.choice(view.moves)\n"
@@ -250,7 +251,10 @@ class Chips(NamedTuple):
 
 
 class BankingGame(Game):
-    """Seat 0 holds the bank, scores are chips won or lost, and each round takes a new pack."""
+    """Seat 0 holds the bank, scores are chips won or lost, and each round takes a new pack.
+
+    If one of its `columns` is `staked`, the table `risk` also has each punter's edge.
+    """
 
     top_score = 0  # there is none
     has_bank = True

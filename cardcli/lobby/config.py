@@ -15,7 +15,7 @@ from cardcli.players.bots import BotCache
 from cardcli.players.player import BotSetup
 from cardcli.settings.keys import Given, read_settings
 from cardcli.settings.node import Node
-from cardcli.settings.setup import game_of, table_of
+from cardcli.settings.setup import game_of, table_of, warn_of_ignored_rules
 from cardcli.settings.yaml import read_yaml
 from cardcli.system import terminal
 from cardcli.wording import brief, suggest
@@ -135,6 +135,7 @@ def _table(node: Node, given: Given) -> TableConfig:
         if settings.loser_leaves and game.has_bank:
             with problems.at(settings.where("loser_leaves")):
                 raise BadInput("a round has no loser; take that out")
+    warn_of_ignored_rules(settings, game, "only a guest who holds the bank can refuse one")
     return TableConfig(settings.name, setup, tuple(robots), settings.loser_leaves, settings.hints)
 
 

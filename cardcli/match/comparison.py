@@ -19,8 +19,8 @@ class Comparison:
         found = games.find(game)
         if found.has_bank:
             raise BadInput(
-                f"in {found.name.title()} every stake has the same edge, so there is nothing to "
-                f"compare; `cardcli odds {found.name}` gives it exactly"
+                f"{found.name.title()} is played against a bank, so no punter beats another; "
+                "to compare ways of betting, run `cardcli match FILE --show risk`"
             )
         match, settings = from_tree(Node.of({"game": game, "players": players}, ""), given)
         if not 0 < settings.alpha < 1:

@@ -13,7 +13,7 @@ from cardcli.match.schedule import AGAINST, Match
 from cardcli.settings.keys import Given, Settings, read_settings
 from cardcli.settings.marks import Mark, read_marks
 from cardcli.settings.node import Node
-from cardcli.settings.setup import game_of, table_of
+from cardcli.settings.setup import game_of, table_of, warn_of_ignored_rules
 from cardcli.settings.yaml import read_yaml
 from cardcli.system import terminal
 
@@ -62,6 +62,8 @@ def from_tree(root: Node, given: Given) -> tuple[Match, Settings]:
     _check_seats(match, settings, problems)
     if problems:
         Problems(problems + broken_entries(match)).check()
+    if match.house_banks:
+        warn_of_ignored_rules(settings, game, "to enforce it, set `croupier: {}`")
     with at(settings.where("games")):
         return match.fitted_to_deck(settings.games), settings
 

@@ -13,7 +13,7 @@ from cardcli.engine.game import Game
 from cardcli.engine.referee import Referee
 from cardcli.engine.seeds import seat_seeds, seeded_shuffle
 from cardcli.engine.table_setup import TableSetup
-from cardcli.entries.entry import FUNCTION, HUMAN, Entry, with_names
+from cardcli.entries.entry import BUILT_IN, FUNCTION, HUMAN, Entry, with_names
 from cardcli.entries.spec import parse_player
 from cardcli.errors import BadInput
 from cardcli.records.format import Header, LeftOut
@@ -67,6 +67,12 @@ class Match:
         if self.croupier:
             return self.croupier, *players
         return players
+
+    @property
+    def house_banks(self) -> bool:
+        """Whether the game's usual croupier holds the bank, under any name."""
+        croupier = self.croupier
+        return bool(croupier and croupier.kind == BUILT_IN and croupier.stem == self.game.house)
 
     @property
     def can_retire(self) -> set[str]:

@@ -9,6 +9,7 @@ from cardcli.engine.referee import FaultCounts, Outcome
 from cardcli.errors import BadInput
 from cardcli.output import html, screen
 from cardcli.output.game_rows import FaultRow, fault_rows
+from cardcli.stats.risk import Risks
 from cardcli.stats.standings import HeadToHead, Tally
 from cardcli.system import writing
 from cardcli.wording import counted
@@ -38,7 +39,14 @@ class Page:
             if len(self.faults[fault.player]) < _MOST_FAULTS:
                 self.faults[fault.player].append(fault)
 
-    def save(self, title: str, tally: Tally, left_out: Sequence[str], plot: bytes | None) -> None:
+    def save(
+        self,
+        title: str,
+        tally: Tally,
+        risks: Risks | None,
+        left_out: Sequence[str],
+        plot: bytes | None,
+    ) -> None:
         """Write the page. `plot` is an SVG picture."""
         notes = screen.standings_legend(tally) + tally.few_deals() + tally.warnings()
         if left_out:
@@ -47,6 +55,7 @@ class Page:
             f"<p>{counted(tally.games, 'game')} on {counted(tally.deals, 'deal')}.</p>",
             f"{_HEADING}\n{html.table(*screen.standings_cells(tally))}",
             *map(html.paragraph, notes),
+            *_risk(risks),
             _head_to_head(tally),
             "<h2>Faults</h2>",
         ]
@@ -81,6 +90,14 @@ def _may_replace(path: str) -> bool:
     is_record = old.startswith('{"')
     is_other_page = old.startswith(html.OPENING) and _HEADING not in old
     return Path(path).suffix.lower() in (".html", ".htm") and not (is_record or is_other_page)
+
+
+def _risk(risks: Risks | None) -> list[str]:
+    if risks is None:
+        return []
+    tables = [html.table(*cells) for cells in screen.risk_cells(risks.rows())]
+    notes = [" ".join(screen.RISK_LEGEND), *risks.warnings()]
+    return ["<h2>Risk</h2>", *tables, *map(html.paragraph, notes)]
 
 
 def _head_to_head(tally: Tally) -> str:

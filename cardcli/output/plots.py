@@ -1,4 +1,4 @@
-"""One picture of a match: standings, the head-to-head grid and running totals."""
+"""One picture of a match: standings, the head-to-head grid, running totals and final purses."""
 
 import io
 import logging
@@ -13,9 +13,11 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from cardcli.engine.game import Chips
 from cardcli.engine.referee import Outcome
 from cardcli.errors import BadInput, missing_extra
 from cardcli.output.screen import short_margin
+from cardcli.stats.risk import Punter, Risks
 from cardcli.stats.standings import Standing, Tally
 from cardcli.system import terminal, writing
 from cardcli.wording import brief, counted
@@ -26,6 +28,7 @@ if TYPE_CHECKING:
 _MOST_POINTS = 500
 _MOST_PLAYERS = 40
 _MOST_LINES = 8  # more running totals cannot be told apart
+_MOST_BARS = 80
 
 
 def check_path(path: str) -> None:
@@ -71,10 +74,10 @@ class Plot:
                 self.history = self.history[::2]
                 self.stride = self.stride * 2
 
-    def save(self, tally: Tally, path: str) -> None:
-        writing.save(path, self.drawn(tally, Path(path).suffix.lower()[1:]))
+    def save(self, tally: Tally, risks: Risks | None, path: str) -> None:
+        writing.save(path, self.drawn(tally, risks, Path(path).suffix.lower()[1:]))
 
-    def drawn(self, tally: Tally, kind: str) -> bytes:
+    def drawn(self, tally: Tally, risks: Risks | None, kind: str) -> bytes:
         import matplotlib.style
         from matplotlib.figure import Figure
 
@@ -84,21 +87,33 @@ class Plot:
         shown = standings[:_MOST_PLAYERS]
         names = [row.player for row in shown]
         unit = "chips" if tally.banking else "points"
-        height = 2.4 + 0.26 * len(names)
+        punters = {}
+        if risks:
+            punters = {
+                row.player: risks.punters[row.player] for row in risks.rows()[:_MOST_PLAYERS]
+            }
+        heights = {"standings": 3 + 0.26 * len(names)}  # of each part, in inches
+        if len(standings) <= _MOST_LINES:
+            heights["totals"] = 3.6
+        if punters:
+            heights["purses"] = 2.6 + 0.4 * len(punters)
         # Names are text, never TeX; an SVG keeps them as text for the viewer's fonts to draw.
         style: Any = {"text.parse_math": False, "svg.fonttype": "none", "svg.hashsalt": "cardcli"}
         if kind == "png":
-            style["font.family"] = _fonts_for([*names, *tally.field.references])
+            style["font.family"] = _fonts_for(
+                list(dict.fromkeys([*names, *punters, *tally.field.references]))
+            )
         # "default" sets aside the user's `matplotlibrc`.
         with matplotlib.style.context(["default", style]), warnings.catch_warnings(action="ignore"):
-            width = 11 + len(names) / 5
-            if len(standings) <= _MOST_LINES:
-                figure: Any = Figure((width, height + 4.2), layout="constrained")
-                upper, lower = figure.subfigures(2, 1, height_ratios=[height + 0.6, 3.6])
-                self._running_totals(lower.subplots(), names, unit)
-            else:
-                upper = figure = Figure((width, height + 0.6), layout="constrained")
-            left, right = upper.subplots(1, 2, sharey=True, width_ratios=[2, 3])
+            size = 11 + len(names) / 5, sum(heights.values())
+            figure: Any = Figure(size, layout="constrained")
+            rows = figure.subfigures(len(heights), squeeze=False, height_ratios=[*heights.values()])
+            parts = dict(zip(heights, rows.flat, strict=True))
+            if "totals" in parts:
+                self._running_totals(parts["totals"].subplots(), names, unit)
+            if risks and punters:
+                _final_purses(parts["purses"].subplots(), punters, risks.chips)
+            left, right = parts["standings"].subplots(1, 2, sharey=True, width_ratios=[2, 3])
             title = counted(self.games, "game")
             if shown != standings:
                 title += f", the best {len(shown)} of {len(standings)}"
@@ -179,6 +194,45 @@ def _standings(axes: "Axes", rows: list[Standing], unit: str) -> None:
     axes.set_yticks(range(len(rows)), _labels([row.player for row in rows]))
     axes.set(title="Standings, with 95% intervals", xlabel=f"{unit} a game")
     axes.grid(alpha=0.3)
+
+
+def _final_purses(axes: "Axes", punters: dict[str, Punter], chips: Chips) -> None:
+    """Draw a histogram for each punter. Its ruins have a red bar of their own, left of 0."""
+    purses = {chips.purse}
+    for punter in punters.values():
+        purses.update(punter.purses)
+        if punter.ruins:
+            purses.add(0)
+    # Flat stakes leave purses that are two stakes apart. Bars of another width would be uneven.
+    step = 2 * chips.least
+    width = step * (1 + (max(purses) - min(purses)) // (step * _MOST_BARS))
+    for place, punter in enumerate(punters.values()):
+        bars: Counter[int] = Counter()
+        for purse, games in punter.purses.items():
+            bars[purse // width] += games
+        if punter.ruins:
+            bars[-1] = punter.ruins
+        tallest = max(bars.values())
+        axes.bar(
+            [float(bar * width) for bar in bars],
+            [-max(0.8 * games / tallest, 0.06) for games in bars.values()],  # One game must show.
+            float(width),
+            bottom=place + 0.4,
+            align="edge",
+            color=["firebrick" if bar < 0 else "steelblue" for bar in bars],
+        )
+        axes.axhline(place + 0.4, color="grey", linewidth=0.5)
+    axes.set_yticks(range(len(punters)), _labels(list(punters)))
+    ruined = [f"{punter.ruined():.2%} ruined" for punter in punters.values()]
+    axes.secondary_yaxis("right").set_yticks(range(len(punters)), ruined)
+    axes.axvline(chips.purse, color="black", linestyle="dashed", linewidth=0.8)
+    axes.set(
+        title="Final purses (red: ruined; dashed: a new purse; each row has its own scale)",
+        xlabel="chips at the end of a game",
+        ylim=(len(punters) - 0.5, -0.5),
+    )
+    axes.ticklabel_format(axis="x", useOffset=False)
+    axes.grid(axis="x", alpha=0.3)
 
 
 def _grid(axes: "Axes", names: list[str], tally: Tally, unit: str) -> None:

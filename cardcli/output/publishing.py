@@ -11,6 +11,7 @@ from cardcli.output.page import Page
 from cardcli.output.plots import Plot, check_path
 from cardcli.records.format import Header
 from cardcli.records.merged import Merged
+from cardcli.stats.risk import Risks
 from cardcli.stats.standings import Field, Tally
 from cardcli.wording import brief
 
@@ -37,11 +38,16 @@ class Publication:
             self.aliases = _Aliases(merged.headers)
         # It is a tally of its own, so that equal players are not sorted by their real names.
         self.tally_by_alias = Tally(merged.game, Field.of(merged.headers))
+        self.risks: Risks | None = None
+        if merged.game.has_bank and (html or plot):
+            self.risks = Risks(merged.game, self.tally_by_alias.unranked)
 
     def add(self, outcomes: list[Outcome]) -> None:
         if self.aliases:
             outcomes = [self.aliases.hiding(game) for game in outcomes]
             self.tally_by_alias.add(outcomes)
+        if self.risks:
+            self.risks.add(outcomes)
         if self.plot:
             self.plot.add(outcomes)
         if self.page:
@@ -54,12 +60,12 @@ class Publication:
             tally = self.tally_by_alias
             left_out = {self.aliases.of(name) for name in left_out}
         if self.plot and self.plot_path:
-            self.plot.save(tally, self.plot_path)
+            self.plot.save(tally, self.risks, self.plot_path)
         if self.page:
             picture = None
             if self.plot and tally.games:
-                picture = self.plot.drawn(tally, "svg")
-            self.page.save(self._title(), tally, sorted(left_out), picture)
+                picture = self.plot.drawn(tally, self.risks, "svg")
+            self.page.save(self._title(), tally, self.risks, sorted(left_out), picture)
 
     def _title(self) -> str:
         names = [header.name for header in self.merged.headers]

@@ -1,6 +1,7 @@
 """Printing a match's results: which of its `tables`, when, and where.
 
 Without --show, people get the scores and then the standings, or the grades if the match has marks.
+On a screen, the standings of a game against a bank are followed by `risk`.
 A format for programs gets the `games` table.
 """
 
@@ -12,7 +13,7 @@ from cardcli.engine.referee import Outcome
 from cardcli.output import game_rows, screen
 from cardcli.output.formats import Style, TableWriter, write_table
 from cardcli.output.stdout import is_on_screen, open_results
-from cardcli.output.tables import TABLES, GamesTable, GameTable, StandingsTable, Summary
+from cardcli.output.tables import TABLES, GamesTable, GameTable, RiskTable, StandingsTable, Summary
 from cardcli.records.format import Header
 from cardcli.stats.standings import Field, Tally
 from cardcli.system import terminal
@@ -54,6 +55,9 @@ class Results:
                 self.games = _Streamed(table, self.out, style)
             if isinstance(table, GamesTable):
                 self.needs_details = True
+        self.risk: RiskTable | None = None
+        if self.on_screen and self.tally.banking and self.games and self.summary:
+            self.risk = RiskTable(headers, self.tally)
 
     @property
     def streams_to_terminal(self) -> bool:
@@ -76,6 +80,8 @@ class Results:
             self.games.add(outcomes)
         if self.summary:
             self.summary.add(outcomes)
+        if self.risk:
+            self.risk.add(outcomes)
 
     def close(self, quiet: bool = False) -> None:
         """Print the rest of the tables, and then what a reader must know about them."""
@@ -95,7 +101,11 @@ class Results:
                 self._print(self.summary)
             if not quiet:
                 self._note_few_deals()
-        _warn(self.summary.warnings())
+        if self.risk:
+            self.out.write("\n")
+            self._print(self.risk)
+        last_table = self.risk or self.summary
+        _warn(last_table.warnings())
 
     def close_early(self) -> None:
         """End a run that was cut short. Whatever it shows, its standings go to stderr."""

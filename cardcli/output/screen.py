@@ -8,8 +8,11 @@ from cardcli.output.formats import Row
 from cardcli.stats.elo import AVERAGE
 from cardcli.stats.gaps import Gap
 from cardcli.stats.grades import Grade
+from cardcli.stats.risk import Risk
 from cardcli.stats.sequential import Verdict
 from cardcli.stats.standings import HeadToHead, Standing, Tally
+
+_NARROWEST_NAME = 12
 
 
 class Figure(str):
@@ -198,6 +201,57 @@ def gaps(rows: Sequence[Gap], header: bool = True) -> str:
         words = _in_words(low, high, behind="ruled out", unclear="may be the best")
         shown.append([player, _figure(gap), _interval(low, high), words])
     return laid_out(["player", "gap", "interval", ""], shown, header)
+
+
+RISK_LEGEND = (
+    "edge: the chips lost for each chip staked.",
+    "ruined: the games that end with less than the smallest stake.",
+    "worst, median, best: the score of one game.",
+)
+
+
+def risk(rows: Sequence[Risk], header: bool = True) -> str:
+    parts = [_with_long_names_wrapped(*cells, header) for cells in risk_cells(rows)]
+    if header:
+        parts.append("\n".join(RISK_LEGEND))
+    return "\n\n".join(parts)
+
+
+def _with_long_names_wrapped(columns: Sequence[str], rows: Sequence[Row], header: bool) -> str:
+    """Lay out a table whose rows start with a name, which gets the room that the figures leave."""
+    figures = laid_out(columns[1:], [row[1:] for row in rows])
+    room = max(78 - max(map(len, figures.split("\n"))), _NARROWEST_NAME)
+    return laid_out(columns, [[fill(str(name), room), *rest] for name, *rest in rows], header)
+
+
+def risk_cells(rows: Sequence[Risk]) -> list[tuple[list[str], list[Row]]]:
+    """Return the titles and rows of two tables, since one would be too wide for a screen."""
+    stakes: list[Row] = []
+    purses: list[Row] = []
+    for row in rows:
+        totals = map(_chips, (row.games, row.staked, row.net))
+        scores = map(_chips, (row.worst, row.median, row.best))
+        edge = _percentages(row.edge, row.edge_low, row.edge_high)
+        ruined = _percentages(row.ruined, row.ruined_low, row.ruined_high)
+        stakes.append([row.player, *totals, *edge])
+        purses.append([row.player, *ruined, *scores])
+    return [
+        (["player", "games", "staked", "net", "edge", "95%"], stakes),
+        (["player", "ruined", "95%", "worst", "median", "best"], purses),
+    ]
+
+
+def _chips(count: float | None) -> Figure | None:
+    if count is None:
+        return None
+    return Figure(f"{count:,}")
+
+
+def _percentages(share: float | None, low: float | None, high: float | None) -> Row:
+    """Return the cells of a share and of its interval."""
+    if share is None:
+        return None, None
+    return Figure(f"{share:z.2%}"), Figure(f"{low:z.2%} to {high:z.2%}")
 
 
 def grades(rows: Sequence[Grade], header: bool = True) -> str:

@@ -7,6 +7,7 @@ can be printed while the match goes on. A `Summary` sums up all the games, so it
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 
+from cardcli.engine.game import Game
 from cardcli.engine.referee import Outcome
 from cardcli.errors import BadInput
 from cardcli.output import game_rows, screen
@@ -14,6 +15,7 @@ from cardcli.output.formats import Row
 from cardcli.records.format import Header
 from cardcli.stats.gaps import Gap, Gaps
 from cardcli.stats.grades import Grade, Grades
+from cardcli.stats.risk import Risk, Risks
 from cardcli.stats.standings import HeadToHead, Tally
 
 
@@ -184,6 +186,37 @@ class GapsTable(Summary):
         ]
 
 
+def require_bank(game: Game) -> None:
+    """Raise BadInput if `--show risk` cannot be had for this game."""
+    if not game.has_bank:
+        raise BadInput(
+            f"--show risk is for a game against a bank, and {game.name} has none; "
+            "try --show standings"
+        )
+
+
+class RiskTable(Summary):
+    """One row for each punter, with what its betting does to a purse."""
+
+    def __init__(self, headers: Sequence[Header], tally: Tally) -> None:
+        require_bank(headers[0].game)
+        self.tally = tally
+        self.columns = Risk._fields
+        self.risks = Risks(headers[0].game, tally.unranked)
+
+    def add(self, outcomes: Sequence[Outcome]) -> None:
+        self.risks.add(outcomes)
+
+    def rows(self) -> Sequence[Risk]:
+        return self.risks.rows()
+
+    def on_screen(self, header: bool) -> str:
+        return screen.risk(self.rows(), header)
+
+    def warnings(self) -> list[str]:
+        return self.tally.warnings() + self.risks.warnings()
+
+
 TABLES: dict[str, Callable[[Sequence[Header], Tally], GameTable | Summary]] = {
     "scores": ScoresTable,
     "games": GamesTable,
@@ -192,4 +225,5 @@ TABLES: dict[str, Callable[[Sequence[Header], Tally], GameTable | Summary]] = {
     "faults": FaultsTable,
     "grades": GradesTable,
     "gaps": GapsTable,
+    "risk": RiskTable,
 }

@@ -13,7 +13,7 @@ from cardcli.errors import BadInput, Problems, at
 from cardcli.match.schedule import Match
 from cardcli.play.unfinished import Unfinished, latest
 from cardcli.settings.keys import MOST_GAMES, Settings
-from cardcli.settings.setup import table_of
+from cardcli.settings.setup import table_of, warn_of_ignored_rules
 from cardcli.system import terminal
 
 
@@ -117,6 +117,8 @@ class Plan:
     def new(cls, game: Game, seating: Seating, settings: Settings, to: int | None) -> "Plan":
         at_terminal = terminal.is_terminal(sys.stdin)
         match, robot = seating.seat(game, settings, at_terminal)
+        if match.house_banks:
+            warn_of_ignored_rules(settings, game, "to enforce it, use `--croupier {}`")
         has_an_end = settings.games or settings.deck or to
         is_open_ended = bool(match.people) and at_terminal and not has_an_end
         games = MOST_GAMES if to or is_open_ended else 1

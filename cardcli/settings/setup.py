@@ -9,6 +9,7 @@ from cardcli.engine.table_setup import TableSetup
 from cardcli.errors import BadInput, Problems
 from cardcli.settings.deck import read_deck
 from cardcli.settings.keys import Settings
+from cardcli.system import terminal
 
 
 def game_of(settings: Settings, problems: Problems) -> Game:
@@ -30,6 +31,21 @@ def game_of(settings: Settings, problems: Problems) -> Game:
                 chosen[key] = value
         return settings.game(rules_type(**chosen))
     return settings.game()
+
+
+def warn_of_ignored_rules(settings: Settings, game: Game, fix: str) -> None:
+    """Warn of each rule that was set in vain, since the house holds the bank.
+
+    In the `fix`, `{}` stands for a croupier who obeys the rule.
+    """
+    pairs = settings.rules.pairs("`rules`") if settings.rules else {}
+    for typed, node in pairs.items():
+        key, _ = game.rules_type.read(typed, node.text(f"`{typed}`"))
+        if key in game.house_ignores:
+            terminal.warn_once(
+                f"`{key}` stops no stake, since the croupier `{game.house}` accepts them all; "
+                + fix.format(game.house_ignores[key])
+            )
 
 
 def table_of(

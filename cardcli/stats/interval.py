@@ -1,4 +1,4 @@
-"""A mean for each game, with a 95% interval in which the deal is the independent sample."""
+"""The 95% intervals of a mean and of a share, in which the deal is the independent sample."""
 
 import math
 from dataclasses import dataclass
@@ -41,6 +41,24 @@ def _within(angle: float, freedom: int) -> float:
     if odd:
         return (angle + series) * 2 / math.pi
     return series
+
+
+def share_interval(share: float, samples: float) -> tuple[float, float]:
+    """Return Wilson's interval with a continuity correction, which holds for a rare event too.
+
+    Its ends are rounded outwards to a table's four decimals, so that none rounds to a certainty.
+    """
+    low = _least_share(share, samples)
+    high = 1 - _least_share(1 - share, samples)
+    return math.floor(low * 10_000) / 10_000, math.ceil(high * 10_000) / 10_000
+
+
+def _least_share(share: float, samples: float) -> float:
+    seen = share * samples - 0.5
+    if seen <= 0:
+        return 0.0
+    half = Z * math.sqrt(seen * (1 - seen / samples) + Z**2 / 4)
+    return (seen + Z**2 / 2 - half) / (samples + Z**2)
 
 
 @dataclass(slots=True)

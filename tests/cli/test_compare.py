@@ -118,5 +118,5 @@ def test_a_fault_by_either_bot_fails_the_gate():
     assert compare("greedy", "crash.py", "--require-stronger", code=3)["verdict"] == "stronger"
 
 
-def test_schtoss_is_pointed_to_odds():
-    assert "odds" in cardcli("compare", "schtoss", "flat", "random", code=2).stderr
+def test_schtoss_is_pointed_to_risk():
+    assert "--show risk" in cardcli("compare", "schtoss", "flat", "random", code=2).stderr

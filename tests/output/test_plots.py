@@ -1,11 +1,12 @@
 import json
+import re
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 
 from cardcli.api import run_match
-from tests.support import cardcli, match_file, slow, write
+from tests.support import cardcli, match_file, rows, slow, write
 from tests.support.matches import match_output
 
 
@@ -59,3 +60,20 @@ def test_running_totals_are_drawn_for_a_few_players(players, shown):
     )
     cardcli("report", "r.jsonl", "--plot", "p.svg")
     assert ("Running total" in Path("p.svg").read_text()) == shown
+
+
+@pytest.mark.slow
+def test_a_plot_and_a_page_show_the_risk_of_each_punter():
+    players = [{"name": name, "strategy": "flat"} for name in ("<b>$x$", "zoe")]
+    file = match_file(players, game="schtoss", games=8, rules={"purse": 20})
+    table = rows("match", file, "--record", "r.jsonl", "--show", "risk")
+    cardcli("report", "r.jsonl", "--plot", "p.svg", "--html", "p.html")
+    words = list(ElementTree.parse("p.svg").getroot().itertext())
+    shares = [f"{row['ruined']:.2%}" for row in table]
+    assert [word for word in words if word.endswith(" ruined")] == [f"{s} ruined" for s in shares]
+    assert Path("p.svg").read_text().count("fill: #b22222") == 2  # a red bar for each
+    page = Path("p.html").read_text().split("<h2>Risk</h2>")[1].split("<h2>")[0]
+    assert page.count("&lt;b&gt;$x$") == 2 and all(f">{share}<" in page for share in shares)
+    cardcli("report", "r.jsonl", "--plot", "p.svg", "--html", "p.html", "--anonymous")
+    assert "ruined" in Path("p.svg").read_text() and "zoe" not in Path("p.svg").read_text()
+    assert "zoe" not in re.sub('src=".*"', "", Path("p.html").read_text())

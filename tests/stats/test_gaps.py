@@ -5,6 +5,7 @@ from statistics import fmean, stdev
 
 import pytest
 
+from benchmarks import risk
 from benchmarks.gaps import pool, ruled_out, with_names_shuffled
 from tests.support import cardcli, in_terminal, match_file, rows, write
 from tests.support.bots import BY_PLACE
@@ -48,3 +49,28 @@ def test_nobody_is_ruled_out_by_games_against_other_opponents():
     done = cardcli("match", file, "--show", "gaps", "--format", "csv")
     assert [line.endswith(",,") for line in done.stdout.splitlines()[2:]] == [True, True]
     assert "with `against`" in done.stderr
+
+
+@pytest.mark.parametrize("games", [3, 30])
+def test_against_a_bank_the_interval_is_that_of_a_margin(games):
+    file = match_file(["random", "flat"], game="schtoss", seats=3, games=games)
+    leader, other = rows("match", file, "--show", "gaps")
+    (margin,) = (
+        row
+        for row in rows("match", file, "--show", "head-to-head")
+        if (row["player"], row["opponent"]) == (other["player"], leader["player"])
+    )
+    assert list(other.values())[1:] == pytest.approx(list(margin.values())[3:], abs=2e-4)
+
+
+def test_against_a_bank_more_rivals_widen_the_interval():
+    file = match_file(["flat"] * 5, game="schtoss", games=10)
+    half = 2.2414 * 2 * 10 * math.sqrt(100) / 10  # the normal point at 5% / 4; 100 stakes each
+    _, *others = rows("match", file, "--show", "gaps")
+    assert [row["gap_high"] - row["gap"] for row in others] == pytest.approx([half] * 4, abs=1e-3)
+
+
+@pytest.mark.slow
+def test_a_martingale_seldom_rules_out_flat_stakes():
+    deals = risk.pool([risk.MARTINGALE, "flat"], 600, purse=10_000)
+    assert risk.flat_is_ruled_out(deals, 20, 300) < 0.05

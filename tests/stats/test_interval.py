@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from cardcli.stats.interval import student_t
+from cardcli.stats.interval import share_interval, student_t
 from tests.support import simulation
 from tests.support.simulation import COUNTER, outcome, real_deals, tally_of
 
@@ -47,3 +47,17 @@ def test_a_martingale_is_seldom_called_a_winner():
 @pytest.mark.slow
 def test_duplicate_deals_save_games():
     assert simulation.share_of_games_with_duplicates(500) < 0.8
+
+
+@pytest.mark.parametrize(
+    ("seen", "samples", "published"),
+    [(81, 263, (0.2535, 0.3682)), (0, 20, (0, 0.2005)), (1, 29, (0.0018, 0.1963))],
+)
+def test_the_interval_of_a_share_is_wilsons_with_a_correction(seen, samples, published):
+    """The figures are those of SciPy's `binomtest`, by the method `wilsoncc`."""
+    assert share_interval(seen / samples, samples) == pytest.approx(published, abs=1.5e-4)
+
+
+def test_the_interval_of_a_share_never_rounds_to_a_certainty():
+    assert share_interval(0, 10**6) == (0, 0.0001)
+    assert share_interval(1, 10**6) == (0.9999, 1)

@@ -34,6 +34,7 @@ class Schtoss(BankingGame):
     croupiers = {"house": house, "strict": strict, "random": random}  # noqa: RUF012
     filler = opponent = "flat"
     house = "house"
+    house_ignores = {"limit": "strict"}  # noqa: RUF012
     hints_help = False  # Every stake has the same odds.
 
     typing_help = instructions.TYPING_HELP

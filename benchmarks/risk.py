@@ -1,4 +1,4 @@
-"""How honest `--show risk` is, and `--show gaps` in Schtoss. docs/schtoss.md has the figures.
+"""How honest `--show risk` is, and `--show gaps` in Schtoss. docs/ has the figures.
 
     python -m benchmarks.risk
 

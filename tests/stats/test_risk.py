@@ -19,6 +19,7 @@ from tests.support import (
     rows,
     write,
 )
+from tests.support.lobby import recorded_games, schtoss_table
 
 EDGE = 33 / 833
 WIN = 400 / 833
@@ -215,6 +216,30 @@ def test_a_long_name_is_wrapped_to_fit_the_screen():
     file = schtoss([{"strategy": "flat", "name": "Z" * 40}], rules={"min_stake": 100_000})
     shown = on_screen("match", file, "--show", "risk")
     assert max(map(len, shown.splitlines())) == 80 and shown.count("Z") == 2 * 40
+
+
+def test_a_game_that_does_not_count_its_stakes_has_no_edge():
+    class Plain(type(SCHTOSS)):
+        columns = ()
+
+    risks = Risks(Plain(), ())
+    risks.add(game._replace(details=((), ())) for (game,) in pool([BOLD], 10))
+    (row,) = risks.rows()
+    assert (row.games, row.staked, row.edge, row.edge_low, row.worst) == (
+        10,
+        None,
+        None,
+        None,
+        -1000,
+    )
+
+
+def test_a_lobbys_record_has_it(tmp_path):
+    with schtoss_table() as lobby:
+        lobby.seat("Ada", 1).send("A 1000", "cut 3")
+        recorded_games(tmp_path / "games/table-1.jsonl", 1)
+    (row,) = assert_sums_up_the_games("report", "games/table-1.jsonl")
+    assert (row["player"], row["net"], row["ruined"]) == ("Ada", -1000, 1)
 
 
 def test_memory_does_not_grow_with_the_games():

@@ -2,7 +2,7 @@
 name: Four seats
 game: koltsina
 seats: 4
-games: 48
+games: 96
 seed: 7
 rules: {scoring_suit: clubs}
 players:

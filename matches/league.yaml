@@ -1,7 +1,7 @@
-# Every pair plays the same ten deals, once from each seat.
+# Every pair plays the same 20 deals, once from each seat.
 name: League
 game: koltsina
-games: 20
+games: 40
 seed: 7
 players:
   - ../strategies/counter.py

@@ -1,10 +1,9 @@
-# Each entry plays both seats of a side. The first meets each of the others.
+# Each entry plays both seats of a side.
 name: Teams
 game: koltsina
 seats: 4
-games: 20
+games: 40
 seed: 7
-schedule: gauntlet
 rules: {teams: true}
 players:
   - ../strategies/counter.py

@@ -60,10 +60,11 @@ def test_the_javascript_example_plays_as_its_python_twin():
 @pytest.mark.parametrize(
     "path", sorted((ROOT / "matches").glob("*.yaml")), ids=lambda path: path.name
 )
-def test_every_shipped_match_runs_without_a_fault(path):
-    games = rows("match", path)
-    assert games
-    assert not any(row["fault"] for row in games)
+def test_every_shipped_match_runs_without_a_fault_or_a_warning(path):
+    done = cardcli("match", path)
+    _, *games = done.stdout.splitlines()
+    assert {game.split()[-1] for game in games} == {"-"}
+    assert not re.search(r"Warning|Only \d", done.stderr)
 
 
 def test_germanns_three_nights():

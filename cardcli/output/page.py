@@ -48,7 +48,7 @@ class Page:
         plot: bytes | None,
     ) -> None:
         """Write the page. `plot` is an SVG picture."""
-        notes = screen.standings_legend(tally) + tally.few_deals() + tally.warnings()
+        notes = screen.standings_legend(tally) + tally.warnings()
         if left_out:
             notes.append(f"These could not play: {', '.join(left_out)}.")
         parts = [
@@ -105,11 +105,13 @@ def _head_to_head(tally: Tally) -> str:
     opponents = tally.opponents()
     unit = "chips" if tally.banking else "points"
     kind = "margins wide" if len(opponents) > _MOST_UPRIGHT else "margins"
+    margins = tally.head_to_head()
+    about = f"How many {unit} a game the row's player is ahead of the column's."
+    if any(row.is_clear for row in margins):
+        about += " Bold: too large to be luck, with 95% confidence."
     return (
         f'<section class="{kind}" style="--columns:{len(opponents)}"><h2>Head to head</h2>\n'
-        f"<p>How many {unit} a game the row's player is ahead of the column's. "
-        "Bold: the 95% interval leaves out 0.</p>\n"
-        f"{_grid(players, opponents, tally.head_to_head())}</section>"
+        f"<p>{about}</p>\n{_grid(players, opponents, margins)}</section>"
     )
 
 

@@ -192,7 +192,10 @@ def _standings(axes: "Axes", rows: list[Standing], unit: str) -> None:
             spread = [[row.mean - row.mean_low], [row.mean_high - row.mean]]
         axes.errorbar(row.mean, place, xerr=spread, fmt="o", capsize=3, color=_colour(place))
     axes.set_yticks(range(len(rows)), _labels([row.player for row in rows]))
-    axes.set(title="Standings, with 95% intervals", xlabel=f"{unit} a game")
+    title = "Standings"
+    if any(row.mean_low is not None for row in rows):
+        title += ", with 95% intervals"
+    axes.set(title=title, xlabel=f"{unit} a game")
     axes.grid(alpha=0.3)
 
 

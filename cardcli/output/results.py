@@ -100,7 +100,7 @@ class Results:
                 self.out.write("\n")
                 self._print(self.summary)
             if not quiet:
-                self._note_few_deals()
+                self._note_few_deals(self.summary)
         if self.risk:
             self.out.write("\n")
             self._print(self.risk)
@@ -132,11 +132,11 @@ class Results:
         elif lack:
             terminal.warn(lack)
 
-    def _note_few_deals(self) -> None:
-        if self.on_screen and isinstance(self.summary, StandingsTable):
+    def _note_few_deals(self, summary: Summary) -> None:
+        if self.on_screen and isinstance(summary, StandingsTable):
             return  # There the note stands under the table.
-        for note in self.tally.few_deals():
-            terminal.say(note)
+        if self.tally.has_few_deals():
+            terminal.say(screen.few_deals(self.tally, summary.has_intervals()))
 
 
 def _warn(warnings: Sequence[str]) -> None:

@@ -8,9 +8,11 @@ from cardcli.output.formats import Row
 from cardcli.stats.elo import AVERAGE
 from cardcli.stats.gaps import Gap
 from cardcli.stats.grades import Grade
+from cardcli.stats.interval import VERY_FEW_DEALS
 from cardcli.stats.risk import Risk
 from cardcli.stats.sequential import Verdict
 from cardcli.stats.standings import HeadToHead, Standing, Tally
+from cardcli.wording import counted
 
 _NARROWEST_NAME = 12
 
@@ -81,14 +83,14 @@ def _interval(low: float | None, high: float | None) -> Figure | None:
 def standings(tally: Tally, header: bool = True) -> str:
     lines = [laid_out(*standings_cells(tally), header)]
     if header:
-        lines += standings_legend(tally) + tally.few_deals()
+        lines += standings_legend(tally)
     return "\n".join(lines)
 
 
 def standings_cells(tally: Tally) -> tuple[list[str], list[Row]]:
     """Return the titles and the rows of the standings, for a screen or a page."""
     rows = tally.standings()
-    close = _close(rows, tally.by_elo())
+    close = _close(tally)
     columns: dict[str, Sequence[object]] = {
         "rank": [_rank(row, row.player in close) for row in rows],
         "player": [row.player for row in rows],
@@ -96,8 +98,9 @@ def standings_cells(tally: Tally) -> tuple[list[str], list[Row]]:
         **_results(rows),
         "points": [row.points for row in rows],
         "mean": [_figure(row.mean) for row in rows],
-        "95%": [_interval(row.mean_low, row.mean_high) for row in rows],
     }
+    if any(row.mean_low is not None for row in rows):
+        columns["95%"] = [_interval(row.mean_low, row.mean_high) for row in rows]
     if _shows_elo(tally):
         columns["elo"] = [_elo(row) for row in rows]
     return list(columns), list(zip(*columns.values(), strict=True))
@@ -117,12 +120,32 @@ def _results(rows: Sequence[Standing]) -> dict[str, list[Figure]]:
 
 
 def standings_legend(tally: Tally) -> list[str]:
+    """Return the notes under the standings. They speak only of intervals that are shown."""
+    rows = tally.standings()
     lines = []
-    if _close(tally.standings(), tally.by_elo()):
-        lines.append("~ marks a gap to the row above that may be noise: the intervals overlap.")
+    close = _close(tally)
+    mark = "~ marks a gap to the row above that may be noise"
+    if not all(close.values()):
+        lines.append(f"{mark}.")
+    elif close and tally.by_elo():
+        lines.append(f"{mark}: the Elo intervals overlap.")
+    elif close:
+        lines.append(f"{mark}: the intervals overlap.")
+    ends = [row.mean_high for row in rows]
     if _shows_elo(tally):
         lines.append(f"Elo: these players average {AVERAGE}.")
+        ends += [row.elo_high for row in rows]
+    if tally.has_few_deals():
+        lines.append(few_deals(tally, has_intervals=any(end is not None for end in ends)))
     return lines
+
+
+def few_deals(tally: Tally, has_intervals: bool) -> str:
+    """Return the note for a table that comes from few deals."""
+    deals = counted(tally.deals, "deal")
+    if has_intervals:
+        return f"Only {deals}: the intervals are rough, and may be too narrow."
+    return f"Only {deals}: these results may be luck."
 
 
 def _shows_elo(tally: Tally) -> bool:
@@ -139,17 +162,38 @@ def _elo(row: Standing) -> str | None:
     return f"{row.elo:.0f} +-{row.elo_high - row.elo:.0f}"
 
 
-def _close(rows: Sequence[Standing], by_elo: bool) -> set[str]:
-    """Return the players whose interval overlaps that of the row above."""
-    close = set()
-    for above, row in pairwise(rows):
-        if by_elo:
+def _close(tally: Tally) -> dict[str, bool]:
+    """Return the players who are not clearly behind the row above.
+
+    Each has True if both rows show an interval, so that a reader can see them overlap.
+    """
+    close = {}
+    for above, row in pairwise(tally.standings()):
+        if tally.by_elo():
             low, high = above.elo_low, row.elo_high
+            are_shown = None not in (low, high)
         else:
-            low, high = above.mean_low, row.mean_high
+            low, high = _end(tally, above, above.mean_low), _end(tally, row, row.mean_high)
+            are_shown = None not in (above.mean_low, row.mean_high)
         if low is None or high is None or high >= low:
-            close.add(row.player)
+            close[row.player] = are_shown
     return close
+
+
+def _end(tally: Tally, row: Standing, end: float | None) -> float | None:
+    """A mean has no interval if it was the same in every deal. After many deals, that is sure."""
+    if end is None and tally.means[row.player].deals >= VERY_FEW_DEALS:
+        return row.mean
+    return end
+
+
+def _with_interval(columns: Sequence[str], rows: Sequence[Row], header: bool) -> str:
+    """Lay out a table, and leave out its column of intervals if no row has one."""
+    place = columns.index("95%" if "95%" in columns else "interval")
+    if any(row[place] for row in rows):
+        return laid_out(columns, rows, header)
+    rest = [[*row[:place], *row[place + 1 :]] for row in rows]
+    return laid_out([*columns[:place], *columns[place + 1 :]], rest, header)
 
 
 def head_to_head(rows: Sequence[HeadToHead], header: bool = True) -> str:
@@ -157,7 +201,7 @@ def head_to_head(rows: Sequence[HeadToHead], header: bool = True) -> str:
         [player, opponent, games, _figure(margin), _interval(low, high), _in_words(low, high)]
         for player, opponent, games, margin, low, high in rows
     ]
-    return laid_out(["player", "opponent", "games", "margin", "95%", ""], shown, header)
+    return _with_interval(["player", "opponent", "games", "margin", "95%", ""], shown, header)
 
 
 def verdict(row: Verdict, width: int, header: bool = True) -> str:
@@ -200,7 +244,7 @@ def gaps(rows: Sequence[Gap], header: bool = True) -> str:
     for player, gap, low, high in rows[1:]:
         words = _in_words(low, high, behind="ruled out", unclear="may be the best")
         shown.append([player, _figure(gap), _interval(low, high), words])
-    return laid_out(["player", "gap", "interval", ""], shown, header)
+    return _with_interval(["player", "gap", "interval", ""], shown, header)
 
 
 RISK_LEGEND = (
@@ -264,5 +308,5 @@ def grades(rows: Sequence[Grade], header: bool = True) -> str:
         shown.append([row.player, _figure(row.grade), interval, row.faults, alike])
         if row.note:
             notes.append(fill(f"{row.player}: {row.note}", 78, subsequent_indent="  "))
-    table = laid_out(["player", "grade", "95%", "faults", "plays like"], shown, header)
+    table = _with_interval(["player", "grade", "95%", "faults", "plays like"], shown, header)
     return "\n\n".join([table, *notes])

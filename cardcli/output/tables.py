@@ -91,6 +91,11 @@ class Summary(ABC):
     def on_screen(self, header: bool) -> str:
         """Return the table as a person at a terminal sees it."""
 
+    def has_intervals(self) -> bool:
+        """Say whether the two ends of any interval differ. Missing ones are both None."""
+        lows = [place for place, column in enumerate(self.columns) if column.endswith("_low")]
+        return any(row[place] != row[place + 1] for row in self.rows() for place in lows)
+
     def lack(self) -> str:
         """Say why the table is not final, if it is not."""
         return ""

@@ -76,7 +76,7 @@ class Reader:
             )
         if moved:
             self._warn(
-                f"{moved.where}: game {moved.number} is out of order, which makes the intervals "
+                f"{moved.where}: game {moved.number} is out of order, so the statistics may be "
                 "wrong; restore the record from a copy"
             )
         if later:

@@ -360,13 +360,9 @@ class Tally:
             )
         return found
 
-    def few_deals(self) -> list[str]:
-        """Return a note if the deals are too few for good intervals."""
-        if self.banking or self.deals >= FEW_DEALS:
-            return []
-        return [
-            f"Only {counted(self.deals, 'deal')}: the intervals are rough, and may be too narrow."
-        ]
+    def has_few_deals(self) -> bool:
+        """Say whether the deals are too few for good intervals."""
+        return not self.banking and self.deals < FEW_DEALS
 
     def _groups(self) -> list[list[str]]:
         """Return the ranked players in groups. A chain of games links any two of one group."""

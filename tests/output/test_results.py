@@ -1,7 +1,10 @@
+import re
+from pathlib import Path
+
 import pexpect
 import pytest
 
-from tests.support import ROOT, cardcli, in_terminal, match_file, rows
+from tests.support import ROOT, cardcli, in_terminal, match_file, rows, write
 from tests.support.matches import match_output
 from tests.support.records import record
 
@@ -27,7 +30,7 @@ def test_the_columns():
 
 
 def test_a_terminal_gets_a_bar_the_last_rows_and_standings_that_fit():
-    screen = in_terminal("match", ROOT / "matches/league.yaml", "--games", 40)
+    screen = in_terminal("match", ROOT / "matches/league.yaml")
     screen.expect(pexpect.EOF)
     text = screen.before
     assert "240/240" in text
@@ -36,6 +39,7 @@ def test_a_terminal_gets_a_bar_the_last_rows_and_standings_that_fit():
     assert [line.split()[0] for line in lines[2:22]] == list(map(str, range(221, 241)))
     assert max(map(len, lines)) <= 80
     assert "noise" in text
+    assert not re.search("Only|Warning", text)
 
 
 @pytest.mark.parametrize("keys", [{"against": ["greedy"]}, {}], ids=["reference", "filler"])
@@ -58,3 +62,52 @@ def test_standings_in_a_file_have_their_note_of_few_deals_on_stderr():
     words = "report", record(["greedy", "random"]), "--show", "standings", "--format", "csv"
     assert "Only 2 deals" in cardcli(*words).stderr
     assert not cardcli(*words, "--quiet").stderr
+
+
+def all_that_is_said(*words):
+    done = cardcli("report", "r.jsonl", *words)
+    return done.stdout + done.stderr
+
+
+def test_no_note_speaks_of_intervals_after_one_deal():
+    record(["greedy", "random", "easy"], 2)
+    for words in [], ["--format", "markdown"], ["--show", "head-to-head"], ["--show", "gaps"]:
+        said = all_that_is_said(*words)
+        assert "Only 1 deal: these results may be luck." in said
+        assert not re.search("interval|95%", said)
+    assert "may be noise.\n" in all_that_is_said()
+
+
+def test_the_note_of_few_deals_goes_by_the_table_that_is_shown():
+    record(["greedy", "random"], 8)
+    assert "the intervals are rough" in all_that_is_said()
+    assert "the intervals are rough" in all_that_is_said("--show", "head-to-head")
+    assert "interval" not in all_that_is_said("--show", "gaps")
+
+
+def test_a_bot_that_forfeits_every_game_of_many_is_clearly_behind():
+    write("bad.py", "def choose(view, rng):\n    return 7\n")
+    match_file(["greedy", "bad.py"], games=20, max_faults=1)
+    assert "~" not in cardcli("match", "match.yaml").stderr.partition("rank")[2]
+    assert "~2  bad" in cardcli("match", "match.yaml", "--games", 18).stderr
+
+
+def test_a_screen_has_no_empty_column_of_intervals():
+    for games, has_column in (2, False), (8, True):
+        record(["greedy", "random"], games)
+        screen = in_terminal("report", "r.jsonl", "--show", "head-to-head")
+        screen.expect(pexpect.EOF)
+        assert ("95%" in screen.before) == has_column
+        Path("r.jsonl").unlink()
+
+
+def test_a_ranking_by_elo_says_which_intervals_overlap():
+    record(["greedy", "greedy", "easy"], 8, schedule="gauntlet")
+    assert "the Elo intervals overlap" in all_that_is_said()
+
+
+@pytest.mark.slow
+def test_a_page_and_a_plot_of_one_deal_speak_of_no_interval():
+    cardcli("report", record(["greedy", "random"], 2), "--html", "p.html", "--plot", "p.svg")
+    assert not re.search("interval|Bold:", Path("p.html").read_text("utf-8"))
+    assert "interval" not in Path("p.svg").read_text("utf-8")

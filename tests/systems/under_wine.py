@@ -53,7 +53,8 @@ def test_play():
 
 
 def test_a_league_on_two_jobs_and_a_resume_give_the_record_of_linux():
-    words = ["match", ROOT / "matches/league.yaml", "--jobs", 2, "--format", "csv", "--record"]
+    league = ROOT / "matches/league.yaml"
+    words = ["match", league, "--games", 20, "--jobs", 2, "--format", "csv", "--record"]
     expected = cardcli(*words, "linux.jsonl").stdout
     assert windows(*words, "windows.jsonl").stdout == expected
     assert Path("windows.jsonl").read_bytes() == Path("linux.jsonl").read_bytes()

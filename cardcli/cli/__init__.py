@@ -15,28 +15,30 @@ from cardcli.errors import BadInput, IllegalMove, RunFailed
 from cardcli.wording import suggest
 
 _GROUPS = {
+    "Start here": {
+        "play": "Play a game yourself, or watch robots play.",
+        "match": "Run the games that a match file lists, and print the scores.",
+    },
     "For players": {
-        "play": "Play at the prompt, or watch robots play.",
-        "review": "Find the moves that cost a game.",
+        "review": "Find the moves that cost you a game of Koltsina.",
         "practice": "Try your worst positions again.",
-        "stats": "Your own results, and your kinds of mistake.",
-        "rules": "How to play a game.",
-        "list": "The games, their built-in players and their house rules.",
-        "ask": "What would a player do in this position?",
-        "odds": "The exact odds of Schtoss.",
-        "serve": "Open a lobby of shared tables.",
-        "join": "Sit at a shared table.",
+        "stats": "Show your own results, and your kinds of mistake.",
+        "rules": "Explain how to play a game.",
+        "list": "List the games, their built-in players and their house rules.",
+        "ask": "Ask what a bot would do in a position of Koltsina.",
+        "odds": "Show the exact odds of Schtoss.",
+        "serve": "Open a lobby, where people play together over a network.",
+        "join": "Play or watch in a lobby.",
     },
     "For bot authors": {
-        "new": "Write a starter strategy and match file.",
+        "new": "Write a first bot and a match file, or a whole course.",
         "check": "Test bots before a match.",
-        "compare": "Play until it is clear which of two players is stronger.",
+        "compare": "Play until it is clear which of two bots is stronger.",
     },
     "For instructors and researchers": {
         "unpack": "Make a folder for each hand-in in a learning system's zip.",
-        "match": "Run a match file.",
-        "report": "Tables, plots, pages and grades from records.",
-        "replay": "Show or verify recorded games.",
+        "report": "Make tables, plots, pages and grades from recorded games.",
+        "replay": "Show recorded games, or check them.",
     },
 }
 COMMANDS = [name for group in _GROUPS.values() for name in group]
@@ -139,6 +141,8 @@ def _show_version(ctx: click.Context, param: click.Parameter, is_asked: bool) ->
 )
 def cli() -> None:
     """Play Koltsina and Schtoss, and run matches between people and bots.
+
+    With no command, it shows a menu. `cardcli COMMAND --help` explains one command.
 
     \b
     Examples:

@@ -37,16 +37,35 @@ from cardcli.system import terminal
 @click.option("--hand", metavar="CARDS", default="", help="Your cards.")
 @click.option("--table", metavar="CARDS", default="", help="The cards on the table.")
 @click.option(
-    "--pile", metavar="CARDS", multiple=True, help="Cards won: yours, then each next seat's."
+    "--pile",
+    metavar="CARDS",
+    multiple=True,
+    help="The cards that you have won; repeat for each next seat.",
 )
-@click.option("--seat", metavar="N", type=int, help="Your seat; those before you have played (0).")
+@click.option(
+    "--seat", metavar="N", type=int, help="Your seat (default: 0). The seats before it have played."
+)
 @click.option("--record", metavar="FILE", type=shared.PATH, help="Take the position from a record.")
-@click.option("--game", "number", metavar="N", type=click.IntRange(1), help="Its game (1).")
-@click.option("--move", metavar="M", type=click.IntRange(1), help="The position before this move.")
-@click.option("--pack", metavar="CARDS", help="Or deal this whole pack, and make the --moves.")
-@click.option("--moves", metavar="LIST", default="", help="With commas between them.")
+@click.option(
+    "--game",
+    "number",
+    metavar="N",
+    type=click.IntRange(1),
+    help="With --record: the game's number (default: 1).",
+)
+@click.option(
+    "--move", metavar="M", type=click.IntRange(1), help="With --record: the position before move M."
+)
+@click.option("--pack", metavar="CARDS", help="Deal this whole pack, and then make the --moves.")
+@click.option(
+    "--moves", metavar="LIST", default="", help="With --pack: the moves, with commas between them."
+)
 @click.option("--rng", metavar="HEX", help="The seed of PLAYER's rng, as a feedback page gives it.")
-@shared.settings_for("ask")
+@shared.settings_for(
+    "ask",
+    seats="Seats at the table: 2 (default) or 4.",
+    seed="The same seed gives the same answer (default: a new seed).",
+)
 @shared.one_table
 def command(
     game_name: str,
@@ -64,7 +83,10 @@ def command(
     given: Given,
     style: Style,
 ) -> None:
-    """What would PLAYER do here? `expert`, the default, gives its best few moves and why.
+    """Ask what PLAYER would do in a position of Koltsina.
+
+    The default is `expert`, which gives its best few moves and its reasons. Give the position with
+    --hand and --table, or with --record, or with --pack.
 
     \b
     Examples:

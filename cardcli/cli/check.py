@@ -34,6 +34,8 @@ from cardcli.system import limits, terminal
 from cardcli.system.progress import progress
 from cardcli.wording import brief, printable
 
+_GAMES = 3  # in each seat
+
 
 class _EntryRow(NamedTuple):
     """A row of `check FILE`."""
@@ -49,14 +51,20 @@ class _EntryRow(NamedTuple):
 @click.command("check")
 @click.argument("game", metavar="GAME|FILE", shell_complete=shared.game_names)
 @click.argument("texts", metavar="[PLAYER]...", nargs=-1, shell_complete=shared.player_names)
-@click.option("--croupier", is_flag=True, help="Test them as croupiers, not as punters.")
-@shared.settings_for("check")
+@click.option("--croupier", is_flag=True, help="In Schtoss, test each PLAYER as the croupier.")
+@shared.settings_for(
+    "check",
+    seats="Test only at a table with N seats (default: every size; with FILE, its size).",
+    games=f"Games in each seat, up to 1,000 (default: {_GAMES}).",
+    jobs="With FILE: bots to test at a time (default: one for each core).",
+    quiet="Hide the progress bar, and what the bots print.",
+)
 @shared.one_table
 def command(game: str, texts: tuple[str, ...], croupier: bool, given: Given, style: Style) -> None:
-    """Test some bots, or every entry of a match file. Exits 3 if one fails.
+    """Test some bots, or every bot of a match file. The exit code is 3 if one fails.
 
-    A bot must load, play legally in every seat and table size, stay inside the time, play the same
-    from one seed in two processes, and carry nothing from one game to the next.
+    A bot must load, make legal moves in every seat, and answer in time. With the same seed it must
+    make the same moves, whatever games it has played before.
 
     \b
     Examples:
@@ -64,7 +72,7 @@ def command(game: str, texts: tuple[str, ...], croupier: bool, given: Given, sty
       cardcli check league.yaml
     """
     settings = settings_from(given)
-    games = settings.games or 3
+    games = settings.games or _GAMES
     if games > 1000:
         raise BadInput("--games must be from 1 to 1,000")
     if texts:

@@ -21,12 +21,16 @@ from cardcli.system.progress import progress
 @click.argument("a", shell_complete=shared.player_names)
 @click.argument("b", shell_complete=shared.player_names)
 @click.option(
-    "--require-stronger", is_flag=True, help="Exit 3 unless A is stronger, with no fault."
+    "--require-stronger",
+    is_flag=True,
+    help="Exit with code 3 unless A is stronger and neither bot has a fault.",
 )
 @shared.settings_for("compare")
 @shared.one_table
 def command(game: str, a: str, b: str, require_stronger: bool, given: Given, style: Style) -> None:
-    """Play duplicate deals until it is clear whether A is stronger than B.
+    """Play until it is clear whether bot A is stronger than bot B.
+
+    Both get the same cards: each deal is played again with the seats changed.
 
     \b
     Examples:

@@ -9,7 +9,7 @@ from cardcli.output.stdout import results_stream
 @click.argument("address", metavar="[HOST:PORT]", default=f"{HOST}:{PORT}")
 @click.option("--name", metavar="NAME", help="What the others call you.")
 def command(address: str, name: str | None) -> None:
-    """Sit at a shared table, or watch one. Without an address, on this machine.
+    """Play or watch in a lobby. Without an address, it joins the lobby on this machine.
 
     \b
     Example:

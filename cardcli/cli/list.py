@@ -12,7 +12,7 @@ from cardcli.output.stdout import print_text
 @click.command("list")
 @shared.game_name(required=False)
 def command(game: str | None) -> None:
-    """The games, their built-in players and their house rules.
+    """List the games, their built-in players and their house rules.
 
     \b
     Example:

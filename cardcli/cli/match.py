@@ -20,14 +20,35 @@ from cardcli.stats.interval import FEW_DEALS
 from cardcli.system import terminal
 from cardcli.wording import counted
 
+_HEADINGS = {
+    "Common options": "--games --seed --format --show --record --dry-run",
+    "The game": "--rule --deck",
+    "Limits and faults": "--move-time --game-time --memory --sandbox --max-faults --skip-broken",
+    "Long runs": "--resume --reuse --jobs --cluster --in-process",
+    "Finding a bug": "--logs --strict --only --debug",
+    "Other options": "--no-header --bom --quiet",
+}
 
-@click.command("match")
+
+@click.command("match", cls=shared.WithHeadings, headings=_HEADINGS)
 @click.argument("file", type=shared.PATH)
-@click.option("--dry-run", is_flag=True, help="Check the file and the bots, and estimate the run.")
-@shared.settings_for("match")
+@click.option(
+    "--dry-run",
+    is_flag=True,
+    help="Only check the file and the bots, and say how long the run would take.",
+)
+@shared.settings_for(
+    "match",
+    move_time="Limit for a move, such as 500ms or off (default: 5s for bots, none for people).",
+    sandbox="For other people's bots: no network, and none of your files. Linux only. "
+    "A file with `marks` turns it on.",
+)
 @shared.all_tables
 def command(file: str, dry_run: bool, given: Given, style: Style) -> None:
-    """Run a match file; `-` reads it from stdin. An option overrides the file.
+    """Run the games that a match file lists, and print the scores.
+
+    FILE is in YAML; `-` reads it from stdin. An option replaces the value in the file, and a
+    default counts only if neither has one.
 
     \b
     Examples:

@@ -21,12 +21,18 @@ from cardcli.wording import listed
 @click.argument("folder", type=shared.PATH)
 @click.option(
     "--language",
+    metavar="NAME",
     type=click.Choice(list(starter.BOT_FILES), case_sensitive=False),
-    help="The bot's language. It gets a bot.yaml too.",
+    help=f"The bot's language: {', '.join(starter.BOT_FILES)} (default: python). "
+    "With this option, the bot gets a bot.yaml too.",
 )
-@click.option("--course", is_flag=True, help="A graded course, with a kit and sample hand-ins.")
+@click.option(
+    "--course",
+    is_flag=True,
+    help="Write a graded course, with a kit for students and sample hand-ins.",
+)
 def command(game: str, folder: str, language: str | None, course: bool) -> None:
-    """Write a starter bot and match file into FOLDER. Nothing is overwritten.
+    """Write a first bot and a match file into FOLDER. Nothing is overwritten.
 
     \b
     Examples:

@@ -12,11 +12,20 @@ from cardcli.settings.keys import Given
 @click.command("odds")
 @shared.game_name()
 @shared.settings_for("odds")
-@click.option("--left", metavar="N", type=int, help="Cards still to be shown; an even number.")
-@click.option("--copies", metavar="K", default=4, help="How many of them are of your rank (4).")
+@click.option(
+    "--left",
+    metavar="N",
+    type=int,
+    help="Cards still to be shown, an even number (default: the whole pack).",
+)
+@click.option(
+    "--copies", metavar="K", default=4, help="How many of them are of your rank (default: 4)."
+)
 @shared.one_table
 def command(game: str, given: Given, left: int | None, copies: int, style: Style) -> None:
-    """The exact odds on one stake, and the bank's edge.
+    """Show the exact odds on one stake in Schtoss.
+
+    The `edge` is the share of a stake that the bank wins on average.
 
     \b
     Examples:

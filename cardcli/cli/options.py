@@ -2,7 +2,7 @@
 
 import glob
 import os
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from functools import wraps
 from typing import Any
@@ -49,6 +49,30 @@ class Choice(click.Choice[str]):
         return word if word in self.unlisted else super().convert(value, param, ctx)
 
 
+class WithHeadings(click.Command):
+    """The help of this command lists its options under headings. The last takes all the others."""
+
+    def __init__(self, *args: Any, headings: Mapping[str, str], **more: Any) -> None:
+        """Each of the `headings` has its options, with spaces between them."""
+        super().__init__(*args, **more)
+        self.headings = headings
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        rows = {}
+        for param in self.get_params(ctx):
+            row = param.get_help_record(ctx)
+            if row and isinstance(param, click.Option):
+                rows[param.opts[0]] = row
+        width = max(len(option) for option, _ in rows.values())
+        sections = {}
+        for heading, options in self.headings.items():
+            sections[heading] = [rows.pop(option) for option in options.split()]
+        sections[heading] += rows.values()
+        for heading, section in sections.items():
+            with formatter.section(heading):
+                formatter.write_dl([(option.ljust(width), about) for option, about in section])
+
+
 def expanded(words: Sequence[str]) -> list[str]:
     """On Windows, expand patterns such as `*.jsonl`. Elsewhere a shell does that."""
     if os.name != "nt":
@@ -82,7 +106,7 @@ def player_names(ctx: click.Context, param: click.Parameter, typed: str) -> list
     return sorted([name for name in known if name.startswith(typed)] + files)
 
 
-def _option(key: str, setting: Setting) -> Decorator:
+def _option(key: str, setting: Setting, help: str) -> Decorator:
     """Make the option for one of the `Settings`."""
     return click.option(
         _option_name(key),
@@ -91,8 +115,8 @@ def _option(key: str, setting: Setting) -> Decorator:
         metavar=setting.metavar or None,
         multiple=key == "rules",
         type=PATH if setting.metavar in ("FILE", "DIR") else None,
-        help=setting.help,
-        hidden=not setting.help,
+        help=help,
+        hidden=not help,
     )
 
 
@@ -115,8 +139,11 @@ def _node(key: str, typed: str | bool | tuple[str, ...]) -> Node:
     return Node(pairs, where)
 
 
-def settings_for(place: str) -> Decorator:
-    """Add the options of the settings that this command takes. It gets them as one `given`."""
+def settings_for(place: str, **own_help: str) -> Decorator:
+    """Add the options of the settings that this command takes. It gets them as one `given`.
+
+    A setting that has another meaning or default here gets its `own_help`.
+    """
     keys = keys_of(place)
 
     def decorate(command: Command) -> Command:
@@ -130,7 +157,8 @@ def settings_for(place: str) -> Decorator:
             command(**arguments, given=given)
 
         for key in reversed(keys):
-            _option(key, SETTINGS[key])(gather)
+            setting = SETTINGS[key]
+            _option(key, setting, own_help.get(key, setting.help))(gather)
         return gather
 
     return decorate
@@ -142,16 +170,20 @@ def _choice(name: str, choices: Collection[str], default: str | None, help: str)
 
 
 def _show(tables: Collection[str]) -> Decorator:
-    return _choice("--show", tables, None, f"One table: {', '.join(tables)}.")
+    return _choice("--show", tables, None, f"Which table: {', '.join(tables)}.")
 
 
 _STYLE_OPTIONS: dict[str, Decorator] = {
-    "format": _choice("--format", FORMATS, "table", f"{', '.join(FORMATS)}."),
+    "format": _choice(
+        "--format", FORMATS, "table", f"One of {', '.join(FORMATS)} (default: table)."
+    ),
     "show": _show(TABLES),
     "no_header": click.option(
         "--no-header", is_flag=True, help="Leave out the line of column names."
     ),
-    "bom": click.option("--bom", is_flag=True, help="Start with a byte order mark, for Excel."),
+    "bom": click.option(
+        "--bom", is_flag=True, help="Mark the file as UTF-8, so that Excel shows all letters."
+    ),
 }
 
 

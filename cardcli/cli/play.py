@@ -23,28 +23,45 @@ def _player_option(name: str, help: str, multiple: bool = False) -> shared.Decor
     )
 
 
-@click.command("play")
+_HEADINGS = {
+    "Common options": "--level --tutor --players --teams --to --continue",
+    "Who plays": "--name --humans --robot --croupier --seat",
+    "The game": "--games --rule --seed --deck --move-time --no-list",
+    "Results": "--record --format --show",
+}
+
+
+@click.command("play", cls=shared.WithHeadings, headings=_HEADINGS)
 @shared.game_name(required=False)
 @click.option(
     "--level",
+    metavar="LEVEL",
     type=shared.Choice(["easy", "medium", "expert"], unlisted=["hard"]),
-    help="How well Koltsina's robots play (expert).",
+    help="Koltsina's robots: easy, medium or expert (default).",
 )
-@click.option("--teams", is_flag=True, help="Koltsina for four, with a partner.")
-@click.option("--tutor", is_flag=True, help="Ask before a move that is a mistake.")
+@click.option("--teams", is_flag=True, help="Play Koltsina two against two.")
+@click.option("--tutor", is_flag=True, help="In Koltsina, warn before you make a mistake.")
 @click.option("--no-list", is_flag=True, help="List no captures until you type `moves`.")
 @click.option("--continue", "go_on", is_flag=True, help="Go on with the game that you left.")
 @click.option(
-    "--humans", metavar="N", type=click.IntRange(0, 99), help="People (default 1; 0 to watch)."
+    "--humans",
+    metavar="N",
+    type=click.IntRange(0, 99),
+    help="How many people play; 0 to watch (default: 1, or one for each --name).",
 )
-@click.option("--name", metavar="NAME", multiple=True, help="A person's name. Repeatable.")
-@_player_option("--robot", "Who fills the other seats.")
-@_player_option("--croupier", "Who holds the bank in Schtoss; may be `human`.")
-@_player_option("--seat", "Repeat to name every seat, from seat 0.", multiple=True)
+@click.option("--name", metavar="NAME", multiple=True, help="A person's name; repeat for more.")
+@_player_option("--robot", "The bot for every seat that is left.")
+@_player_option("--croupier", "Who holds the bank in Schtoss (default: house).")
+@_player_option("--seat", "Who sits in seat 0; repeat for the next seats.", multiple=True)
 @click.option(
-    "--to", metavar="POINTS", type=click.IntRange(1), help="Play until one side has these."
+    "--to", metavar="POINTS", type=click.IntRange(1), help="Play until one side has this total."
 )
-@shared.settings_for("play")
+@shared.settings_for(
+    "play",
+    games="Play N games (default: 1, and a person is asked about another).",
+    move_time="Limit for a move, such as 30s or off (default: 5s for bots, none for people).",
+    quiet="Leave out the introduction, and the moves of a game with no people.",
+)
 @shared.tables_of_play
 def command(
     game: str | None,
@@ -62,9 +79,9 @@ def command(
     given: Given,
     style: Style,
 ) -> None:
-    """Play GAME at the prompt, or watch robots play it.
+    """Play GAME yourself, or watch robots play it. `cardcli list` shows the games.
 
-    A PLAYER is `human`, a built-in's name, a .py strategy file, or `cmd:` and a command line.
+    A PLAYER is `human`, a built-in bot's name, a .py file, or `cmd:` and a command line.
 
     \b
     Examples:
@@ -123,21 +140,3 @@ def _in_teams(game: Game, settings: Settings) -> Game:
     if settings.rules and "teams" in settings.rules.pairs("--rule") and not game.rules["teams"]:
         raise BadInput("--teams and --rule teams=false disagree; keep one")
     return type(game)(game.rules.of({**game.rules, "teams": True}))
-
-
-# In --help, a player's options come before those for bots and tables.
-_FIRST = (
-    "game",
-    "level",
-    "tutor",
-    "no_list",
-    "seats",
-    "teams",
-    "to",
-    "go_on",
-    "name",
-    "humans",
-    "rules",
-)
-_PLACES: dict[str | None, int] = {name: place for place, name in enumerate(_FIRST)}
-command.params.sort(key=lambda param: _PLACES.get(param.name, len(_FIRST)))

@@ -9,10 +9,19 @@ from cardcli.output.stdout import results_stream
 @click.command("practice")
 @click.argument("record", required=False, type=shared.PATH)
 @click.option("--player", metavar="NAME", help="Whose mistakes to take from RECORD.")
-@click.option("--count", metavar="N", type=click.IntRange(1), default=10, help="Positions (10).")
+@click.option(
+    "--count",
+    metavar="N",
+    type=click.IntRange(1),
+    default=10,
+    help="At most N positions (default: 10).",
+)
 @click.option("--no-list", is_flag=True, help="List no captures until you type `moves`.")
 def command(record: str | None, player: str | None, count: int, no_list: bool) -> None:
-    """Try the positions again in which you went wrong, the worst first.
+    """Try again the positions of Koltsina in which you made a mistake.
+
+    Those that you tried on an earlier day come first, and then the worst of the new ones. With
+    RECORD, the positions come from its games.
 
     \b
     Examples:

@@ -17,10 +17,14 @@ _INDENT = " " * 5  # as wide as a move's number
 
 @click.command("replay")
 @click.argument("record", type=shared.PATH)
-@click.option("--game", "number", metavar="N", type=click.IntRange(1), help="That game alone.")
-@click.option("--verify", is_flag=True, help="Check packs, seats, moves and scores; else exit 3.")
+@click.option("--game", "number", metavar="N", type=click.IntRange(1), help="Only game number N.")
+@click.option(
+    "--verify",
+    is_flag=True,
+    help="Check the cards, seats, moves and scores. The exit code is 3 if one is wrong.",
+)
 def command(record: str, number: int | None, verify: bool) -> None:
-    """Show recorded games move by move, or audit them.
+    """Show recorded games move by move, or check them.
 
     \b
     Examples:

@@ -30,24 +30,58 @@ if TYPE_CHECKING:
 _Taker = Callable[[list[Outcome]], None]
 
 
-@click.command("report")
+_HEADINGS = {
+    "Common options": "--show --format --html --plot --anonymous",
+    "Grades": "--feedback --gradebook --column --id-column --trust-ids --out-of --feedback-zip",
+    "Other options": "--no-header --bom --quiet",
+}
+
+
+@click.command("report", cls=shared.WithHeadings, headings=_HEADINGS)
 @click.argument("records", metavar="RECORD...", nargs=-1, required=True, type=shared.PATH)
-@click.option("--plot", metavar="FILE", type=shared.PATH, help="Draw them too, as .png or .svg.")
-@click.option("--html", metavar="FILE", type=shared.PATH, help="Also write them as one web page.")
-@click.option("--anonymous", is_flag=True, help="On the page and the plot, aliases for names.")
-@click.option("--feedback", metavar="DIR", type=shared.PATH, help="Write a page for each hand-in.")
 @click.option(
-    "--gradebook", metavar="FILE", type=shared.PATH, help="Print this CSV file, filled in."
+    "--plot",
+    metavar="FILE",
+    type=shared.PATH,
+    help="Also draw the results, in a .png or .svg file.",
+)
+@click.option(
+    "--html", metavar="FILE", type=shared.PATH, help="Also write the results as one web page."
+)
+@click.option("--anonymous", is_flag=True, help="Hide the real names on the page and in the plot.")
+@click.option(
+    "--feedback",
+    metavar="DIR",
+    type=shared.PATH,
+    help="Write a page of feedback for each hand-in, in DIR.",
+)
+@click.option(
+    "--gradebook",
+    metavar="FILE",
+    type=shared.PATH,
+    help="Print this CSV file with the grades filled in, in place of the tables.",
 )
 @click.option("--column", metavar="NAME", help="The gradebook's column for the grades.")
-@click.option("--id-column", metavar="NAME", help="Its column of ids, or of groups.")
-@click.option("--trust-ids", is_flag=True, help="Go by its ids, even where the names differ.")
-@click.option("--out-of", metavar="N", type=float, help="Scale its grades: full marks are N.")
 @click.option(
-    "--feedback-zip", metavar="FILE", type=shared.PATH, help="Zip the pages, for its Moodle ids."
+    "--id-column", metavar="NAME", help="The gradebook's column of student ids, or of groups."
+)
+@click.option(
+    "--trust-ids", is_flag=True, help="Go by the gradebook's ids, even where the names differ."
+)
+@click.option(
+    "--out-of",
+    metavar="N",
+    type=float,
+    help="Scale the gradebook's grades, so that full marks are N.",
+)
+@click.option(
+    "--feedback-zip",
+    metavar="FILE",
+    type=shared.PATH,
+    help="With --gradebook: zip the pages of feedback for Moodle.",
 )
 @shared.all_tables
-@shared.settings_for("report")
+@shared.settings_for("report", quiet="Print only the results and warnings.")
 def command(
     records: tuple[str, ...],
     plot: str | None,

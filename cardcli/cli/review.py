@@ -20,10 +20,17 @@ from cardcli.system import limits, terminal
 
 @click.command("review")
 @click.argument("record", required=False, type=shared.PATH)
-@click.option("--last", metavar="N", type=click.IntRange(1), help="Your Nth latest game (1).")
+@click.option(
+    "--last",
+    metavar="N",
+    type=click.IntRange(1),
+    help="One of your own games: 1 is the last (default), 2 the one before.",
+)
 @click.option("--html", metavar="FILE", type=shared.PATH, help="Write one game as a web page.")
-@click.option("--game", "number", metavar="N", type=click.IntRange(1), help="That game alone.")
-@click.option("--player", metavar="NAME", help="That player's moves alone.")
+@click.option(
+    "--game", "number", metavar="N", type=click.IntRange(1), help="Only game number N of RECORD."
+)
+@click.option("--player", metavar="NAME", help="Only this player's moves.")
 @click.option(
     "--effort",
     metavar="N",
@@ -31,12 +38,12 @@ from cardcli.system import limits, terminal
     default=EFFORT,
     help=f"More is slower and more exact (default: {EFFORT}).",
 )
-@shared.settings_for("review")
+@shared.settings_for("review", quiet="Hide the progress bar.")
 @click.option(
     "--show",
     metavar="NAME",
     type=click.Choice(list(ROWS), case_sensitive=False),
-    help="One table: moves (the default in a pipe), players or kinds.",
+    help="Which table: moves (the default in a pipe), players or kinds.",
 )
 @shared.one_table
 def command(
@@ -50,7 +57,7 @@ def command(
     show: str | None,
     style: Style,
 ) -> None:
-    """Find the moves that cost a game of Koltsina. Without RECORD, your last game.
+    """Find the moves that cost a game of Koltsina. Without RECORD, it takes your last game.
 
     \b
     Examples:

@@ -10,7 +10,7 @@ from cardcli.system import terminal
 @shared.game_name()
 @shared.settings_for("rules")
 def command(game: str, given: Given) -> None:
-    """How to play GAME, on one screen.
+    """Explain how to play GAME.
 
     \b
     Example:

@@ -16,24 +16,44 @@ from cardcli.system import terminal
 
 
 @click.command("serve")
-@click.option("--host", metavar="HOST", default=HOST, help=f"Listen here ({HOST}).")
+@click.option(
+    "--host",
+    metavar="HOST",
+    default=HOST,
+    help=f"The address to listen on (default: {HOST}, this machine only). 0.0.0.0 lets others in.",
+)
 @click.option(
     "--port",
     metavar="PORT",
     type=click.IntRange(0, 65535),
-    help=f"({PORT}; 0 picks a free one).",
+    help=f"The port to listen on; 0 picks a free one (default: {PORT}).",
 )
 @click.option(
-    "--tables", metavar="FILE", type=shared.PATH, help="Other tables than the usual three."
+    "--tables",
+    metavar="FILE",
+    type=shared.PATH,
+    help="A YAML file of tables, in place of the usual ones.",
 )
 @click.option(
-    "--robot", metavar="PLAYER", shell_complete=shared.player_names, help="Who fills a seat."
+    "--robot",
+    metavar="PLAYER",
+    shell_complete=shared.player_names,
+    help="The bot for Koltsina's empty seats (default: expert).",
 )
-@click.option("--record", metavar="FOLDER", type=shared.PATH, help="Keep each table's games.")
-@click.option("--password", is_flag=True, help=f"Ask for one now; or set {PASSWORD_VARIABLE}.")
-@click.option("--join", is_flag=True, help="Take a seat yourself, and get an invitation to send.")
+@click.option(
+    "--record", metavar="FOLDER", type=shared.PATH, help="Save each table's games in this folder."
+)
+@click.option(
+    "--password",
+    is_flag=True,
+    help=f"Type a password that guests must give; or set {PASSWORD_VARIABLE}.",
+)
+@click.option("--join", is_flag=True, help="Play too, and get an invitation to send to friends.")
 @click.option("--name", metavar="NAME", help="With --join: what the others call you.")
-@shared.settings_for("serve")
+@shared.settings_for(
+    "serve",
+    move_time="Limit for a move, such as 30s or off (default: 60s for people, 5s for bots).",
+)
 def command(
     host: str,
     port: int | None,
@@ -45,7 +65,9 @@ def command(
     name: str | None,
     given: Given,
 ) -> None:
-    """Host shared tables, until Ctrl-C. People come with `cardcli join`, or with `nc`.
+    """Open a lobby, where people play together over a network. Ctrl-C closes it.
+
+    People come in with `cardcli join`, or with `nc`.
 
     \b
     Examples:

@@ -18,12 +18,16 @@ _FEW = 2  # games that are reviewed unasked; each takes a second if the core is 
     "--show",
     metavar="NAME",
     type=click.Choice(list(own_results.TABLES), case_sensitive=False),
-    help="One table: results (the default), games or kinds.",
+    help="Which table: results (the default), games or kinds.",
 )
-@click.option("--review-all", is_flag=True, help="First review the games that have no review.")
+@click.option(
+    "--review-all",
+    is_flag=True,
+    help="First review all games that have no review (default: two of them).",
+)
 @shared.one_table
 def command(show: str | None, review_all: bool, style: Style) -> None:
-    """Your own results, and the kinds of mistake that you make.
+    """Show your own results, and the kinds of mistake that you make.
 
     \b
     Examples:

@@ -111,77 +111,88 @@ class Settings:
     game: type[Game] | None = setting(None, _text(games.find), "file table")
     seats: int | None = setting(
         None, _whole(10**6), "file table play compare check ask",
-        "N", "Seats at the table (default: the fewest that fit).", "--players")
+        "N", "Seats at the table (default: as few as possible).", "--players")
     games: int | None = setting(
-        None, _whole(MOST_GAMES), "file match play check", "N", "Games at each table.")
+        None, _whole(MOST_GAMES), "file match play check",
+        "N", "Games for each group of players who meet (default: 12, or all of a deck).")
     seed: str = setting(
         "", _text(parse.seed), "file match play compare check ask serve",
-        "TEXT", "The same seed deals the same cards.")
+        "TEXT", "The same seed deals the same cards (default: a new seed).")
     schedule: str = setting(SCHEDULES[0], _schedule, "file")
     duplicate: bool | None = setting(None, _switch, "file")
     rules: Node | None = setting(
         None, _later, "file table match play compare check ask odds rules serve",
-        "KEY=VALUE", "A house rule; `list` shows them. Repeatable.", "--rule")
+        "KEY=VALUE", "Change a house rule; repeat for more. `cardcli list` has them all.", "--rule")
     deck: Path | None = setting(
         None, _path, "file table match play compare serve",
-        "FILE", "Deal these packs instead of shuffling.")
+        "FILE", "Do not shuffle: deal the packs in this file, one on each line.")
     move_time: float | None = setting(
         None, _text(parse.duration), "file table match play compare check ask serve",
-        "TIME", "For a move: 500ms, 5s, 2m or off.")
+        "TIME", "Limit for a move, such as 500ms, 2m or off (default: 5s).")
     game_time: float | None = setting(
         None, _text(parse.duration), "file match check",
-        "TIME", "For all of a bot's moves in one game (default: off).")
+        "TIME", "Limit for all of a bot's moves in one game (default: off).")
     players: Node | None = setting(None, _later, "file")
     croupier: Node | None = setting(None, _later, "file")
     against: Node | None = setting(None, _later, "file")
     marks: Node | None = setting(None, _later, "file")
     rng: str = setting(RNGS[0], _text(lambda text: parse.one_of(text, "rng", RNGS)), "file")
     max_faults: MaxFaults | None = setting(
-        None, _max_faults, "file match", "N", "Retire an entry after N faults, or past N%.")
+        None, _max_faults, "file match",
+        "N", "After N faults, or faults in over N% of its games, a bot forfeits the rest.")
     sandbox: bool | None = setting(
         None, _switch, "file match compare check ask",
-        help="For strangers' bots: no network, and only their own files.")
+        help="For other people's bots: no network, and none of your files. Linux only.")
     practice: bool = setting(False, _switch, "file")
     memory: int | None = setting(
         None, _text(parse.size), "file match compare check ask",
-        "SIZE", "For each bot, such as 512MB (in the sandbox, 1GB).")
+        "SIZE", "On Linux, a limit for each bot, such as 512MB (default: none; sandbox: 1GB).")
     robot: Node | None = setting(None, _later, "table")
     loser_leaves: bool = setting(False, _switch, "table")
     hints: bool = setting(True, _switch, "table")
 
     # When a comparison ends
     tolerance: float = setting(
-        0.2, _number, "compare", "POINTS", "A margin too small to matter (0.2).")
+        0.2, _number, "compare",
+        "POINTS", "A lead of this many points a game, or less, counts as equal (default: 0.2).")
     alpha: float = setting(
-        0.05, _number, "compare", "CHANCE", "The risk of a wrong verdict (0.05).")
+        0.05, _number, "compare", "CHANCE", "The risk of a wrong verdict (default: 0.05).")
     max_games: int = setting(
-        20_000, _max_games, "compare", "N", "Give up, undecided, after these (20,000).")
+        20_000, _max_games, "compare",
+        "N", "Stop after N games, even with no verdict (default: 20,000).")
 
     # How it is run
     jobs: int | None = setting(
         None, _whole(1024), "match compare check review",
         "N", "Games at a time (default: one for each core).")
     cluster: str = setting(
-        "", _name, "match compare", "ADDRESS", "Play on this Dask scheduler, or `local`.")
+        "", _name, "match compare",
+        "ADDRESS", "Play on the Dask cluster at this address. `local` starts one here.")
     isolate: bool = setting(False, _switch, "match play compare")  # accepted, and without effect
     in_process: bool = setting(
-        False, _switch, "match compare", help="Faster, for your own bots: they share a process.")
-    record: str = setting("", _name, "match play compare", "FILE", "Keep every game in this file.")
-    resume: bool = setting(False, _switch, "match compare", help="Continue the record.")
+        False, _switch, "match compare",
+        help="Faster, but only for bots that you trust: they could see hidden cards, or hang.")
+    record: str = setting(
+        "", _name, "match play compare", "FILE", "Save every game in this new file.")
+    resume: bool = setting(
+        False, _switch, "match compare", help="With --record: go on from where that run stopped.")
     reuse: str = setting(
-        "", _name, "match", "FILE", "Take from this record the games that have not changed.")
-    logs: str = setting("", _name, "match check", "DIR", "Keep each bot's prints and faults there.")
+        "", _name, "match",
+        "FILE", "Copy games from this older record, if their bots have not changed.")
+    logs: str = setting(
+        "", _name, "match check", "DIR", "Save what each bot prints, and its faults, in DIR.")
     strict: bool = setting(
         False, _switch, "match", help="Stop at the first fault, with exit code 1.")
     skip_broken: bool = setting(
-        False, _switch, "match", help="Play without the entries that cannot start.")
-    only: int | None = setting(None, _whole(10**18), "match compare", "N", "Play that game alone.")
+        False, _switch, "match", help="Play without the bots that cannot start.")
+    only: int | None = setting(
+        None, _whole(10**18), "match compare", "N", "Play only game number N.")
     debug: bool = setting(
         False, _switch, "match compare",
-        help="No clock; `breakpoint()` works; show protocol lines.")
+        help="No time limit. `breakpoint()` works, and a program's messages are shown.")
     quiet: bool = setting(
         False, _switch, "match play compare check report review",
-        help="Say nothing but warnings and faults.")
+        help="Print only the results, warnings, faults and a new seed.")
     # fmt: on
 
     nodes: Given = field(default_factory=dict)  # all that was given, as it was typed

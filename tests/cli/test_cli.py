@@ -1,8 +1,16 @@
 import re
 
+import click
 import pytest
 
 import cardcli as package
+from cardcli.cli import cli
+from cardcli.engine.table_setup import BOT_TIME
+from cardcli.games.koltsina.game import Koltsina
+from cardcli.games.schtoss.game import Schtoss
+from cardcli.lobby.config import MOVE_TIME
+from cardcli.match.schedule import Match
+from cardcli.settings.keys import Settings
 from tests.support import SAMPLES, cardcli, match_file, write
 
 
@@ -50,3 +58,41 @@ def test_a_missing_extra_gets_one_line(package, words, extra):
     (line,) = cardcli(*words, env={"PYTHONPATH": "hide"}, code=2).stderr.splitlines()
     assert f'pip install ".[{extra}]"' in line
     assert "pipx" in line and "uv tool" in line
+
+
+def help_of(*words):
+    return " ".join(cardcli(*words, "--help").stdout.split())
+
+
+def test_play_and_match_are_the_first_commands():
+    assert re.findall(r"(?m)^  (\w+)  ", cardcli("--help").stdout)[:2] == ["play", "match"]
+
+
+@pytest.mark.parametrize(
+    ("name", "first"), [("play", "--level"), ("match", "--games"), ("report", "--show")]
+)
+def test_each_option_stands_once_under_a_heading(name, first):
+    text = cardcli(name, "--help").stdout
+    assert f"Common options:\n  {first} " in text
+    params = cli.get_command(click.Context(cli), name).params
+    options = [each.opts[0] for each in params if isinstance(each, click.Option) and each.help]
+    assert sorted(re.findall(r"(?m)^  (-[-\w]+)", text)) == sorted([*options, "-h"])
+
+
+def test_the_defaults_in_help_are_those_of_the_code():
+    usual = Settings()
+    defaults = {
+        "match --games": f"{Match.games}, or all of a deck",
+        "match --move-time": f"{BOT_TIME:g}s for bots, none for people",
+        "serve --move-time": f"{MOVE_TIME:g}s for people, {BOT_TIME:g}s for bots",
+        "serve --robot": Koltsina.opponent,
+        "play --croupier": Schtoss.house,
+        "check --players": "every size; with FILE, its size",
+        "compare --tolerance": usual.tolerance,
+        "compare --alpha": usual.alpha,
+        "compare --max-games": f"{usual.max_games:,}",
+    }
+    for words, default in defaults.items():
+        name, option = words.split()
+        said = re.search(rf"{option} [A-Z]+ .*?\(default: (.*?)\)", help_of(name))
+        assert said[1] == str(default), words

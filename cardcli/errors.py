@@ -8,6 +8,10 @@ class BadInput(ValueError):
     """Bad usage, a bad file, or a player that cannot start. No game was played."""
 
 
+class GameUnavailable(BadInput):
+    """No installed package has this game, or the one that has it is broken."""
+
+
 class RunFailed(RuntimeError):
     """The run cannot go on, through no fault of a player."""
 
@@ -56,7 +60,8 @@ def at(where: str) -> Iterator[None]:
     try:
         yield
     except BadInput as error:
-        raise BadInput(f"{where}: {error}" if where else str(error)) from None
+        kind = GameUnavailable if isinstance(error, GameUnavailable) else BadInput
+        raise kind(f"{where}: {error}" if where else str(error)) from None
 
 
 class Problems(list[str]):

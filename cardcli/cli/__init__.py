@@ -67,6 +67,17 @@ def _exit_codes() -> Iterator[None]:
             os._exit(STDOUT_CLOSED)  # which is how Windows reports a closed pipe
         _complain(error, f"{error.filename or 'the run failed'}: {error.strerror or error}")
         os._exit(FAILED)
+    except Exception as error:
+        failure = _failure_of_a_plug_in(error)
+        if failure is None:
+            raise
+        _complain(error, str(failure))
+        sys.exit(FAILED)
+
+
+def _failure_of_a_plug_in(error: Exception) -> RunFailed | None:
+    installed = sys.modules.get("cardcli.games.installed")  # Without it, none has been loaded.
+    return installed.failure_behind(error) if installed else None
 
 
 def _complain(error: BaseException, message: str) -> None:

@@ -98,7 +98,8 @@ def command(
     players = settings.seats
     seed = settings.seed
     if not isinstance(game, Koltsina):
-        raise BadInput(f"{game.name} has no hands to ask about; try `cardcli odds {game.name}`")
+        instead = "odds" if game.has_bank else "play"
+        raise BadInput(f"`ask` knows only Koltsina; try `cardcli {instead} {game.name}`")
     with at("--players"):
         setup = TableSetup.of(game, players).timed(settings.move_time)
     earlier: list[View] = []
@@ -127,7 +128,7 @@ def command(
         terminal.say(f"Seed: {seed}")
     seed = rng.lower() if rng else derive(seed, "ask")
     if settings.restrictions.memory:
-        (entry,) = restricted([entry], settings)
+        (entry,) = restricted([entry], settings, game)
         Problems(filter(None, [entry.problem])).check()
     rows: list[Row]
     with closing(
@@ -153,7 +154,7 @@ def command(
 def _recorded_view(path: str, number: int, move: int | None) -> View:
     reader = Reader(path)
     if not isinstance(reader.header.game, Koltsina):
-        raise BadInput(f"{path} is a record of {reader.header.game.name}; try `cardcli odds`")
+        raise BadInput(f"{path} is a record of {reader.header.game.name}; try `cardcli replay`")
     replay = Replay(reader.header.game, reader.game(number))
     seat = replay.play_to(move - 1) if move else None
     if seat is not None:

@@ -107,7 +107,7 @@ def _check_players(
     with at("--players"):
         sizes = [settings.seats] if settings.seats else game.table_sizes()
         tables = [TableSetup.of(game, size).timed(settings.move_time) for size in sizes]
-    entries = restricted([_entry(text, game, croupier) for text in texts], settings)
+    entries = restricted([_entry(text, game, croupier) for text in texts], settings, game)
     tell = _teller(entries, settings)
     rows = []
     for text, entry in zip(texts, entries, strict=True):
@@ -139,7 +139,7 @@ def _check_entries(match: Match, settings: Settings, seed: str, games: int, styl
         each for each in (match.croupier, *match.references) if each and each.kind != BUILT_IN
     ]
     entries = [entry for entry in (*match.entries, *others) if entry.kind != HUMAN]
-    entries = restricted(entries, settings)
+    entries = restricted(entries, settings, match.game)
     rows = []
     own_work = [entry for entry in entries if entry.kind != BROKEN and not entry.borrows]
     codes = {entry.name: _code_of(entry) for entry in entries}

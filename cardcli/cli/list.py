@@ -7,6 +7,7 @@ from cardcli import games
 from cardcli.cli import options as shared
 from cardcli.engine.game import Game, built_ins
 from cardcli.output.stdout import print_text
+from cardcli.system import terminal
 
 
 @click.command("list")
@@ -18,8 +19,8 @@ def command(game: str | None) -> None:
     Example:
       cardcli list koltsina
     """
-    names = [game] if game else games.names()
-    print_text("\n\n".join(_about(games.find(name)()) for name in names))
+    found = [games.find(game)] if game else games.usable(complain=terminal.warn)
+    print_text("\n\n".join(_about(each()) for each in found))
 
 
 def _about(game: Game) -> str:
@@ -28,7 +29,8 @@ def _about(game: Game) -> str:
     lines += [
         _item(name, (robot.__doc__ or "").partition("\n")[0]) for name, robot in robots.items()
     ]
-    lines.append("  House rules (--rule KEY=VALUE), with their defaults")
+    if game.rules:
+        lines.append("  House rules (--rule KEY=VALUE), with their defaults")
     for rule in fields(game.rules):
         lines.append(_item(f"{rule.name}={rule.metadata['shown']}", rule.metadata["meaning"]))
     return "\n".join(lines)

@@ -53,7 +53,10 @@ def chosen_command() -> list[str]:
 def _pick_command() -> list[str]:
     earlier = home.read_lines("menu")
     last_time = earlier[-1] if earlier else {}
-    choices = {name: Choice(games.find(name).summary, ["play", name]) for name in games.names()}
+    choices = {}
+    for game in games.usable(complain=terminal.warn):
+        label = f"play {game.name}" if game.name in _MORE else game.name
+        choices[label] = Choice(game.summary, ["play", game.name])
     choices |= _MORE
     name = _pick_choice(choices, usual=str(last_time.get("choice")))
     words = list(choices[name].words)

@@ -10,6 +10,7 @@ from cardcli.cli import options as shared
 from cardcli.course import kit, starter
 from cardcli.course.unpack import unpack
 from cardcli.engine.game import Game
+from cardcli.engine.plug_in import is_plug_in
 from cardcli.errors import BadInput
 from cardcli.system import terminal
 from cardcli.system.writing import replace_file
@@ -63,6 +64,11 @@ def _write_bot(game: Game, folder: Path, language: str | None) -> list[list[str]
 
 def _write_course(game: Game, folder: Path, language: str | None) -> list[list[str]]:
     """Write a course with its kit and samples, and return the commands to try next."""
+    if is_plug_in(game):
+        raise BadInput(
+            f"--course has no kit and no marks for {game.name}, which is from another package; "
+            "drop --course, and add `against` and `marks` to the match file"
+        )
     if game.has_bank:
         raise BadInput(
             f"in {game.name.title()} every stake has the same edge, so a grade would be luck; "

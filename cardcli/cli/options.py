@@ -94,7 +94,7 @@ def game_names(ctx: click.Context, param: click.Parameter, typed: str) -> list[s
 def player_names(ctx: click.Context, param: click.Parameter, typed: str) -> list[str]:
     known = set() if param.name == "robot" else {"human"}
     named = ctx.params.get("game") or ctx.params.get("game_name")
-    for name in [named] if named else games.names():
+    for name in [named] if named else games.own_names():
         with suppress(BadInput):
             game = games.find(name)()
             if param.name != "croupier":

@@ -113,9 +113,7 @@ def command(
         require_bank(match.game)
     if tutor:
         if not match.game.has_review:
-            raise BadInput(
-                "the tutor knows only Koltsina; in Schtoss every stake has the same odds"
-            )
+            raise BadInput("the tutor knows only Koltsina; drop --tutor")
         plan.first.tutor = True
     if no_list:
         plan.first.listing = False

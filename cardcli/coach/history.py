@@ -13,7 +13,7 @@ from cardcli.coach.reviewing import Task, reviewing
 from cardcli.engine.referee import judge
 from cardcli.engine.seeds import derive
 from cardcli.entries.entry import HUMAN
-from cardcli.errors import BadInput
+from cardcli.errors import BadInput, GameUnavailable
 from cardcli.games.koltsina.expert.robot import EFFORT
 from cardcli.records import home
 from cardcli.records.file import Reader, as_bytes, keep_own_game
@@ -153,6 +153,7 @@ class History:
         self.games: list[Summary] = []
         stored = _stored()
         new = []
+        unavailable = 0
         for path in reversed(home.newest_first("games")):
             try:
                 size = path.stat().st_size
@@ -162,9 +163,16 @@ class History:
                     summary = _summary(path.name, size, reader.header, reader.game(1))
                     new.append(summary)
                 self.games.append(summary)
+            except GameUnavailable:
+                unavailable += 1
             except (OSError, BadInput):
                 warn_of_game(path)
         home.add_lines(_KIND, map(vars, new))
+        if unavailable:
+            terminal.warn_once(
+                f"your results leave out {counted(unavailable, 'game')} from a package that is "
+                "missing or broken; install it again to count them"
+            )
 
     def keep(self, header: Header, line: str) -> bool:
         """Add a game, whose `line` must be of game 1. Return whether it could be written."""

@@ -106,9 +106,9 @@ def remarks(history: History) -> Iterator[str]:
             f"Your commonest mistake: {kind} ({counted(count, 'move')}). "
             f"{KINDS.get(kind, '')} `cardcli practice` sets your worst positions again."
         )
-    for name in games.names():
+    for name in sorted({each.game for each in history.games}):
         nets = [each.score for each in history.games if each.game == name]
-        if nets and games.find(name).has_bank:
+        if games.find(name).has_bank:
             yield f"{name.title()}: your net is {sum(nets):+,} over {counted(len(nets), 'game')}."
     advice = next_level(history)
     if advice:

@@ -16,9 +16,9 @@ def reviewable(record: str) -> Reader:
     reader = Reader(record)
     game = reader.header.game
     if not game.has_review:
+        instead = f"odds {game.name}" if game.has_bank else "replay"
         raise BadInput(
-            f"{record} is a record of {game.name}, which has no review; "
-            f"try `cardcli odds {game.name}`"
+            f"{record} is a record of {game.name}, which has no review; try `cardcli {instead}`"
         )
     return reader
 

@@ -50,9 +50,8 @@ def readme(game: Game, grades: str) -> str:
 
 
 def _about(game: Game, topic: str) -> str:
-    """Return the README's part on one game. A game from another package has none."""
-    part = STARTERS / f"{game.name}_{topic}.md"
-    return part.read_text("utf-8") if part.exists() else ""
+    """Return the README's part on one game."""
+    return (STARTERS / f"{game.name}_{topic}.md").read_text("utf-8")
 
 
 def source_archive() -> bytes:

@@ -20,8 +20,6 @@ games: 100        # at each table
 seed: 1           # take this out for new cards in every run
 players:
   - {bot:14}# paths are relative to this file
-  - {filler}
-  - random
 """
 _SAMPLES = {
     "Sample crasher_9000001": "def choose(view, rng):\n"
@@ -39,10 +37,11 @@ def bot(game: Game, language: str | None) -> Texts:
 
 
 def bot_and_match(game: Game, language: str | None) -> Texts:
+    match = _MATCH.format(game=game.name, bot="./" if language else "bot.py")
+    for robot in dict.fromkeys([game.filler, "random"]):
+        match += f"  - {robot}\n"
     if language:
-        match = _MATCH.format(game=game.name, filler=game.filler, bot="./") + "sandbox: false\n"
-    else:
-        match = _MATCH.format(game=game.name, filler=game.filler, bot="bot.py")
+        match += "sandbox: false\n"
     return bot(game, language) | {"match.yaml": match}
 
 

@@ -1,4 +1,4 @@
-"""What a game must provide. A folder in `games/` whose `game.py` sets `GAME` is a game."""
+"""What a game must provide. The members that docs/games.md names are public, and must stay."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Mapping, Sequence

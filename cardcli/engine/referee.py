@@ -9,6 +9,7 @@ from random import Random
 from typing import NamedTuple, Protocol, cast
 
 from cardcli.cards import BARE_NUMBER, Card, Cards
+from cardcli.engine import plug_in
 from cardcli.engine.game import BankingGame, BankingState, Game, Names, Packs
 from cardcli.engine.seeds import derive
 from cardcli.errors import Fault, IllegalMove
@@ -121,7 +122,11 @@ class Referee:
             used.append(packs(number))
             return used[-1]
 
-        self.state, self.display = game.start(self.labels, draw)
+        started = game.start(self.labels, draw)
+        self._is_plug_in = plug_in.is_plug_in(game)
+        if self._is_plug_in:
+            plug_in.check_start(game, started)
+        self.state, self.display = started
 
     def move(self, answer: object) -> None:
         """Take a move or its text, or raise an `illegal` Fault."""
@@ -130,6 +135,8 @@ class Referee:
         try:
             self.state.apply(answer)  # type: ignore[arg-type]  # text would cost 8% more
         except IllegalMove as error:
+            if self._is_plug_in:
+                plug_in.check_refusal(self.game, self.state, answer)
             raise Fault("illegal", f"it played `{brief(str(answer))}`: {error}") from None
         if self.audience:
             self._move_numbers[len(self.story)] = len(self.state.log)
@@ -138,6 +145,8 @@ class Referee:
                 self.audience.new_round()
 
     def forfeit(self, seat: int, kind: str, cause: str | None) -> None:
+        if self._is_plug_in:
+            plug_in.check_view(self.game, self.state, seat)
         self.faults[seat] = kind
         self.forfeits.append(Forfeit(seat, kind, len(self.state.log), cause and printable(cause)))
         self.state.forfeit(seat)
@@ -167,6 +176,8 @@ class Referee:
     def outcome(self, number: int, deal: int) -> Outcome:
         game = self.game
         state = self.state
+        if self._is_plug_in and not game.has_bank:
+            plug_in.check_end(game, state, len(self.names))
         scores = tuple(state.scores())
         faults = tuple(self.faults)
         risks = None

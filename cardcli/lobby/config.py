@@ -89,7 +89,7 @@ def _rules_of(game_type: type[Game], rules: Mapping[str, Node]) -> dict[str, Nod
 
 def _usual_tables(rules: Mapping[str, Node]) -> Node:
     tables = []
-    for name in games.names():
+    for name in games.own_names():
         for seats in _usual_sizes(games.find(name), rules):
             tables.append({"game": name, "seats": seats})
     return Node.of(tables, "")

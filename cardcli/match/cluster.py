@@ -17,7 +17,7 @@ from cardcli.entries.entry import Entry
 from cardcli.errors import BadInput, Fault, RunFailed, missing_extra
 from cardcli.match import cluster_entry
 from cardcli.match.backend import Backend, Batch, Note
-from cardcli.match.cluster_task import Request, code_digest
+from cardcli.match.cluster_task import Request, code_digest, game_digest
 from cardcli.match.schedule import Match
 from cardcli.match.worker import WorkerSetup
 from cardcli.match.worker_pool import WorkerPool, in_order
@@ -80,7 +80,10 @@ class Cluster(Backend):
         self.local.close()
         self._connect()
         contents = pickle.dumps((match, self.setup))
-        self.request = Request(self.run_id, code_digest(), os.getcwd(), contents)
+        game = match.game
+        self.request = Request(
+            self.run_id, code_digest(), game.name, game_digest(game), os.getcwd(), contents
+        )
         replies = self.client.run(_task("run", self._request("check")))
         problems = [
             f"worker {at}: {reply}" for at, reply in replies.items() if isinstance(reply, str)

@@ -10,6 +10,9 @@ from pathlib import Path
 from time import monotonic, sleep
 from typing import NamedTuple
 
+from cardcli import games
+from cardcli.engine import plug_in
+from cardcli.engine.game import Game
 from cardcli.entries.entry import FILE, Entry
 from cardcli.entries.fingerprint import with_fingerprints
 from cardcli.entries.sources import read_with_neighbours
@@ -28,6 +31,8 @@ class Request(NamedTuple):
 
     run_id: str
     code: str
+    game: str
+    game_code: str
     folder: str
     match_and_setup: bytes
 
@@ -42,6 +47,15 @@ def code_digest() -> str:
     return sha256("".join(sources).encode()).hexdigest()
 
 
+def game_digest(game: Game) -> str:
+    """Return a digest of a plug-in's Python files."""
+    files: list[Path] = []
+    for path in map(Path, plug_in.files_of(game)):
+        files += path.rglob("*.py") if path.is_dir() else [path]
+    sources = sorted(file.read_bytes().replace(b"\r\n", b"\n") for file in files)
+    return sha256(b"".join(sources)).hexdigest()
+
+
 class _Run:
     """One run's match and workers, kept between its tasks."""
 
@@ -50,10 +64,12 @@ class _Run:
             raise BadInput(
                 "its cardcli has the same version number but different code; reinstall it"
             )
+        if request.game_code != game_digest(games.find_recorded(request.game)()):
+            raise BadInput(f"its game `{request.game}` has different code; reinstall that package")
         self.match, setup = pickle.loads(request.match_and_setup)
         for entry in self.match.everyone:
             _check_files(entry, self.match)
-        require_system(self.match.restrictions, self.match.everyone)
+        require_system(self.match.restrictions, self.match.everyone, self.match.game)
         folder = request.folder if os.path.isdir(request.folder) else None
         self.workers = WorkerPool(setup._replace(jobs=limits.usable_cores()), folder)
         self.tasks: set[int] = set()  # by thread

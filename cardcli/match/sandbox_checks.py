@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 
+from cardcli.engine.game import Game
 from cardcli.entries.entry import FUNCTION, Entry
 from cardcli.errors import BadInput
 from cardcli.match.schedule import Match
@@ -18,7 +19,7 @@ def restricted_match(match: Match, settings: Settings) -> Match:
     players = [*match.entries, *match.references]
     if match.croupier:
         players.append(match.croupier)
-    checked = iter(restricted(players, settings))
+    checked = iter(restricted(players, settings, match.game))
     return replace(
         match,
         entries=tuple(islice(checked, len(match.entries))),
@@ -27,7 +28,7 @@ def restricted_match(match: Match, settings: Settings) -> Match:
     )
 
 
-def restricted(entries: Sequence[Entry], settings: Settings) -> list[Entry]:
+def restricted(entries: Sequence[Entry], settings: Settings, game: Game) -> list[Entry]:
     """Mark the entries that the sandbox refuses as BROKEN. Raises BadInput if none can play."""
     if settings.sandbox is None and any(entry.root and not entry.problem for entry in entries):
         terminal.warn(
@@ -38,18 +39,18 @@ def restricted(entries: Sequence[Entry], settings: Settings) -> list[Entry]:
 
         if any(entry.kind == FUNCTION for entry in entries):
             raise BadInput("a function as a player cannot be in the sandbox; use a strategy file")
-        entries = access.checked(entries, settings)
-    require_system(settings.restrictions, entries)
+        entries = access.checked(entries, settings, game)
+    require_system(settings.restrictions, entries, game)
     return list(entries)
 
 
-def require_system(restrictions: Restrictions, entries: Sequence[Entry]) -> None:
+def require_system(restrictions: Restrictions, entries: Sequence[Entry], game: Game) -> None:
     """Raise BadInput unless this machine can keep these restrictions for these entries."""
     if sys.platform == "linux":
         if restrictions.sandbox:
             from cardcli.sandbox import trial
 
-            trial.prove(entries)
+            trial.prove(entries, game)
     elif restrictions.sandbox:
         raise BadInput(f"the sandbox cannot be used here: it needs Linux; {ELSEWHERE}")
     elif restrictions.memory:

@@ -6,6 +6,7 @@ from functools import partial
 from time import monotonic
 from typing import IO, NamedTuple
 
+from cardcli.engine import plug_in
 from cardcli.engine.game import Game, State
 from cardcli.entries.entry import BUILT_IN, FILE, Entry
 from cardcli.errors import Fault
@@ -66,6 +67,10 @@ class _Worker:
         self.match = match
 
     def play(self, numbers: Sequence[int], recorded: bool) -> Batch:
+        with plug_in.failures_of(self.setup.game):
+            return self._play(numbers, recorded)
+
+    def _play(self, numbers: Sequence[int], recorded: bool) -> Batch:
         match = self.match
         notes = self.notes
         batch = Batch()
@@ -88,7 +93,8 @@ class _Worker:
         return batch
 
     def try_out(self, numbers: Sequence[int], seconds: float) -> list[TrialGame]:
-        games = try_out(self.match, self.bots, numbers, seconds)
+        with plug_in.failures_of(self.setup.game):
+            games = try_out(self.match, self.bots, numbers, seconds)
         self.notes.take()
         return games
 

@@ -8,6 +8,7 @@ from itertools import islice
 from math import ceil
 from weakref import WeakSet
 
+from cardcli.engine.plug_in import imports_for
 from cardcli.entries.entry import Entry
 from cardcli.errors import Fault, RunFailed
 from cardcli.match import worker
@@ -67,7 +68,7 @@ class WorkerPool(Backend):
 
     def __init__(self, setup: WorkerSetup, folder: str | None = None) -> None:
         self.setup = setup
-        module = Module(worker.__name__, [type(setup.game).__module__])
+        module = Module(worker.__name__, *imports_for(setup.game))
         self.pool = Pool(module, setup, setup.jobs, folder)
         if (setup.restrictions.sandbox or setup.builds) and not setup.temporary:
             # A worker may be killed, so it cannot be the one that tidies up.

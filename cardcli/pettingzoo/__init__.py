@@ -53,6 +53,6 @@ def solo(
 
 def _require(game: str, function: str) -> None:
     if games.find(game).name != "koltsina":
-        raise BadInput("only Koltsina has an environment; in Schtoss no choice changes the odds")
+        raise BadInput("only Koltsina has an environment; use `cardcli.run_match` for other games")
     if not find_spec("pettingzoo"):
         raise ImportError(missing_extra(f"cardcli.pettingzoo.{function}", "rl"))

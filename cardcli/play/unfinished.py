@@ -15,7 +15,7 @@ from cardcli.cards import parse_cards, spell
 from cardcli.engine.table_setup import TableSetup
 from cardcli.entries.entry import BUILT_IN, HUMAN, Entry
 from cardcli.entries.spec import parse_player
-from cardcli.errors import BadInput, Fault
+from cardcli.errors import BadInput, Fault, GameUnavailable
 from cardcli.match.schedule import Match
 from cardcli.records import home
 from cardcli.records.format import MISSHAPEN, json_object
@@ -135,6 +135,9 @@ def _read(text: str, path: Path) -> Unfinished | None:
     description, *turns = text.split("\n")
     try:
         found = _described(description)
+    except GameUnavailable as error:
+        terminal.warn_once(f"the saved game {path} cannot go on: {error}")
+        return None
     except (RecursionError, *MISSHAPEN):
         terminal.warn_once(f"the saved game {path} cannot be read; restore it, or delete it")
         return None
@@ -176,7 +179,7 @@ def _described(line: str) -> Unfinished:
     about = json_object(line) or {}
     if not _FORMAT.items() <= about.items():
         raise BadInput("this is not an unfinished game")
-    game_type = games.find(about["game"])
+    game_type = games.find_recorded(about["game"])
     game = game_type(game_type.rules_type.of(about["rules"]))
     setup = TableSetup.of(game, len(about["players"])).one_to_a_seat()
     deck = tuple(whole_pack(parse_cards(pack), game.pack()) for pack in about["deck"])

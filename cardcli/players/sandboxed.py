@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from cardcli.engine.game import State
+from cardcli.engine.plug_in import files_of
 from cardcli.entries.entry import Entry
 from cardcli.entries.last_words import LastWords
 from cardcli.entries.sources import imported_names
@@ -98,7 +99,8 @@ class _Sandboxed(ProcessBot):
 
     def launch(self, what: Command | Module) -> Child:
         self.scratch = self.scratch or temporary.make(self.scratch_root)
-        confinement = access.confinement(self.scratch, self.readable, self.restrictions.memory)
+        readable = self.readable + files_of(self.game)
+        confinement = access.confinement(self.scratch, readable, self.restrictions.memory)
         child = _child(self.launcher, what, confinement)
         self.usage = usage.Usage(child.process.pid, confinement)
         self.charged = 0.0  # its processor time at its last answer
@@ -242,7 +244,7 @@ class SandboxedStrategy(_Sandboxed, StrategyProcess):
         )
         if "numpy" in imported_names(self.entry.code) and not has_its_own:
             self.launcher = sandbox.with_numpy
-            self.module = Module(self.module.name, [*self.module.needs, _WITH_NUMPY])
+            self.module = self.module._replace(needs=[*self.module.needs, _WITH_NUMPY])
 
     def to_run(self) -> Module:
         return self.module

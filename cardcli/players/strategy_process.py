@@ -18,6 +18,7 @@ from time import monotonic
 from typing import IO, NamedTuple
 
 from cardcli.engine.game import Game, State, View
+from cardcli.engine.plug_in import imports_for
 from cardcli.engine.referee import not_a_move
 from cardcli.entries.entry import Entry
 from cardcli.errors import Fault, Quit
@@ -53,7 +54,7 @@ class StrategyProcess(ProcessBot):
     seed = "0"  # of its seat; before any game, it is only loaded as a trial
 
     def to_run(self) -> Module:
-        return Module(__name__, [type(self.game).__module__])
+        return Module(__name__, *imports_for(self.game))
 
     def hello(self) -> Hello:
         hello = Hello(self.game, self.entry, self.debug, self.limit)

@@ -22,6 +22,7 @@ class Module(NamedTuple):
 
     name: str
     needs: Sequence[str] = ()  # other modules that it will import
+    folders: Sequence[str] = ()  # to find those in, besides the usual ones
 
 
 class Confinement(NamedTuple):

@@ -97,7 +97,8 @@ class _Server:
                 pid = _run(words, folder, self._first_step(confinement), fds)
                 self.running.add(pid)
                 return pid
-            case "fork", name, needs, confinement:
+            case "fork", name, needs, folders, confinement:
+                sys.path[:0] = [folder for folder in folders if folder not in sys.path]
                 first_step = self._first_step(confinement)
                 pid = _fork([name, *needs], first_step, fds, self.connection)
                 self.running.add(pid)
@@ -168,7 +169,9 @@ def _fork(
     modules: list[str], first_step: Callable[[], None], fds: list[int], connection: socket.socket
 ) -> int:
     """The child calls `main` of the first module. The others are imported here, once for all."""
-    imported = [import_module(name) for name in modules]
+    with suppress(Exception):  # The child tries again, and has somewhere to report an error.
+        for name in modules:
+            import_module(name)
     gc.freeze()  # so that the child's collector does not copy every page
     pid = os.fork()
     if pid:
@@ -190,6 +193,7 @@ def _fork(
         os.close(terminal[0])
     try:
         first_step()
+        imported = [import_module(name) for name in modules]
         imported[0].main(open(requests, "rb"), open(replies, "wb", 0))  # noqa: SIM115
     except OSError as error:  # it must not reach the server's loop
         sys.exit(str(error))

@@ -206,7 +206,7 @@ def read_header(line: str | bytes, path: str) -> Header:
         )
     with at(f"{path}:1"):
         try:
-            game_type = games.find(fields["game"])
+            game_type = games.find_recorded(fields["game"])
             game = game_type(game_type.rules_type.of(fields["rules"]))
             players = tuple(
                 RecordedPlayer(

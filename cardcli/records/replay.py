@@ -4,11 +4,14 @@ import sys
 from collections.abc import Iterator
 
 from cardcli.cards import CARD, Cards
+from cardcli.engine import plug_in
 from cardcli.engine.game import BankingGame, Game, Packs
 from cardcli.engine.referee import Outcome, Referee, judge
-from cardcli.errors import BadInput, Fault
+from cardcli.errors import BadInput, Fault, RunFailed
 from cardcli.records.format import MISSHAPEN, Discrepancy, RecordedGame
 from cardcli.settings.deck import whole_pack
+
+_DAMAGED = "its packs, purses or moves are damaged"
 
 
 class Replay:
@@ -32,7 +35,11 @@ class Replay:
     def _next_pack(self, place: int) -> Cards:
         if not self._packs:
             raise BadInput("a pack is missing")
-        pack = whole_pack(tuple(map(CARD.__getitem__, self._packs.pop())), self.game.pack())
+        try:
+            cards = tuple(map(CARD.__getitem__, self._packs.pop()))
+        except MISSHAPEN:  # This passes through the game's code, and must not seem to be its own.
+            raise BadInput(_DAMAGED) from None
+        pack = whole_pack(cards, self.game.pack())
         if self.dealt and pack != self.dealt(place):
             raise BadInput("its pack is not the one that the record's seed deals")
         return pack
@@ -100,8 +107,10 @@ class Replay:
             raise self._discrepancy(BadInput(problem))
         return self.referee
 
-    def _discrepancy(self, error: Exception) -> Discrepancy:
-        problem = error if isinstance(error, BadInput) else "its packs, purses or moves are damaged"
+    def _discrepancy(self, error: Exception) -> Discrepancy | RunFailed:
+        if not isinstance(error, BadInput) and plug_in.has_raised(self.game, error):
+            return plug_in.failed(self.game, error)
+        problem = error if isinstance(error, BadInput) else _DAMAGED
         where = self.recorded.where
         number = self.recorded.number
         return Discrepancy(f"{where}: game {number} does not hold: {problem}")

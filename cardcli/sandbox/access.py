@@ -11,6 +11,8 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from cardcli.engine.game import Game
+from cardcli.engine.plug_in import files_of
 from cardcli.entries import command_line
 from cardcli.entries.entry import BROKEN, COMMAND, FILE, Entry
 from cardcli.entries.fingerprint import compiled_files, with_fingerprints
@@ -110,11 +112,11 @@ def _place(path: str) -> Path:
     return real(os.path.dirname(path)) / os.path.basename(path)
 
 
-def checked(entries: Sequence[Entry], settings: Settings) -> list[Entry]:
+def checked(entries: Sequence[Entry], settings: Settings, game: Game) -> list[Entry]:
     """Mark as BROKEN those that reach outside themselves. Raise BadInput if a file is exposed."""
     owners = _Owners(entries)
     marked = [_marked(entry, owners) for entry in entries]
-    _check_hidden(_private_files(settings), marked)
+    _check_hidden(_private_files(settings), marked, game)
     return marked
 
 
@@ -237,13 +239,14 @@ def _private_files_of(entry: Entry) -> list[tuple[str, str]]:
     return [(f"{entry.name}'s code", file) for file in files]
 
 
-def _check_hidden(private: list[tuple[str, str]], entries: Sequence[Entry]) -> None:
+def _check_hidden(private: list[tuple[str, str]], entries: Sequence[Entry], game: Game) -> None:
     """Raise BadInput if a bot could read one of the run's `private` files, or an entry's.
 
     `_Owners` has already kept each entry out of the others' own files.
     """
     of_entries = [file for entry in entries for file in _private_files_of(entry)]
     _check_not_under(private + of_entries, system_files(), "every bot", "the system's folders")
+    _check_not_under(private + of_entries, files_of(game), "every bot", "the game's code")
     seen: set[str] = set()
     for entry in entries:
         if entry.kind in (FILE, COMMAND):

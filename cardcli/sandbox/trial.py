@@ -11,6 +11,8 @@ from collections.abc import Sequence
 from contextlib import closing
 from typing import IO
 
+from cardcli.engine import plug_in
+from cardcli.engine.game import Game
 from cardcli.entries.entry import COMMAND, FILE, Entry
 from cardcli.errors import BadInput
 from cardcli.process.child import Child, Launcher
@@ -30,11 +32,14 @@ _MOVE_IT = (
 )
 
 
-def prove(entries: Sequence[Entry]) -> None:
+def prove(entries: Sequence[Entry], game: Game) -> None:
     """Raise BadInput if the sandbox would fail a correct bot."""
     _check_system()
     with closing(Launcher(variables=access.variables())) as launcher:
         _try_to_open(launcher, [], [*installed.system_files(), __file__, os.__file__])
+        if plug_in.is_plug_in(game):
+            files = plug_in.files_of(game)
+            _try_to_open(launcher, files, files, game)
         for entry in entries:
             if entry.kind in (FILE, COMMAND):
                 readable = access.readable(entry)
@@ -67,10 +72,14 @@ def _check_system() -> None:
         raise _unusable("bots are measured through /proc, which is missing; mount it")
 
 
-def _try_to_open(launcher: Launcher, readable: list[str], paths: list[str]) -> None:
+def _try_to_open(
+    launcher: Launcher, readable: list[str], paths: list[str], game: Game | None = None
+) -> None:
+    """With a `game`, the process loads that too."""
+    module = Module(__name__, *plug_in.imports_for(game)) if game else Module(__name__)
     root = launcher.temporary_folder()
     scratch = temporary.make(root)
-    child = Child(launcher, Module(__name__), access.confinement(scratch, readable))
+    child = Child(launcher, module, access.confinement(scratch, readable))
     try:
         child.send(json.dumps([scratch, *paths]).encode() + b"\n")
         reply = b""
@@ -80,6 +89,12 @@ def _try_to_open(launcher: Launcher, readable: list[str], paths: list[str]) -> N
             how = child.how_it_ended()
             said = child.printed.take().rpartition("\n")[2]
             shortage.check_allowance("a trial", said, shortage.BOT, [root])
+            if game:
+                raise BadInput(
+                    f"the game `{game.name}` cannot be loaded in the sandbox "
+                    f"({brief(said or f'it {how}', 200)}); let it depend on no environment "
+                    "variable, and install all that it imports with pip"
+                )
             raise _unusable(f"a trial failed ({brief(said or f'it {how}', 200)}); {ELSEWHERE}")
     finally:
         child.end()

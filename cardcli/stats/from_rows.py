@@ -42,11 +42,9 @@ def tally_of_rows(rows: Iterable[NamedCells], name: str | None) -> Tally | None:
 
 def _game_with(columns: set[str]) -> type[Game]:
     """Return the game that has most of these columns as its own. Never guess between two."""
-    fitting = []
-    for name in games.names():
-        game = games.find(name)
-        if set(game.columns) <= columns and game.has_bank == ("risk" in columns):
-            fitting.append(game)
+    fitting = _fitting(map(games.find, games.own_names()), columns)
+    if not fitting:  # So a plug-in that copies one of ours changes nothing for that one.
+        fitting = _fitting(games.usable(complain=lambda _: None), columns)
     if not fitting:
         raise BadInput(_WHOLE_ROWS)
     best = []
@@ -57,6 +55,11 @@ def _game_with(columns: set[str]) -> type[Game]:
         names = " or ".join(game.name for game in best)
         raise BadInput(f'these rows may be of {names}; say which, as in game="{best[0].name}"')
     return best[0]
+
+
+def _fitting(known: Iterable[type[Game]], columns: set[str]) -> list[type[Game]]:
+    has_bank = "risk" in columns
+    return [game for game in known if set(game.columns) <= columns and game.has_bank == has_bank]
 
 
 def _by_game(rows: Iterable[NamedCells]) -> Iterator[list[NamedCells]]:

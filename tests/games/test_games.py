@@ -1,12 +1,9 @@
-import shutil
-from functools import partial
-
 import pytest
 
 from cardcli import games
 from cardcli.errors import BadInput
 from cardcli.wording import wrapped
-from tests.support import ROOT, cardcli
+from tests.support import cardcli
 from tests.support.games import KOLTSINA, SCHTOSS
 
 
@@ -29,13 +26,8 @@ def test_the_rules_fit_one_screen(game, rules):
     assert max(map(len, lines)) <= 80
 
 
-def test_a_third_game_needs_only_its_folder(tmp_path):
-    shutil.copytree(ROOT / "cardcli", "cardcli", ignore=shutil.ignore_patterns("__pycache__"))
-    shutil.copytree(ROOT / "tests/samples/highcard", "cardcli/games/highcard")
-    (tmp_path / "bot.py").write_text("def choose(view, rng):\n    return max(view.moves)\n")
-    (tmp_path / "m.yaml").write_text("game: highcard\nplayers: [bot.py, random]\n")
-    run = partial(cardcli, fresh=True)  # so that it imports the copy
-    assert "Your move" in run("play", "highcard", "--robot", "bot.py", stdin="moves\nquit\n").stderr
-    assert "forfeit" not in run("match", "m.yaml", "--isolate", "--record", "r.jsonl").stderr
-    assert "12 games verified" in run("replay", "r.jsonl", "--verify").stdout
-    assert "bot played" in run("replay", "r.jsonl", "--game", 1).stdout
+@pytest.mark.parametrize("spelling", ["koltsina", "Κολτσίνα", "shtoss"])
+def test_our_own_games_start_without_looking_for_others(spelling):
+    done = cardcli("play", spelling, "--humans", 0, "--quiet", env={"PYTHONVERBOSE": "1"})
+    assert "import 'cardcli.games'" in done.stderr
+    assert "import 'importlib.metadata'" not in done.stderr

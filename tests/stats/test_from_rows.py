@@ -1,6 +1,5 @@
 import csv
 import io
-import shutil
 import subprocess
 import sys
 
@@ -8,7 +7,8 @@ import pytest
 
 import cardcli
 from tests import support
-from tests.support import ROOT, match_file, rows, write
+from tests.support import match_file, rows, write
+from tests.support.plug_ins import install
 
 
 @pytest.mark.parametrize(
@@ -34,14 +34,13 @@ def test_standings_from_rows_are_those_of_the_command(keys):
 
 @pytest.mark.slow
 def test_standings_tells_a_third_game_from_the_others():
-    shutil.copytree(ROOT / "cardcli", "cardcli", ignore=shutil.ignore_patterns("__pycache__"))
-    shutil.copytree(ROOT / "tests/samples/highcard", "cardcli/games/highcard")
+    install()
     script = """
 import cardcli, json, subprocess, sys
 for game in "highcard", "koltsina", "schtoss":
     players = ["random", "bad.py"]
-    rows = list(cardcli.run_match({"game": game, "players": players, "seed": 1}, record=game))
-    words = [sys.executable, "-m", "cardcli", "report", game, "--show=standings", "--format=json"]
+    rows = list(cardcli.run_match({"game": game, "players": players, "seed": 1}, record=game + ".jsonl"))
+    words = [sys.executable, "-m", "cardcli", "report", game + ".jsonl", "--show=standings", "--format=json"]
     assert cardcli.standings(rows) == json.loads(subprocess.check_output(words)), game
     assert cardcli.standings(rows) == cardcli.standings(rows, game=game)
 """

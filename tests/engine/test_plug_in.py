@@ -1,0 +1,85 @@
+import re
+from pathlib import Path
+
+import pytest
+
+from cardcli import engine
+from tests.support import ROOT, cardcli, match_file, record_lines, rows, write
+from tests.support.plug_ins import CODE, changed, install
+
+PUBLIC = "PACK BadInput Card Display Game HouseRules IllegalMove State View parse_card rule spell"
+APPLY = "        self.hands[self.turn].remove(card)\n"
+RAISES = changed(APPLY, "        1 / (3 - len(self.log))\n" + APPLY)
+LINE = CODE[: CODE.index(APPLY)].count("\n") + 1
+BOT = "def choose(view, rng):\n    return max(view.moves, key=lambda card: card.rank)\n"
+
+
+def test_the_public_names_are_few_documented_and_enough_for_the_sample():
+    assert engine.__all__ == PUBLIC.split()
+    page = (ROOT / "docs/games.md").read_text(encoding="utf-8")
+    for name in engine.__all__:
+        assert hasattr(engine, name)
+        assert re.search(f"`{name}[`(]", page), name
+    assert re.findall(r"(?:from|import) (cardcli\S*)", CODE) == ["cardcli.engine"]
+
+
+MISTAKES = {
+    f"__init__.py:{LINE}: ZeroDivisionError": RAISES,
+    "SystemExit": changed(APPLY, "        raise SystemExit\n"),
+    "FileNotFoundError": changed(APPLY, "        open('absent')\n"),
+    "`start` must return": changed(", HighCardDisplay(state, names)", ""),
+    "its state has no `details`": changed("def details", "def other"),
+    "its view has no `to_json`": changed("def to_json", "def other"),
+    "which is in the view's `moves`": changed("card not in self", "self.led or card not in self"),
+    "KeyError: 'lead'": changed('fields["led"]', 'fields["lead"]'),
+    "one line of text": changed('"led": led}', '"led": led}, indent=1'),
+    "does not give back": changed('map(parse_card, fields["moves"])', 'fields["moves"]'),
+    "has no `moves`": changed("tuple(self.hands[seat])", "()"),
+    "not of its `move_type`": changed("move_type = Card", "move_type = float"),
+    "from 0 to 1 (`top_score`)": changed("top_score = 3", "top_score = 1"),
+    "`scores` gave [1.5, 1.5]": changed("list(self.tricks)", "[1.5, 1.5]"),
+    "`details` must give": changed("[(), ()]", "[(1,), (2,)]"),
+}
+
+
+@pytest.mark.parametrize("cause", MISTAKES)
+def test_a_games_mistake_stops_the_run_and_is_no_forfeit(cause):
+    install(MISTAKES[cause])
+    write("a.py", BOT)
+    write("b.py", BOT)
+    match = match_file(["a.py", "b.py"], game="highcard")
+    done = cardcli("match", match, "--jobs", 1, "--record", "r.jsonl", code=1)
+    (error,) = [line for line in done.stderr.splitlines() if line.startswith("Error")]
+    assert error.startswith("Error: the game `highcard` failed, through no fault of a player: ")
+    assert cause in error
+    assert "forfeit" not in done.stderr
+    assert record_lines("r.jsonl")[1:] == []
+
+
+def test_a_bots_own_mistakes_are_still_forfeits():
+    install()
+    write("crashes.py", "def choose(view, rng):\n    return view.absent\n")
+    write("cheats.py", "def choose(view, rng):\n    return 'no card'\n")
+    match = match_file(["crashes.py", "cheats.py"], game="highcard", games=2)
+    faults = {(row["player"], row["fault"]) for row in rows("match", match, "--show", "games")}
+    assert faults == {("crashes", "crash"), ("cheats", "illegal")}
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["play highcard --humans 0", "check highcard lowest", "match match.yaml --dry-run"],
+)
+def test_other_commands_name_the_line_too(command):
+    install(RAISES)
+    match_file(["lowest", "random"], game="highcard")
+    assert f"__init__.py:{LINE}: ZeroDivisionError" in cardcli(*command.split(), code=1).stderr
+
+
+def test_a_replay_tells_a_failing_game_from_a_damaged_record():
+    install()
+    cardcli("play", "highcard", "--humans", 0, "--record", "r.jsonl")
+    whole = Path("r.jsonl").read_text()
+    write("damaged.jsonl", whole.replace('"AS"', '"ZZ"'))
+    assert "are damaged" in cardcli("replay", "damaged.jsonl", "--game", 1, code=2).stderr
+    install(changed(APPLY, "        {}[card]\n"))
+    assert "the game `highcard` failed" in cardcli("replay", "r.jsonl", "--verify", code=1).stderr

@@ -1,1 +1,0 @@
-"""A third game, to show that one folder is enough."""

@@ -136,7 +136,7 @@ class Game(ABC):
     levels: ClassVar[Mapping[str, str]] = {}  # the built-in for each, easiest first
     level_spellings: ClassVar[Mapping[str, str]] = {}  # other words for levels, never shown
     has_review: ClassVar[bool] = False  # and a tutor
-    hints_help: ClassVar[bool] = True  # so that a game with a hint does not count in a score
+    hints_help: ClassVar[bool] = False  # if so, a game with a hint does not count in a score
 
     has_bank: ClassVar[bool] = False  # true for a BankingGame
     croupiers: ClassVar[Mapping[str, Robot]] = {}

@@ -352,7 +352,8 @@ def _who_plays(match: Match, labels: Mapping[str, str]) -> str:
         who += f" ({robots[-1].stem})"
     line = f"{match.game.name.title()}: {who}."
     if people:
-        line += " Try `help` or `hint`."
+        has_hints = type(match.game).hint is not Game.hint
+        line += " Try `help` or `hint`." if has_hints else " Try `help`."
     return line
 
 

@@ -32,7 +32,8 @@ def test_a_plug_in_is_listed_explained_and_played():
     shown = cardcli("play", "highcard", "--seed", 1, stdin="quit\n").stderr
     hand = shown.partition("Your hand: ")[2].split()[:3]
     typed = "\n".join(["nonsense", "moves", *hand, ""])
-    assert "Tricks: " in cardcli("play", "highcard", "--seed", 1, stdin=typed).stderr
+    played = cardcli("play", "highcard", "--seed", 1, stdin=typed).stderr
+    assert "Tricks: " in played
 
 
 def test_its_starter_runs_and_its_record_opens_until_it_is_uninstalled():
@@ -52,16 +53,19 @@ def test_its_starter_runs_and_its_record_opens_until_it_is_uninstalled():
         )
 
 
+@pytest.mark.slow
 def test_own_games_of_an_uninstalled_game_are_not_called_damaged():
     about = install()
     with in_terminal("play", "highcard", "--games", 2, env={"NO_COLOR": "1"}) as screen:
+        screen.expect_exact("Try `help`.")
+        screen.sendline("hint")  # There is none, so the game still counts.
         for _ in range(4):
             screen.expect(r"Your hand: (\S+) ?.*?\n")
             screen.sendline(screen.match[1])
         screen.expect("Your hand")
         screen.sendline("quit")
         screen.expect("--continue")
-    assert len(rows("stats", "--show", "games")) == 1
+    assert "Not counted" not in cardcli("stats").stderr
     about.rename("away")
     said = cardcli("stats").stderr + cardcli("play", "--continue", code=2).stderr
     assert "leave out 1 game from a package that is missing" in said

@@ -38,6 +38,7 @@ class Koltsina(Game):
     levels = {"easy": "easy", "medium": "medium", "expert": "expert"}  # noqa: RUF012
     level_spellings = {"hard": "expert"}  # noqa: RUF012
     has_review = True
+    hints_help = True
 
     typing_help = instructions.TYPING_HELP
     starter_bot = instructions.STARTER_BOT

@@ -35,7 +35,6 @@ class Schtoss(BankingGame):
     filler = opponent = "flat"
     house = "house"
     house_ignores = {"limit": "strict"}  # noqa: RUF012
-    hints_help = False  # Every stake has the same odds.
 
     typing_help = instructions.TYPING_HELP
     starter_bot = instructions.STARTER_BOT

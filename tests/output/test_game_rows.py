@@ -107,3 +107,22 @@ def test_a_lobbys_record_names_its_guests_only_in_their_games():
 def test_a_review_of_several_games(form):
     path = SAMPLES / "released/29a770f/duel.jsonl"
     assert_lined_up(cardcli("review", path, "--effort", 1, "--jobs", 1, "--format", form).stdout)
+
+
+def test_a_small_first_score_leaves_room_for_a_broken_bank():
+    match_file(["flat"], game="schtoss", games=2, rules={"purse": 10**8, "bank": 10**12})
+    match_output("--record", "r.jsonl")
+    header, first, second = record_lines("r.jsonl")
+    save("r.jsonl", [header, first, second | {"scores": [-(10**12), 10**12]}])
+    assert_lined_up(cardcli("report", "r.jsonl").stdout)
+
+
+def test_the_widths_do_not_depend_on_which_games_come_together():
+    header, *games = record_lines(record(["greedy", "random"], 2))
+    for game, cause in zip(games, ["short", "long " * 20], strict=True):
+        game |= {"faults": ["crash", None], "fault_moves": [0, None], "causes": [cause, None]}
+    tables = []
+    for count in 1, 2:
+        save("r.jsonl", [header, *games[:count]])
+        tables.append(cardcli("report", "r.jsonl", "--show", "faults", "--format", "markdown"))
+    assert tables[1].stdout.startswith(tables[0].stdout)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 from cardcli import games
 from cardcli.engine.game import BankingGame, Game
+from cardcli.engine.plug_in import is_plug_in
 from cardcli.engine.table_setup import TableSetup
 from cardcli.entries.entry import HUMAN, Entry, with_names
 from cardcli.entries.spec import parse_player, read_entry
@@ -121,6 +122,11 @@ def _table(node: Node, given: Given) -> TableConfig:
     with Problems() as problems:
         settings = read_settings(given, problems, node, "table")
         game = game_of(settings, problems)
+        if is_plug_in(game):  # If it failed, its table would hang.
+            with at(settings.where("game")):
+                raise BadInput(
+                    f"a lobby has only cardcli's own games; try `cardcli play {game.name}`"
+                )
         if isinstance(game, BankingGame):
             setup = table_of(settings, game.one_round(), problems, game.table_sizes()[-1])
         else:

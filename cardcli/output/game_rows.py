@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
+from cardcli.engine import plug_in
 from cardcli.engine.game import BankingGame, Game
 from cardcli.engine.referee import Outcome
 from cardcli.errors import FAULTS
@@ -47,6 +48,9 @@ def seat_columns(game: Game) -> list[str]:
     columns += [*game.columns, "ranked"]
     if game.has_bank:
         columns.append("risk")
+    for column in game.columns:
+        if columns.count(column) > 1:  # In JSON, one would replace the other.
+            raise plug_in.failed(game, f"its `columns` have `{column}`, which is taken")
     return columns
 
 

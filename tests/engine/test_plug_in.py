@@ -56,6 +56,15 @@ def test_a_games_mistake_stops_the_run_and_is_no_forfeit(cause):
     assert record_lines("r.jsonl")[1:] == []
 
 
+def test_a_games_columns_are_shown_but_cannot_replace_ours():
+    code = changed("[(), ()]", "[(7,), (8,)]")
+    words = "play", "highcard", "--humans", 0, "--show", "games"
+    install(code + "GAME.columns = ('luck',)\n")
+    assert [row["luck"] for row in rows(*words)] == [7, 8]
+    install(code + "GAME.columns = ('player',)\n")
+    assert "`player`, which is taken" in cardcli(*words, code=1).stderr
+
+
 def test_a_bots_own_mistakes_are_still_forfeits():
     install()
     write("crashes.py", "def choose(view, rng):\n    return view.absent\n")

@@ -1,4 +1,6 @@
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -10,6 +12,7 @@ from tests.support import (
     on_linux,
     record_lines,
     rows,
+    started,
     write,
 )
 from tests.support.plug_ins import CODE, changed, declare, install, install_as
@@ -83,10 +86,10 @@ def test_the_sandbox_reads_its_package_and_nothing_beside_it():
     install(changed("        fields = json.loads(text)\n", late), folder="project")
     write("project/highcard/late.py", "")
     secret = write("project/secret.txt", "").absolute()
-    write("bots/good.py", HIGHEST)
+    write("project/good.py", "import highcard\n" + HIGHEST)
     write("bots/nosy.py", f"def choose(view, rng):\n    open({str(secret)!r})\n")
     env = {"PYTHONPATH": str(Path("project").absolute())}
-    match = match_file(["bots/good.py", "bots/nosy.py"], game="highcard", **MARKS)
+    match = match_file(["project/good.py", "bots/nosy.py"], game="highcard", **MARKS)
     done = cardcli("match", match, "--jobs", 2, "--record", "r.jsonl", env=env)
     assert "PermissionError" in done.stderr
     header, *games = record_lines("r.jsonl")
@@ -173,6 +176,7 @@ def test_damaged_metadata_stops_none_of_our_games():
         ("ask highcard", "try `cardcli play highcard`"),
         ("odds highcard", "no exact odds"),
         ("new highcard course --course", "drop --course"),
+        ("serve --tables tables.yaml --port 0", "tables.yaml:1: a lobby has only cardcli's own"),
         ("play highcard --tutor", "drop --tutor"),
         ("play highcard --level easy", "drop --level"),
     ],
@@ -180,8 +184,35 @@ def test_damaged_metadata_stops_none_of_our_games():
 def test_what_is_only_for_our_games_is_refused(command, advice):
     install()
     cardcli("play", "highcard", "--humans", 0, "--record", "r.jsonl")
+    write("tables.yaml", "tables: [{game: highcard}]")
     (line,) = cardcli(*command.split(), code=2).stderr.splitlines()
     assert advice in line
+
+
+def test_the_usual_lobby_leaves_it_out():
+    install()
+    with started("serve", "--port", 0) as server:
+        assert server.stderr.readline().startswith("listening on")
+        server.terminate()
+
+
+@pytest.mark.slow
+def test_a_clusters_worker_must_have_the_same_game():
+    install()
+    script = """
+import pathlib, pickle
+from cardcli import games
+from cardcli.match import cluster_task as task
+digest = task.game_digest(games.find("highcard")())
+code = pathlib.Path("highcard/__init__.py")
+code.write_text(code.read_text() + "# changed")
+for name in "highcard", "absent":
+    request = task.Request("run", task.code_digest(), name, digest, ".", b"")
+    print(task.serve(pickle.dumps(("check", request, ()))))
+"""
+    changed_there, absent = subprocess.check_output([sys.executable, "-c", script]).splitlines()
+    assert b"`highcard` has different code" in changed_there
+    assert b"it is not installed" in absent
 
 
 def test_completion_offers_it_without_running_it():

@@ -1,6 +1,7 @@
 """The files that `new` writes: a bot with its match, or a whole course."""
 
 import io
+import math
 import zipfile
 from string import Template
 
@@ -16,7 +17,7 @@ BOT_FILES = {
 }
 _MATCH = """\
 game: {game}
-games: 100        # at each table
+games: {games:<11}# at each table
 seed: 1           # take this out for new cards in every run
 players:
   - {bot:14}# paths are relative to this file
@@ -37,7 +38,9 @@ def bot(game: Game, language: str | None) -> Texts:
 
 
 def bot_and_match(game: Game, language: str | None) -> Texts:
-    match = _MATCH.format(game=game.name, bot="./" if language else "bot.py")
+    seats = game.seats_for(1)
+    games = seats * math.ceil(100 / seats)  # Each deal is played once from each seat.
+    match = _MATCH.format(game=game.name, games=games, bot="./" if language else "bot.py")
     for robot in dict.fromkeys([game.filler, "random"]):
         match += f"  - {robot}\n"
     if language:

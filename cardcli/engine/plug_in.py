@@ -5,7 +5,6 @@ The referee calls the checks here for a plug-in only, so our own games do not pa
 
 import os
 import sys
-import traceback
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
@@ -52,8 +51,10 @@ def described(error: BaseException, paths: Sequence[str] = ()) -> str:
 
 
 def _places_in(paths: Sequence[str], error: BaseException) -> list[str]:
+    from traceback import walk_tb  # late: only failures pay for it
+
     places = []
-    for frame, line in traceback.walk_tb(error.__traceback__):
+    for frame, line in walk_tb(error.__traceback__):
         file = os.path.abspath(frame.f_code.co_filename)
         if any(file == path or file.startswith(path + os.sep) for path in paths):
             places.append(f"{file}:{line}")

@@ -87,6 +87,8 @@ def _checked(name: str, point: EntryPoint, *others: EntryPoint) -> type[Game]:
         raise _Flaw("each of them claims that name; uninstall all but one")
     if not re.fullmatch("[a-z][a-z0-9_-]*", name):
         raise _Flaw("a name has only a-z, 0-9, `-` and `_`, and starts with a letter; rename it")
+    if not re.fullmatch(r"\w[\w.]* *: *[\w.]+", point.value):
+        raise _Flaw(f"its entry point is `{brief(point.value)}`; write it as `mypackage:GAME`")
     keyboard = sys.stdin
     sys.stdin = io.StringIO()  # A module that asks for input must not hold up the other games.
     try:
@@ -111,8 +113,7 @@ def _checked(name: str, point: EntryPoint, *others: EntryPoint) -> type[Game]:
 
 def _files(point: EntryPoint) -> list[str]:
     """Return the folders or the file of a package that may have failed to import."""
-    package = re.split("[.:]", point.value)[0].strip()
-    spec = find_spec(package) if package else None
+    spec = find_spec(point.module.partition(".")[0])
     if spec is None:
         return []
     return list(spec.submodule_search_locations or [str(spec.origin)])

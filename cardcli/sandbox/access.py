@@ -247,9 +247,7 @@ def _check_hidden(private: list[tuple[str, str]], entries: Sequence[Entry], game
     of_entries = [file for entry in entries for file in _private_files_of(entry)]
     _check_not_under(private + of_entries, system_files(), "every bot", "the system's folders")
     # Not the entries' helpers: a bot beside the game's package may import it as one.
-    homes = [
-        (entry.name, entry.root or entry.path) for entry in entries if entry.root or entry.path
-    ]
+    homes = [(bot.name, bot.root or bot.path) for bot in entries if bot.root or bot.path]
     _check_not_under(private + homes, files_of(game), "every bot", "the game's code")
     seen: set[str] = set()
     for entry in entries:

@@ -36,6 +36,7 @@ def test_a_plug_in_is_listed_explained_and_played():
     hand = shown.partition("Your hand: ")[2].split()[:3]
     typed = "\n".join(["nonsense", "moves", *hand, ""])
     played = cardcli("play", "highcard", "--seed", 1, stdin=typed).stderr
+    assert f"#1 {hand[0]}" in played
     assert "Tricks: " in played
 
 
@@ -54,6 +55,12 @@ def test_its_starter_runs_and_its_record_opens_until_it_is_uninstalled():
             "Error: r.jsonl:1: unknown game `highcard`; it is not installed here, so install the "
             "package that adds it\n"
         )
+
+
+def test_a_starter_plays_whole_deals():
+    install(changed("        return 2\n", "        return 3\n"))
+    cardcli("new", "highcard", "bots")
+    assert "games: 102 " in Path("bots/match.yaml").read_text()
 
 
 @pytest.mark.slow
@@ -162,6 +169,15 @@ def test_a_plug_in_cannot_replace_one_of_ours(name, ours):
     assert f"`cardcli-{name}` cannot be used: that name means cardcli's {ours}" in done.stderr
 
 
+@pytest.mark.parametrize(
+    ("target", "cause"),
+    [("highcard", "write it as `mypackage:GAME`"), ("gone.game:GAME", "No module named 'gone'")],
+)
+def test_an_entry_point_must_name_a_class_that_is_there(target, cause):
+    declare(f"highcard = {target}")
+    assert cause in cardcli("rules", "highcard", code=2).stderr
+
+
 def test_damaged_metadata_stops_none_of_our_games():
     declare("no equals sign")
     done = cardcli("list")
@@ -222,6 +238,7 @@ def test_completion_offers_it_without_running_it():
     assert (done.stdout, done.stderr) == ("plain,highcard\n", "")
 
 
+@pytest.mark.slow
 def test_the_menu_offers_it_even_under_the_name_of_another_choice():
     install("raise RuntimeError")
     install_as("four")

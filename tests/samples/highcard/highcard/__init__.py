@@ -95,6 +95,9 @@ class HighCardDisplay(Display):
         first, second = self.state.tricks
         return f"Tricks: {first} to {second}."
 
+    def numbered_moves(self):
+        return [str(card) for card in self.state.hands[self.state.turn]]
+
     def read(self, line, about):
         return str(self.state.card_in_hand(line))
 

@@ -1,4 +1,4 @@
-"""Measure whether the coach's chances are honest. docs/review.md has the figures.
+"""Measure whether the coach's chances are honest. docs/performance.md has the figures.
 
     python -m benchmarks.coach [--games 600] [--seed TEXT] [--fit] [LAYOUT ...]
 

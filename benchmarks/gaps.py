@@ -1,4 +1,4 @@
-"""How honest and how sharp `--show gaps` is. docs/statistics.md has the figures.
+"""How honest and how sharp `--show gaps` is. docs/performance.md has the figures.
 
     python -m benchmarks.gaps
 

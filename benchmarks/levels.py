@@ -1,4 +1,4 @@
-"""Measure how often a novice beats each level. docs/expert.md has the figures.
+"""Measure how often a novice beats each level. docs/performance.md has the figures.
 
     python benchmarks/levels.py [--games 2000] [--seed TEXT]
 

@@ -1,4 +1,4 @@
-"""Measure how well `review` tells players apart, and its speed. docs/review.md has the figures.
+"""Measure how well `review` tells players apart, and its speed. See docs/performance.md.
 
     python -m benchmarks.review [--games 40] [--seed TEXT] [--layout two|four|teams]
 

@@ -1,6 +1,11 @@
 """Speed and memory, each as a ratio within one run. Linux only, and best on an idle machine.
 
 python -m benchmarks.speed [core] [peers] [engine] [environment] [process] [jobs] [scale] [help] [cluster]
+
+Whole commands are timed, with their start. The peers play other card games of about the same length.
+OpenSpiel is written in C++. Its spades is driven from Python, which deals from `legal_actions()` and
+reads `observation_tensor()` at each decision. Uno has RLCard's random agents. `scale` plays a million
+games, which takes about half an hour, unless the variable GAMES gives another number.
 """
 
 import json

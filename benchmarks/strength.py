@@ -1,4 +1,4 @@
-"""Measure how strong and how quick `expert` is. docs/expert.md has the figures.
+"""Measure how strong and how quick `expert` is. docs/performance.md has the figures.
 
     python benchmarks/strength.py [--scale 0.1] [--jobs N] [PART ...]
 

@@ -72,6 +72,6 @@ def test_its_archive_has_all_the_source_and_nothing_that_was_built(readme):
 
 
 def test_its_ladder_is_the_manuals(readme):
-    manual = (Path(__file__).parents[2] / "docs" / "marks.md").read_text("utf-8")
+    manual = (Path(__file__).parents[2] / "docs" / "performance.md").read_text("utf-8")
     _random, *grades = re.findall(r"(?m)^\| [^|]+ \| [^|]+ \| (\d+) \| \d+ to \d+ \|$", manual)
     assert re.findall(r"(?m)^\| [a-z][^|]+ \| (\d+) \|$", readme) == grades

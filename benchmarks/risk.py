@@ -1,4 +1,4 @@
-"""How honest `--show risk` is, and `--show gaps` in Schtoss. docs/ has the figures.
+"""How honest `--show risk` is, and `--show gaps` in Schtoss. See docs/performance.md.
 
     python -m benchmarks.risk
 

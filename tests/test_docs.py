@@ -21,6 +21,7 @@ from tests.support import (
     cardcli,
     in_terminal,
     on_linux,
+    plug_ins,
     record_lines,
     rows,
     slow,
@@ -56,7 +57,7 @@ def run_example(command, shown):
         input=typed + "quit\n",
         capture_output=True,
         text=True,
-        env=ENV | {"PATH": path, "CARDCLI_HOME": os.environ["CARDCLI_HOME"]},
+        env=ENV | {"PATH": path, "PYTHONPATH": os.path.abspath("installed")},
         timeout=PATIENCE,
     )
     assert done.returncode == 0, f"{command}\n{done.stderr}"
@@ -117,6 +118,8 @@ def test_a_pages_commands_print_what_it_shows(name):
     copy_the_examples()
     if name == "review":
         keep_as_own("random", "greedy", 1)
+    if name == "games":
+        plug_ins.install(folder="installed")
     run_page(PAGES[name])
 
 

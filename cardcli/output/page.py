@@ -108,7 +108,7 @@ def _head_to_head(tally: Tally) -> str:
     margins = tally.head_to_head()
     about = f"How many {unit} a game the row's player is ahead of the column's."
     if any(row.is_clear for row in margins):
-        about += " Bold: too large to be luck, with 95% confidence."
+        about += " In heavy type: too large to be luck, with 95% confidence."
     return (
         f'<section class="{kind}" style="--columns:{len(opponents)}"><h2>Head to head</h2>\n'
         f"<p>{about}</p>\n{_grid(players, opponents, margins)}</section>"

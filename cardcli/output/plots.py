@@ -252,7 +252,7 @@ def _grid(axes: "Axes", names: list[str], tally: Tally, unit: str) -> None:
     axes.set_xticks(
         range(len(opponents)), _labels(opponents), rotation=35, ha="right", size="small"
     )
-    axes.set_title("Margin of row over column (bold: beyond the noise)")
+    axes.set_title("Margin of row over column (in heavy type: beyond the noise)")
     if len(names) > 24:  # no room for figures
         return
     for row, player in enumerate(names):

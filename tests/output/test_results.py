@@ -109,5 +109,5 @@ def test_a_ranking_by_elo_says_which_intervals_overlap():
 @pytest.mark.slow
 def test_a_page_and_a_plot_of_one_deal_speak_of_no_interval():
     cardcli("report", record(["greedy", "random"], 2), "--html", "p.html", "--plot", "p.svg")
-    assert not re.search("interval|Bold:", Path("p.html").read_text("utf-8"))
+    assert not re.search("interval|heavy type", Path("p.html").read_text("utf-8"))
     assert "interval" not in Path("p.svg").read_text("utf-8")

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from cardcli.engine.game import Display, Game, State
-from cardcli.errors import BadInput, RunFailed
+from cardcli.errors import BadInput, IllegalMove, RunFailed
 from cardcli.wording import brief, printable
 
 _OF_A_STATE = ("turn", "log", "view", "apply", "forfeit", "scores", "details")
@@ -102,10 +102,28 @@ def _check_members(game: Game, what: str, value: object, members: Sequence[str])
             raise failed(game, f"its {what} has no `{member}`")
 
 
-def check_refusal(game: Game, state: State, move: object) -> None:
-    """A move has been refused. Raise RunFailed if the game had offered it."""
-    if state.turn is not None and str(move) in map(str, state.view(state.turn).moves):
-        raise failed(game, f"`apply` refused `{brief(str(move))}`, which is in the view's `moves`")
+def apply(game: Game, state: State, move: str) -> None:
+    """Make a move, or raise IllegalMove. Whose mistake an error is depends on the view's `moves`.
+
+    A bot chooses the text, so it must not be able to stop a run with one that the game trips on.
+    """
+    seat = state.turn or 0
+    view = state.view(seat)
+    if str(move) in map(str, view.moves):
+        try:
+            state.apply(move)
+        except IllegalMove:
+            cause = f"`apply` refused `{brief(str(move))}`, which is in the view's `moves`"
+            raise failed(game, cause) from None
+        return
+    before = seat, len(state.log), view.to_json()
+    try:
+        state.apply(move)
+    except Exception as error:
+        if (state.turn, len(state.log), state.view(seat).to_json()) != before:
+            raise failed(game, "`apply` changed the game before it refused a move") from None
+        why = str(error) if isinstance(error, IllegalMove) else "that is not one of its moves"
+        raise IllegalMove(brief(why, 200)) from None
 
 
 def check_view(game: Game, state: State, seat: int) -> None:
@@ -133,8 +151,12 @@ def _kinds_and_texts(moves: Sequence[object]) -> list[tuple[type, str]]:
     return [(type(move), str(move)) for move in moves]
 
 
-def check_end(game: Game, state: State, seats: int) -> None:
-    """Raise RunFailed unless records, tables and grades can use the end of this game."""
+def final_scores(game: Game, state: State, faults: Sequence[str | None]) -> list[int]:
+    """Return the scores, or raise RunFailed unless records, tables and grades can use them.
+
+    A side that forfeited gets none of its stand-in's points, or a crash could beat bad play.
+    """
+    seats = len(faults)
     scores = state.scores()
     are_in_range = all(type(score) is int and 0 <= score <= game.top_score for score in scores)
     if len(scores) != seats or not are_in_range:
@@ -145,3 +167,6 @@ def check_end(game: Game, state: State, seats: int) -> None:
         )
     if [len(values) for values in state.details()] != [len(game.columns)] * seats:
         raise failed(game, "`details` must give each seat one value for each of its `columns`")
+    sides = game.sides(seats)
+    out = {side for side, fault in zip(sides, faults, strict=True) if fault}
+    return [0 if side in out else score for side, score in zip(sides, scores, strict=True)]

@@ -133,10 +133,11 @@ class Referee:
         if not isinstance(answer, self._answer_types):
             raise not_a_move(answer)
         try:
-            self.state.apply(answer)  # type: ignore[arg-type]  # text would cost 8% more
-        except IllegalMove as error:
             if self._is_plug_in:
-                plug_in.check_refusal(self.game, self.state, answer)
+                plug_in.apply(self.game, self.state, answer)  # type: ignore[arg-type]
+            else:
+                self.state.apply(answer)  # type: ignore[arg-type]  # text would cost 8% more
+        except IllegalMove as error:
             raise Fault("illegal", f"it played `{brief(str(answer))}`: {error}") from None
         if self.audience:
             self._move_numbers[len(self.story)] = len(self.state.log)
@@ -173,12 +174,16 @@ class Referee:
     def stand_in_move(self, seat: int) -> object:
         return self.game.stand_in()(self.state.view(seat), self.stand_ins[seat])
 
+    def scores(self) -> list[int]:
+        """Return the scores of the finished game."""
+        if self._is_plug_in and not self.game.has_bank:
+            return plug_in.final_scores(self.game, self.state, self.faults)
+        return self.state.scores()
+
     def outcome(self, number: int, deal: int) -> Outcome:
         game = self.game
         state = self.state
-        if self._is_plug_in and not game.has_bank:
-            plug_in.check_end(game, state, len(self.names))
-        scores = tuple(state.scores())
+        scores = tuple(self.scores())
         faults = tuple(self.faults)
         risks = None
         bank_was_short = False

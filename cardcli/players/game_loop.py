@@ -31,7 +31,7 @@ def play_game(
             referee.forfeit(seat, fault.kind, fault.recorded)
             players[seat].close()
             on_fault(referee.names[seat], fault)
-    scores = state.scores()
+    scores = referee.scores()
     for player in players:
         player.end(scores)
     return True

@@ -295,7 +295,7 @@ def game_line(referee: Referee, number: int, deal: int) -> str:
         "players": referee.names,
         "packs": [[TEXT[card] for card in pack] for pack in referee.packs],
         "moves": [(seat, str(move)) for seat, move in referee.state.log],
-        "scores": referee.state.scores(),
+        "scores": referee.scores(),
         "faults": referee.faults,
         "fault_moves": [each and each.moves_before for each in by_seat],
     }

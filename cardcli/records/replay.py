@@ -100,7 +100,7 @@ class Replay:
 
     def verify(self) -> Referee:
         """Play the game to its end, and check the recorded scores too."""
-        scores = self.finish().state.scores()
+        scores = self.finish().scores()
         recorded = list(self.recorded.scores)
         if scores != recorded:
             problem = f"its moves score {scores}, but the record says {recorded}"

@@ -9,6 +9,7 @@ from tests.support.plug_ins import CODE, changed, install
 
 PUBLIC = "PACK BadInput Card Display Game HouseRules IllegalMove State View parse_card rule spell"
 APPLY = "        self.hands[self.turn].remove(card)\n"
+START = "    def apply(self, move):\n"
 RAISES = changed(APPLY, "        1 / (3 - len(self.log))\n" + APPLY)
 LINE = CODE[: CODE.index(APPLY)].count("\n") + 1
 BOT = "def choose(view, rng):\n    return max(view.moves, key=lambda card: card.rank)\n"
@@ -31,6 +32,7 @@ MISTAKES = {
     "its state has no `details`": changed("def details", "def other"),
     "its view has no `to_json`": changed("def to_json", "def other"),
     "which is in the view's `moves`": changed("card not in self", "self.led or card not in self"),
+    "ValueError: list.remove": changed(APPLY, APPLY * 2),
     "KeyError: 'lead'": changed('fields["led"]', 'fields["lead"]'),
     "one line of text": changed('"led": led}', '"led": led}, indent=1'),
     "does not give back": changed('map(parse_card, fields["moves"])', 'fields["moves"]'),
@@ -72,6 +74,42 @@ def test_a_bots_own_mistakes_are_still_forfeits():
     match = match_file(["crashes.py", "cheats.py"], game="highcard", games=2)
     faults = {(row["player"], row["fault"]) for row in rows("match", match, "--show", "games")}
     assert faults == {("crashes", "crash"), ("cheats", "illegal")}
+
+
+def junk_match(text):
+    write("junk.py", f"def choose(view, rng):\n    return {text}\n")
+    return "match", match_file(["junk.py", "lowest"], game="highcard", games=2)
+
+
+@pytest.mark.parametrize(
+    ("refusal", "why"),
+    [("int(move)", "that is not one of its moves"), ("raise IllegalMove(move)", "xxx...")],
+)
+def test_a_bot_cannot_stop_a_run_with_text_that_the_game_trips_on(refusal, why):
+    install(changed(START, f"{START}        if len(str(move)) > 3:\n            {refusal}\n"))
+    cardcli(*junk_match("'x' * 5000"), "--record", "r.jsonl")
+    faults = rows("report", "r.jsonl", "--show", "faults")
+    assert [(row["player"], row["fault"]) for row in faults] == [("junk", "illegal")] * 2
+    assert all(row["cause"].endswith(why) and len(row["cause"]) < 300 for row in faults)
+
+
+@pytest.mark.parametrize("change", ["self.log.append(0)", "self.hands[self.turn].pop()"])
+def test_a_refusal_must_leave_the_game_as_it_was(change):
+    install(changed(START, f"{START}        if move == 'x':\n            {change}\n"))
+    assert "changed the game before it refused" in cardcli(*junk_match("'x'"), code=1).stderr
+
+
+def test_the_game_may_take_other_spellings_of_a_move():
+    install()
+    assert rows(*junk_match("str(view.moves[0]).lower()"), "--show", "faults") == []
+
+
+def test_a_forfeit_gets_none_of_the_stand_ins_points():
+    install(changed("list(self.tricks)", "[2, 2]"))
+    standings = rows(*junk_match("1 / 0"), "--record", "r.jsonl", "--show", "standings")
+    assert [(row["player"], row["mean"]) for row in standings] == [("lowest", 2), ("junk", 0)]
+    assert rows("report", "r.jsonl", "--show", "standings") == standings
+    assert "2 games verified" in cardcli("replay", "r.jsonl", "--verify").stdout
 
 
 @pytest.mark.parametrize(

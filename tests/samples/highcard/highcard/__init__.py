@@ -67,7 +67,7 @@ class State:
         self.turn = 1 - self.turn if any(self.hands) else None
 
     def forfeit(self, seat):
-        """cardcli counts the game as lost, and a built-in plays the rest of the seat's cards."""
+        """cardcli gives the seat a score of 0, and a built-in plays the rest of its cards."""
 
     def scores(self):
         return list(self.tricks)

@@ -11,7 +11,7 @@ from cardcli.stats.grades import Grade
 from cardcli.stats.interval import VERY_FEW_DEALS
 from cardcli.stats.risk import Risk
 from cardcli.stats.sequential import Verdict
-from cardcli.stats.standings import HeadToHead, Standing, Tally
+from cardcli.stats.standings import Standing, Tally
 from cardcli.wording import counted
 
 _NARROWEST_NAME = 12
@@ -196,11 +196,18 @@ def _with_interval(columns: Sequence[str], rows: Sequence[Row], header: bool) ->
     return laid_out([*columns[:place], *columns[place + 1 :]], rest, header)
 
 
-def head_to_head(rows: Sequence[HeadToHead], header: bool = True) -> str:
-    shown = [
-        [player, opponent, games, _figure(margin), _interval(low, high), _in_words(low, high)]
-        for player, opponent, games, margin, low, high in rows
-    ]
+def head_to_head(tally: Tally, header: bool = True) -> str:
+    shown = []
+    for player, opponent, games, margin, low, high in tally.head_to_head():
+        if low is not None and high is not None:
+            words = _in_words(low, high)
+        elif tally.banking:
+            words = "cannot tell"
+        elif tally.margins[player, opponent].deals < VERY_FEW_DEALS:
+            words = "too few deals to tell"
+        else:
+            words = "the same in every deal"
+        shown.append([player, opponent, games, _figure(margin), _interval(low, high), words])
     return _with_interval(["player", "opponent", "games", "margin", "95%", ""], shown, header)
 
 
@@ -225,13 +232,8 @@ def short_margin(margin: float, largest: float) -> str:
 
 
 def _in_words(
-    low: float | None,
-    high: float | None,
-    behind: str = "behind",
-    unclear: str = "no clear difference",
+    low: float, high: float, behind: str = "behind", unclear: str = "no clear difference"
 ) -> str:
-    if low is None or high is None:
-        return "too few deals to tell"
     if low > 0:
         return "ahead"
     if high < 0:
@@ -239,10 +241,16 @@ def _in_words(
     return unclear
 
 
-def gaps(rows: Sequence[Gap], header: bool = True) -> str:
+def gaps(rows: Sequence[Gap], tally: Tally, header: bool = True) -> str:
     shown: list[Row] = [[leader.player, None, None, "leads"] for leader in rows[:1]]
+    has_too_few = tally.means_compare() and tally.deals < VERY_FEW_DEALS
     for player, gap, low, high in rows[1:]:
-        words = _in_words(low, high, behind="ruled out", unclear="may be the best")
+        if low is not None and high is not None:
+            words = _in_words(low, high, behind="ruled out", unclear="may be the best")
+        elif has_too_few:
+            words = "too few deals to tell"
+        else:
+            words = "cannot tell"
         shown.append([player, _figure(gap), _interval(low, high), words])
     return _with_interval(["player", "gap", "interval", ""], shown, header)
 

@@ -129,7 +129,7 @@ class HeadToHeadTable(Summary):
         return self.tally.head_to_head()
 
     def on_screen(self, header: bool) -> str:
-        return screen.head_to_head(self.rows(), header)
+        return screen.head_to_head(self.tally, header)
 
 
 def grades_of(headers: Sequence[Header], tally: Tally, option: str) -> Grades:
@@ -180,7 +180,7 @@ class GapsTable(Summary):
         return self.gaps.rows()
 
     def on_screen(self, header: bool) -> str:
-        return screen.gaps(self.rows(), header)
+        return screen.gaps(self.rows(), self.tally, header)
 
     def warnings(self) -> list[str]:
         if self.tally.means_compare():

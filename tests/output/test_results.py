@@ -5,6 +5,7 @@ import pexpect
 import pytest
 
 from tests.support import ROOT, cardcli, in_terminal, match_file, rows, write
+from tests.support.bots import LAST
 from tests.support.matches import match_output
 from tests.support.records import record
 
@@ -95,9 +96,7 @@ def test_a_bot_that_forfeits_every_game_of_many_is_clearly_behind():
 def test_a_screen_has_no_empty_column_of_intervals():
     for games, has_column in (2, False), (8, True):
         record(["greedy", "random"], games)
-        screen = in_terminal("report", "r.jsonl", "--show", "head-to-head")
-        screen.expect(pexpect.EOF)
-        assert ("95%" in screen.before) == has_column
+        assert ("95%" in on_screen("report", "r.jsonl", "--show", "head-to-head")) == has_column
         Path("r.jsonl").unlink()
 
 
@@ -111,3 +110,33 @@ def test_a_page_and_a_plot_of_one_deal_speak_of_no_interval():
     cardcli("report", record(["greedy", "random"], 2), "--html", "p.html", "--plot", "p.svg")
     assert not re.search("interval|heavy type", Path("p.html").read_text("utf-8"))
     assert "interval" not in Path("p.svg").read_text("utf-8")
+
+
+def on_screen(*words):
+    screen = in_terminal(*words)
+    screen.expect(pexpect.EOF)
+    return screen.before
+
+
+@pytest.mark.parametrize(
+    ("games", "words"), [(18, "too few deals to tell"), (20, "the same in every deal")]
+)
+def test_head_to_head_says_why_a_margin_has_no_interval(games, words):
+    write("last.py", LAST)
+    path = record(["last.py", "last.py"], games)
+    said = on_screen("report", path, "--show", "head-to-head")
+    assert said.count(words) == 2
+
+
+def test_punters_who_stake_nothing_are_not_said_to_need_more_deals():
+    write("shy.py", "def choose(view, rng):\n    return 'leave'\n")
+    path = record(["shy.py"], 2, game="schtoss")
+    assert "cannot tell" in on_screen("report", path, "--show", "head-to-head")
+
+
+@pytest.mark.parametrize(
+    ("schedule", "words"), [("round-robin", "too few deals to tell"), ("gauntlet", "cannot tell")]
+)
+def test_gaps_blame_the_deals_only_if_more_of_them_would_help(schedule, words):
+    path = record(["greedy", "random", "random"], schedule=schedule)
+    assert on_screen("report", path, "--show", "gaps").count(words) == 2

@@ -21,7 +21,7 @@ from cardcli.engine.referee import Forfeit
 from cardcli.engine.seeds import seat_seeds
 from cardcli.engine.table_setup import BOT_TIME
 from cardcli.errors import RETIRED, BadInput
-from cardcli.output import html
+from cardcli.output import html, screen
 from cardcli.output.publishing import alias
 from cardcli.records.format import Header, RecordedGame
 from cardcli.records.replay import Replay
@@ -208,8 +208,9 @@ class Feedback:
             f"drew {counts['draw']:,}, lost {counts['loss']:,} and forfeited {counts['forfeit']:,}."
         )
         cells = [_result_cells(row) for row in tally.against(name, self.references)]
+        columns = ("against", "played", "margin", "95% interval")
         if cells:
-            yield html.table(("against", "played", "margin", "95% interval"), cells)
+            yield html.table(*screen.without_empty(columns, cells, "95% interval"))
 
     def _faults(self, name: str) -> Iterator[str]:
         yield "<h2>Faults</h2>"

@@ -187,13 +187,15 @@ def _end(tally: Tally, row: Standing, end: float | None) -> float | None:
     return end
 
 
-def _with_interval(columns: Sequence[str], rows: Sequence[Row], header: bool) -> str:
-    """Lay out a table, and leave out its column of intervals if no row has one."""
-    place = columns.index("95%" if "95%" in columns else "interval")
+def without_empty(
+    columns: Sequence[str], rows: Sequence[Row], column: str
+) -> tuple[Sequence[str], Sequence[Row]]:
+    """Return a table's titles and rows, without this `column` if it has nothing in it."""
+    place = columns.index(column)
     if any(row[place] for row in rows):
-        return laid_out(columns, rows, header)
+        return columns, rows
     rest = [[*row[:place], *row[place + 1 :]] for row in rows]
-    return laid_out([*columns[:place], *columns[place + 1 :]], rest, header)
+    return [*columns[:place], *columns[place + 1 :]], rest
 
 
 def head_to_head(tally: Tally, header: bool = True) -> str:
@@ -208,7 +210,8 @@ def head_to_head(tally: Tally, header: bool = True) -> str:
         else:
             words = "the same in every deal"
         shown.append([player, opponent, games, _figure(margin), _interval(low, high), words])
-    return _with_interval(["player", "opponent", "games", "margin", "95%", ""], shown, header)
+    columns = ["player", "opponent", "games", "margin", "95%", ""]
+    return laid_out(*without_empty(columns, shown, "95%"), header)
 
 
 def verdict(row: Verdict, width: int, header: bool = True) -> str:
@@ -252,7 +255,8 @@ def gaps(rows: Sequence[Gap], tally: Tally, header: bool = True) -> str:
         else:
             words = "cannot tell"
         shown.append([player, _figure(gap), _interval(low, high), words])
-    return _with_interval(["player", "gap", "interval", ""], shown, header)
+    columns = ["player", "gap", "interval", ""]
+    return laid_out(*without_empty(columns, shown, "interval"), header)
 
 
 RISK_LEGEND = (
@@ -316,5 +320,6 @@ def grades(rows: Sequence[Grade], header: bool = True) -> str:
         shown.append([row.player, _figure(row.grade), interval, row.faults, alike])
         if row.note:
             notes.append(fill(f"{row.player}: {row.note}", 78, subsequent_indent="  "))
-    table = _with_interval(["player", "grade", "95%", "faults", "plays like"], shown, header)
+    columns = ["player", "grade", "95%", "faults", "plays like"]
+    table = laid_out(*without_empty(columns, shown, "95%"), header)
     return "\n\n".join([table, *notes])

@@ -180,3 +180,12 @@ def test_with_out_of_a_page_gives_the_gradebooks_grade_and_how_it_was_scaled():
     assert f"Grade: {float(cell):g} of 20" in page
     assert f"from {low:g} to {high:g}." in page
     assert f"earned {row['grade']:g} of the 50 points" in page
+
+
+@pytest.mark.parametrize(("games", "has_column"), [(2, False), (8, True)])
+def test_a_page_has_a_column_of_intervals_only_if_there_is_one(games, has_column):
+    hand_in(ada=LAST)
+    match_file(["class/*/"], against=["greedy"], games=games, seed=3)
+    cardcli("match", "match.yaml", "--record", "r.jsonl")
+    cardcli("report", "r.jsonl", "--feedback", "pages")
+    assert ("95% interval" in text_of("pages/ada.html")) == has_column

@@ -87,8 +87,6 @@ def _summary(match: Match, only: int | None) -> str:
     summary = f"{games} of {match.game.name.title()}, {players}, {tables} of {match.setup.seats}."
     if match.name:
         summary = f"{match.name}: {summary}"
-    if match.deals < FEW_DEALS and not only and not match.game.has_bank:
-        summary += f" Only {counted(match.deals, 'deal')}; raise `games` for sure results."
     return summary
 
 
@@ -112,6 +110,8 @@ def _plan(match: Match) -> str:
     ]
     if any(match.restrictions):
         lines.append(f"Each bot plays {match.restrictions}")
+    if match.deals < FEW_DEALS and not match.game.has_bank:
+        lines.append(f"Only {counted(match.deals, 'deal')}; raise `games` for sure results.")
     return "\n".join(
         [
             *(fill(line, 78, subsequent_indent="  ") for line in lines),

@@ -58,7 +58,8 @@ def test_groups_that_never_met_and_few_deals_are_told():
     for group in "ABCDE", "XY":
         match_file([{"name": name, "strategy": "random"} for name in group], seed=group)
         done = cardcli("match", "match.yaml", "--record", f"{group}.jsonl")
-        assert done.stderr.count("Only 2 deals") == 2
+        assert done.stderr.count("Only 2 deals") == 1
+    assert "Only 2 deals" in cardcli("match", "match.yaml", "--dry-run").stderr
     assert "never met" in cardcli("report", "ABCDE.jsonl", "XY.jsonl").stderr
     for row in rows("report", "ABCDE.jsonl", "--show", "standings"):
         assert row["elo_low"] is None or row["elo_high"] - row["elo_low"] > 200

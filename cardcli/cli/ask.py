@@ -50,11 +50,11 @@ from cardcli.system import terminal
     "--game",
     "number",
     metavar="N",
-    type=click.IntRange(1),
+    type=shared.Whole(1),
     help="With --record: the game's number (default: 1).",
 )
 @click.option(
-    "--move", metavar="M", type=click.IntRange(1), help="With --record: the position before move M."
+    "--move", metavar="M", type=shared.Whole(1), help="With --record: the position before move M."
 )
 @click.option("--pack", metavar="CARDS", help="Deal this whole pack, and then make the --moves.")
 @click.option(

@@ -1,6 +1,7 @@
 """Arguments and options that several commands share, declared once."""
 
 import glob
+import math
 import os
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
@@ -47,6 +48,22 @@ class Choice(click.Choice[str]):
     def convert(self, value: Any, param: Any, ctx: Any) -> str:
         word = str(value).lower()
         return word if word in self.unlisted else super().convert(value, param, ctx)
+
+
+class Whole(click.types.IntParamType):
+    """This is a whole number within limits. Click's own would print them as `x>=1`."""
+
+    def __init__(self, low: int, high: float = math.inf) -> None:
+        self.low = low
+        self.high = high
+
+    def convert(self, value: Any, param: Any, ctx: Any) -> int:
+        number: int = super().convert(value, param, ctx)
+        if number < self.low:
+            self.fail(f"give {self.low} or more, not {number}.", param, ctx)
+        if number > self.high:
+            self.fail(f"give {self.high:,} or less, not {number}.", param, ctx)
+        return number
 
 
 class WithHeadings(click.Command):

@@ -46,7 +46,7 @@ _HEADINGS = {
 @click.option(
     "--humans",
     metavar="N",
-    type=click.IntRange(0, 99),
+    type=shared.Whole(0, 99),
     help="How many people play; 0 to watch (default: 1, or one for each --name).",
 )
 @click.option("--name", metavar="NAME", multiple=True, help="A person's name; repeat for more.")
@@ -54,7 +54,7 @@ _HEADINGS = {
 @_player_option("--croupier", "Who holds the bank in Schtoss (default: house).")
 @_player_option("--seat", "Who sits in seat 0; repeat for the next seats.", multiple=True)
 @click.option(
-    "--to", metavar="POINTS", type=click.IntRange(1), help="Play until one side has this total."
+    "--to", metavar="POINTS", type=shared.Whole(1), help="Play until one side has this total."
 )
 @shared.settings_for(
     "play",

@@ -12,7 +12,7 @@ from cardcli.output.stdout import results_stream
 @click.option(
     "--count",
     metavar="N",
-    type=click.IntRange(1),
+    type=shared.Whole(1),
     default=10,
     help="At most N positions (default: 10).",
 )

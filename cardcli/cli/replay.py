@@ -17,7 +17,7 @@ _INDENT = " " * 5  # as wide as a move's number
 
 @click.command("replay")
 @click.argument("record", type=shared.PATH)
-@click.option("--game", "number", metavar="N", type=click.IntRange(1), help="Only game number N.")
+@click.option("--game", "number", metavar="N", type=shared.Whole(1), help="Only game number N.")
 @click.option(
     "--verify",
     is_flag=True,

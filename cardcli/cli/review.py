@@ -23,20 +23,20 @@ from cardcli.system import limits, terminal
 @click.option(
     "--last",
     metavar="N",
-    type=click.IntRange(1),
+    type=shared.Whole(1),
     help="One of your own games: 1 is the last (default), 2 the one before.",
 )
 @click.option("--html", metavar="FILE", type=shared.PATH, help="Write one game as a web page.")
 @click.option(
-    "--game", "number", metavar="N", type=click.IntRange(1), help="Only game number N of RECORD."
+    "--game", "number", metavar="N", type=shared.Whole(1), help="Only game number N of RECORD."
 )
 @click.option("--player", metavar="NAME", help="Only this player's moves.")
 @click.option(
     "--effort",
     metavar="N",
-    type=click.IntRange(1, MOST_EFFORT),
+    type=shared.Whole(1, MOST_EFFORT),
     default=EFFORT,
-    help=f"More is slower and more exact (default: {EFFORT}).",
+    help=f"From 1 to {MOST_EFFORT:,}. More is slower and more exact (default: {EFFORT}).",
 )
 @shared.settings_for("review", quiet="Hide the progress bar.")
 @click.option(

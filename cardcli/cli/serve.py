@@ -25,7 +25,7 @@ from cardcli.system import terminal
 @click.option(
     "--port",
     metavar="PORT",
-    type=click.IntRange(0, 65535),
+    type=shared.Whole(0, 65535),
     help=f"The port to listen on; 0 picks a free one (default: {PORT}).",
 )
 @click.option(

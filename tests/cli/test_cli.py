@@ -4,7 +4,7 @@ import click
 import pytest
 
 import cardcli as package
-from cardcli.cli import cli
+from cardcli.cli import COMMANDS, cli
 from cardcli.engine.table_setup import BOT_TIME
 from cardcli.games.koltsina.game import Koltsina
 from cardcli.games.schtoss.game import Schtoss
@@ -96,3 +96,17 @@ def test_the_defaults_in_help_are_those_of_the_code():
         name, option = words.split()
         said = re.search(rf"{option} [A-Z]+ .*?\(default: (.*?)\)", help_of(name))
         assert said[1] == str(default), words
+
+
+def test_no_help_gives_a_range_as_a_formula():
+    for name in COMMANDS:
+        context = click.Context(cli)
+        assert not re.search("[<>]=", cli.get_command(context, name).get_help(context))
+
+
+@pytest.mark.parametrize(
+    ("option", "number", "fix"), [("--to", 0, "1 or more"), ("--humans", 100, "99 or less")]
+)
+def test_a_number_out_of_range_is_refused_in_words(option, number, fix):
+    said = cardcli("play", "koltsina", option, number, code=2).stderr
+    assert f"'{option}': give {fix}, not {number}." in said

@@ -5,11 +5,11 @@ from contextlib import nullcontext
 
 from cardcli.engine.game import Game, Robot, names_a_croupier
 from cardcli.entries.entry import BUILT_IN, FILE, Entry
-from cardcli.entries.spec import parse_player
+from cardcli.entries.spec import parse_player, split_params
 from cardcli.errors import BadInput
 from cardcli.players.importing import OwnModules
 from cardcli.players.strategy import crash, load
-from cardcli.wording import brief
+from cardcli.wording import brief, suggest
 
 _WANTED = "a built-in's name or the path of a .py file"
 
@@ -21,7 +21,15 @@ def find_robot(name: object, game: Game) -> Entry:
     text = os.fsdecode(name)
     if isinstance(name, os.PathLike) and not text.lower().endswith(".py"):
         raise BadInput(f"{text} is not a .py file; name one, or give a built-in's name as text")
-    entry = parse_player(text, game, croupier=names_a_croupier(game, text))
+    target, _, _ = split_params(text.strip())
+    try:
+        entry = parse_player(text, game, croupier=names_a_croupier(game, target))
+    except BadInput:
+        if target.lower().endswith(".py") or os.path.isdir(target):
+            raise
+        # A match's advice would offer `human` and `cmd:`.
+        fix = suggest(target.lower(), {**game.robots, **game.croupiers})
+        raise BadInput(f"`{brief(target)}` is not a built-in or a .py file; {fix}") from None
     if entry.kind not in (BUILT_IN, FILE) or entry.build:
         raise BadInput(f"`{text}` can play only in a match; give {_WANTED}")
     return entry

@@ -128,3 +128,18 @@ def test_a_file_that_cannot_start_gets_one_line_and_leaves_nothing_behind(code, 
 def test_a_person_or_a_program_is_refused(name):
     with pytest.raises(ValueError, match="only in a match"):
         cardcli.robot("koltsina", name)
+
+
+@pytest.mark.parametrize(
+    ("game", "name", "fix"),
+    [
+        ("koltsina", "humn", "choose from random, greedy, easy, medium, expert"),
+        ("koltsina", "bot.js", "choose from random, greedy, easy, medium, expert"),
+        ("koltsina", "Expret:effort=2", "did you mean `expert`?"),
+        ("schtoss", "hous", "did you mean `house`?"),
+    ],
+)
+def test_a_bad_name_is_offered_only_what_would_be_accepted(game, name, fix):
+    with pytest.raises(ValueError, match=r"is not a built-in or a \.py file") as caught:
+        cardcli.robot(game, name)
+    assert str(caught.value).endswith(fix)

@@ -24,7 +24,6 @@ MOVE_COLUMNS = (
 PLAYER_COLUMNS = ("player", "games", "decisions", "loss", "mistakes", "chance_lost")
 KIND_COLUMNS = ("player", "kind", "moves", "chance_lost")
 _LONGEST_MOVE = "10S AC AD AH AS 2C 2D 2H"
-_LONG_REASON = 500  # letters; there is no limit, but few are longer
 
 
 def as_shown(columns: Sequence[str], rows: Iterable[Row]) -> list[Row]:
@@ -58,7 +57,6 @@ class MoveRows:
         names = [player.name for player in reader.header.players]
         self.writer.make_room("game", reader.count_lines())
         self.writer.make_room("player", *names, *reader.guests())
-        self.writer.make_room("reason", "x" * _LONG_REASON)
         self.writer.make_room("kind", *KINDS)
         for column in "played", "best", "advice":
             self.writer.make_room(column, _LONGEST_MOVE)

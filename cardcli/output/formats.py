@@ -12,8 +12,9 @@ from typing import TextIO
 
 FORMATS = ("table", "markdown", "csv", "tsv", "json", "jsonl")
 _ROWS_AT_ONCE = 50
-# A longer cell in this column moves the rest of its own row, and does not make every row wide.
-_MOST_PADDED = {"plays_like": 60}
+# A long cell in these columns moves the rest of its own row, and does not make every row wide.
+_LONG_COLUMNS = ("plays_like", "reason")
+_MOST_PADDED = 60
 Row = Sequence[object]
 
 
@@ -146,8 +147,8 @@ class TableWriter:
             seen = {row[place] for row in rows} - {None}
             expected = self.expected[title]
             widths = [_width(self._cell(value)) for value in (*seen, *expected)]
-            if title in _MOST_PADDED:
-                widths = [width for width in widths if width <= _MOST_PADDED[title]]
+            if title in _LONG_COLUMNS and title != self.columns[-1]:
+                widths = [width for width in widths if width <= _MOST_PADDED]
             self.widths.append(max([len(title), *widths]))
             self.numeric.append(any(isinstance(value, int | float) for value in seen or expected))
 

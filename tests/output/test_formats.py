@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from cardcli.output.formats import Style, TableWriter
+from cardcli.output.formats import Style, TableWriter, write_table
 from tests.support import SAMPLES, cardcli, made_once, match_file, rows
 from tests.support.matches import match_output
 
@@ -101,3 +101,9 @@ def test_many_long_names_in_plays_like_leave_the_other_rows_short():
     many = ",".join(["Anastasia_Papadopoulou_1234"] * 10)
     lines = written(["plays_like", "note"], [(None, "a"), ("Bartholomew_7", "b"), (many, "c")])
     assert lines[1:] == ["-              a", "Bartholomew_7  b", f"{many}  c"]
+
+
+def test_a_long_last_column_keeps_the_bars_of_markdown_in_line():
+    out = io.StringIO()
+    write_table(out, Style("markdown"), ["move", "reason"], [("7H", "x" * 99), ("2S", "short")])
+    assert len(set(map(len, out.getvalue().splitlines()))) == 1

@@ -106,7 +106,11 @@ def test_a_lobbys_record_names_its_guests_only_in_their_games():
 @FORMS
 def test_a_review_of_several_games(form):
     path = SAMPLES / "released/29a770f/duel.jsonl"
-    assert_lined_up(cardcli("review", path, "--effort", 1, "--jobs", 1, "--format", form).stdout)
+    text = cardcli("review", path, "--effort", 1, "--jobs", 1, "--format", form).stdout
+    header, *lines = text.splitlines()
+    assert len(header) < 220
+    # A long reason moves the rest of its own row.
+    assert_lined_up("\n".join([header, *(line for line in lines if re.search("no.better", line))]))
 
 
 def test_a_small_first_score_leaves_room_for_a_broken_bank():

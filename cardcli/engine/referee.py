@@ -40,8 +40,7 @@ class Outcome(NamedTuple):
     forfeits: tuple[Forfeit, ...] = ()  # the faults again, with their causes
     bank_was_short: bool = False  # so that a punter missed a round
     moves: Sequence[tuple[int, str]] = ()  # as a record holds them; only grades need them
-    purses: tuple[int, ...] = ()  # at the end of a game against a bank
-    ruined: tuple[bool, ...] = ()  # whether that is less than the smallest stake
+    purses: tuple[int, ...] = ()  # at the end, against a bank; 0 if below the smallest stake
 
     def winners(self) -> list[str]:
         """Return each winner once, though a team's player has two seats."""
@@ -188,13 +187,10 @@ class Referee:
         risks = None
         bank_was_short = False
         purses: tuple[int, ...] = ()
-        ruined: tuple[bool, ...] = ()
         if game.has_bank:
             risks = cast(BankingState, state).risks()
             bank_was_short = cast(BankingState, state).bank_was_short
             purses = _final_purses(cast(BankingGame, game), scores)
-            least = cast(BankingGame, game).chips().least
-            ruined = tuple(purse < least for purse in purses)
         return Outcome(
             number,
             deal,
@@ -208,11 +204,11 @@ class Referee:
             tuple(sorted(self.forfeits)),
             bank_was_short,
             purses=purses,
-            ruined=ruined,
         )
 
 
 def _final_purses(game: BankingGame, scores: Sequence[int]) -> tuple[int, ...]:
     chips = game.chips()
     at_first = game.purses or [chips.bank] + [chips.purse] * (len(scores) - 1)
-    return tuple(purse + score for purse, score in zip(at_first, scores, strict=True))
+    purses = [purse + score for purse, score in zip(at_first, scores, strict=True)]
+    return tuple(purse if purse >= chips.least else 0 for purse in purses)

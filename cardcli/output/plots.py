@@ -204,17 +204,13 @@ def _final_purses(axes: "Axes", punters: dict[str, Punter], chips: Chips) -> Non
     purses = {chips.purse}
     for punter in punters.values():
         purses.update(punter.purses)
-        if punter.ruins:
-            purses.add(0)
     # Flat stakes leave purses that are two stakes apart. Bars of another width would be uneven.
     step = 2 * chips.least
     width = step * (1 + (max(purses) - min(purses)) // (step * _MOST_BARS))
     for place, punter in enumerate(punters.values()):
         bars: Counter[int] = Counter()
         for purse, games in punter.purses.items():
-            bars[purse // width] += games
-        if punter.ruins:
-            bars[-1] = punter.ruins
+            bars[purse // width if purse else -1] += games
         tallest = max(bars.values())
         axes.bar(
             [float(bar * width) for bar in bars],
@@ -252,9 +248,13 @@ def _grid(axes: "Axes", names: list[str], tally: Tally, unit: str) -> None:
     axes.set_xticks(
         range(len(opponents)), _labels(opponents), rotation=35, ha="right", size="small"
     )
-    axes.set_title("Margin of row over column (in heavy type: beyond the noise)")
-    if len(names) > 24:  # no room for figures
+    axes.set_title("Margin of row over column")
+    # Sizes are in points. The grid has 0.42 of the width, and a digit is 0.75 of its size wide.
+    cell_width = 0.42 * 72 * axes.figure.bbox.width / axes.figure.dpi / len(opponents)
+    size = min(cell_width / (0.75 * len(short_margin(most, most))), 10)
+    if len(names) > 24 or size < 5:  # no room for figures
         return
+    axes.set_title("Margin of row over column (in heavy type: beyond the noise)")
     for row, player in enumerate(names):
         for column, opponent in enumerate(opponents):
             if (player, opponent) in met:
@@ -266,7 +266,7 @@ def _grid(axes: "Axes", names: list[str], tally: Tally, unit: str) -> None:
                     short_margin(margin, most),
                     ha="center",
                     va="center_baseline",
-                    size=10 if len(names) <= 10 else 6.5,
+                    size=size,
                     weight="bold" if clear else "normal",
                     color="white" if abs(margin) > 0.6 * most else "black",
                 )

@@ -42,10 +42,9 @@ class Punter:
 
     staked: int = 0
     forfeits: int = 0
-    ruins: int = 0
     net: Mean = field(default_factory=Mean)
     scores: Counter[int] = field(default_factory=Counter)
-    purses: Counter[int] = field(default_factory=Counter)  # at the end, unless it was ruined
+    purses: Counter[int] = field(default_factory=Counter)  # at the end; a ruined one is 0
 
     def edge(self) -> float | None:
         if not self.staked:
@@ -67,7 +66,7 @@ class Punter:
         return low, min(edge + half, 1.0)
 
     def ruined(self) -> float:
-        return self.ruins / self.net.games
+        return self.purses[0] / self.net.games
 
     def ruined_interval(self) -> tuple[float, float]:
         """The games of one deal may all end alike, so together they count as one sample."""
@@ -100,10 +99,7 @@ class Risks:
         assert game.risks
         punter = self.punters[name]
         punter.scores[game.scores[seat]] += 1
-        if game.ruined[seat]:
-            punter.ruins += 1
-        else:
-            punter.purses[game.purses[seat]] += 1
+        punter.purses[game.purses[seat]] += 1
         if game.faults[seat]:
             punter.forfeits += 1
         if "staked" in self.columns:

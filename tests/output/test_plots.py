@@ -1,12 +1,17 @@
 import json
 import re
+from itertools import combinations
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 
 from cardcli.api import run_match
+from cardcli.engine.referee import Outcome
+from cardcli.output import plots
+from cardcli.stats.standings import Tally
 from tests.support import cardcli, match_file, rows, slow, write
+from tests.support.games import SCHTOSS
 from tests.support.matches import match_output
 
 
@@ -77,3 +82,23 @@ def test_a_plot_and_a_page_show_the_risk_of_each_punter():
     cardcli("report", "r.jsonl", "--plot", "p.svg", "--html", "p.html", "--anonymous")
     assert "ruined" in Path("p.svg").read_text() and "zoe" not in Path("p.svg").read_text()
     assert "zoe" not in re.sub('src=".*"', "", Path("p.html").read_text())
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("players", "stake", "shown"), [(16, 1000, True), (22, 100_000, False)])
+def test_the_figures_of_the_grid_never_touch(players, stake, shown):
+    from matplotlib.figure import Figure
+
+    game = SCHTOSS()
+    tally = Tally(game)
+    names = [f"p{number}" for number in range(players)]
+    for deal, pair in enumerate(combinations(names, 2), 1):
+        results = "win", "loss"
+        tally.add([Outcome(deal, deal, pair, (0, 1), (stake, -stake), results, (None, None))])
+    figure = Figure((11 + players / 5, 8))
+    axes = figure.add_axes((0.4, 0.1, 0.53, 0.8))  # as narrow as long names make it
+    plots._grid(axes, names, tally, "chips")
+    figure.draw_without_rendering()
+    boxes = [text.get_window_extent() for text in axes.texts]
+    assert bool(boxes) == ("heavy type" in axes.get_title()) == shown
+    assert all(box.count_overlaps(boxes) == 1 for box in boxes)

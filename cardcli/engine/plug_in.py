@@ -33,6 +33,14 @@ def files_of(game: Game) -> list[str]:
     return [os.path.abspath(path) for path in paths]
 
 
+def has_file(game: Game, file: str) -> bool:
+    return _is_among(files_of(game), os.path.abspath(file))
+
+
+def _is_among(paths: Sequence[str], file: str) -> bool:
+    return any(file == path or file.startswith(path + os.sep) for path in paths)
+
+
 def imports_for(game: Game) -> tuple[list[str], list[str]]:
     """Return the modules that another process needs for a game, and the folders to find them in.
 
@@ -56,7 +64,7 @@ def _places_in(paths: Sequence[str], error: BaseException) -> list[str]:
     places = []
     for frame, line in walk_tb(error.__traceback__):
         file = os.path.abspath(frame.f_code.co_filename)
-        if any(file == path or file.startswith(path + os.sep) for path in paths):
+        if _is_among(paths, file):
             places.append(f"{file}:{line}")
     return places
 

@@ -9,6 +9,8 @@ from fnmatch import fnmatch
 from hashlib import file_digest, sha256
 from pathlib import Path
 
+from cardcli.engine.game import Game
+from cardcli.engine.plug_in import files_of
 from cardcli.entries import clutter, command_line, folders, sources
 from cardcli.entries.entry import COMMAND, FILE, Entry
 from cardcli.errors import BadInput
@@ -38,6 +40,15 @@ def with_fingerprints(entry: Entry) -> Entry:
         root = Path(entry.root)
         new = _with_files(new, root, _files_under(root, entry.ignore), entry.ignore)
     return replace(entry, fingerprint=new, fingerprint_v1=old)
+
+
+def game_digest(game: Game) -> str:
+    """Return a digest of a plug-in's Python files. Our own games have none."""
+    digest = ""
+    for path in map(Path, files_of(game)):
+        files = path.rglob("*.py") if path.is_dir() else [path]
+        digest = _with_files(digest, path.parent, files, ignore=())
+    return digest
 
 
 def scripts_among(files: Iterable[Path], entry: Entry) -> list[Path]:

@@ -5,6 +5,8 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
+from cardcli.engine import plug_in
+from cardcli.engine.game import Game
 from cardcli.entries import folders, sources
 from cardcli.entries.entry import Entry
 from cardcli.errors import BadInput
@@ -20,24 +22,33 @@ _GAMES = (".Koltsina", ".Schtoss", ".GAME", ".find")  # Calling one of these giv
 _IMPORTERS = ("import_module", "__import__")
 
 
-def robots_used(entry: Entry) -> tuple[str, ...]:
+def robots_used(entry: Entry, game: Game) -> tuple[str, ...]:
     """Return each use with its first place, as in "the built-in `expert` (bot.py:3)"."""
-    trees = _code_that_plays(entry)
-    names = _Names()
+    packages = {"cardcli", plug_in.package_of(game)}
+    trees = _code_that_plays(entry, packages)
+    # A bot beside a game's package has that among its helpers, but did not write it.
+    trees = {path: tree for path, tree in trees.items() if not plug_in.has_file(game, path)}
+    names = _Names(packages)
     for _ in range(2):  # A name may be given its meaning further on, or in another file.
         found = {path: names.in_tree(tree) for path, tree in trees.items()}
     places: dict[str, str] = {}
     for path, lines in found.items():
         for line, dotted in lines:
-            places.setdefault(_use_of(dotted), f"{printable(brief(Path(path).name))}:{line}")
+            places.setdefault(_use_of(dotted, game), f"{printable(brief(Path(path).name))}:{line}")
     places.pop("", None)
     if any(use not in (_UNNAMED, "the coach") for use in places) or names.loads_only_files():
         places.pop(_UNNAMED, None)
     return tuple(f"{use} ({place})" for use, place in places.items())
 
 
-def _use_of(dotted: str) -> str:
+def _use_of(dotted: str, game: Game) -> str:
     parts = dotted.split(".")
+    if parts[0] != "cardcli":  # In another package, our words may mean anything.
+        for name, robot in game.robots.items():
+            function = getattr(robot, "__name__", name)
+            if dotted.endswith((f".{name}", f".{function}")):
+                return f"the built-in `{name}`"
+        return _UNNAMED if "robots" in parts else ""
     if any(part in _COACH for part in parts):
         return "the coach"
     for part in parts:
@@ -48,7 +59,7 @@ def _use_of(dotted: str) -> str:
     return ""
 
 
-def _code_that_plays(entry: Entry) -> dict[str, ast.Module]:
+def _code_that_plays(entry: Entry, packages: set[str]) -> dict[str, ast.Module]:
     """Parse the bot's files by path, with any other file of its folder that they import.
 
     Those are found by name alone, since a bot may add to `sys.path` or call `import_module`.
@@ -63,7 +74,8 @@ def _code_that_plays(entry: Entry) -> dict[str, ast.Module]:
     for file in others:
         with suppress(BadInput):  # The bot cannot read it either.
             unread[str(file)] = sources.read_source(file)
-    if not any("cardcli" in text for text in (code | unread).values()):
+    all_text = "\n".join((code | unread).values())
+    if not any(package in all_text for package in packages):
         return {}
 
     wanted = set(re.findall(r"[\w-]+", " ".join(entry.words)))
@@ -118,23 +130,23 @@ def _text(node: ast.AST) -> str:
     return ""
 
 
-def _is_ours(dotted: str) -> bool:
-    return dotted.partition(".")[0] == "cardcli"
-
-
 class _Names:
-    """This works out which part of cardcli each expression stands for, as a dotted name."""
+    """This works out which part of the packages each expression stands for, as a dotted name."""
 
-    def __init__(self) -> None:
-        self.aliases = {"cardcli": "cardcli"}
+    def __init__(self, packages: set[str]) -> None:
+        self.packages = packages
+        self.aliases = {package: package for package in packages}
         self.asked_for: set[str] = set()  # the names that `cardcli.robot` is called with
+
+    def _is_in_a_package(self, dotted: str) -> bool:
+        return dotted.partition(".")[0] in self.packages
 
     def loads_only_files(self) -> bool:
         """`cardcli.robot` also loads a strategy file, which is the student's own."""
         return bool(self.asked_for) and all(name.endswith(".py") for name in self.asked_for)
 
     def in_tree(self, tree: ast.Module) -> list[tuple[int, str]]:
-        """Return each dotted name of cardcli's that the code has, after its line."""
+        """Return each dotted name of the packages that the code has, after its line."""
         nodes = list(ast.walk(tree))
         found = []
         for node in nodes:
@@ -144,7 +156,7 @@ class _Names:
         for node in reversed(nodes):  # The parts of an expression come before the whole.
             if isinstance(node, ast.expr):
                 dotted = self._meaning(node, meanings)
-                if _is_ours(dotted):
+                if self._is_in_a_package(dotted):
                     meanings[node] = dotted
                     found.append((node.lineno, dotted))
             elif isinstance(node, ast.Assign) and node.value in meanings:
@@ -154,14 +166,14 @@ class _Names:
         return sorted(found)
 
     def _imported(self, node: ast.Import | ast.ImportFrom, nodes: list[ast.AST]) -> list[str]:
-        """Learn the names that a statement gives to parts of cardcli, and return those parts."""
+        """Learn the names that a statement gives to parts of the packages, and return those."""
         start = ""
         if isinstance(node, ast.ImportFrom):
             start = f"{'.' * node.level}{node.module}."
         parts = []
         for alias in node.names:
             dotted = start + alias.name
-            if _is_ours(dotted):
+            if self._is_in_a_package(dotted):
                 parts.append(dotted)
                 self.aliases[alias.asname or alias.name] = dotted
                 if alias.name == "*":

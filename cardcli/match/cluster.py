@@ -14,10 +14,11 @@ from typing import Any, cast
 
 from cardcli import __version__
 from cardcli.entries.entry import Entry
+from cardcli.entries.fingerprint import game_digest
 from cardcli.errors import BadInput, Fault, RunFailed, missing_extra
 from cardcli.match import cluster_entry
 from cardcli.match.backend import Backend, Batch, Note
-from cardcli.match.cluster_task import Request, code_digest, game_digest
+from cardcli.match.cluster_task import Request, code_digest
 from cardcli.match.schedule import Match
 from cardcli.match.worker import WorkerSetup
 from cardcli.match.worker_pool import WorkerPool, in_order

@@ -11,10 +11,8 @@ from time import monotonic, sleep
 from typing import NamedTuple
 
 from cardcli import games
-from cardcli.engine import plug_in
-from cardcli.engine.game import Game
 from cardcli.entries.entry import FILE, Entry
-from cardcli.entries.fingerprint import with_fingerprints
+from cardcli.entries.fingerprint import game_digest, with_fingerprints
 from cardcli.entries.sources import read_with_neighbours
 from cardcli.errors import BadInput, RunFailed
 from cardcli.match.backend import Batch
@@ -45,15 +43,6 @@ def code_digest() -> str:
         if file.suffix in (".py", ".json")
     )
     return sha256("".join(sources).encode()).hexdigest()
-
-
-def game_digest(game: Game) -> str:
-    """Return a digest of a plug-in's Python files."""
-    files: list[Path] = []
-    for path in map(Path, plug_in.files_of(game)):
-        files += path.rglob("*.py") if path.is_dir() else [path]
-    sources = sorted(file.read_bytes().replace(b"\r\n", b"\n") for file in files)
-    return sha256(b"".join(sources)).hexdigest()
 
 
 class _Run:

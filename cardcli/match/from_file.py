@@ -46,7 +46,7 @@ def from_tree(root: Node, given: Given) -> tuple[Match, Settings]:
         entries = [replace(entry, practises=bool(entry.root)) for entry in entries]
     match = Match(
         setup,
-        entries=tuple(_own_work(entry, is_graded=bool(settings.marks)) for entry in entries),
+        entries=tuple(_own_work(entry, game, is_graded=bool(settings.marks)) for entry in entries),
         references=tuple(references),
         croupier=croupier,
         games=settings.games or Match.games,
@@ -91,9 +91,9 @@ def _check_seats(match: Match, settings: Settings, problems: Problems) -> None:
             raise BadInput("a reference needs a seat too; raise `seats`")
 
 
-def _own_work(entry: Entry, is_graded: bool) -> Entry:
+def _own_work(entry: Entry, game: Game, is_graded: bool) -> Entry:
     if is_graded:
-        entry = replace(entry, uses=robots_used(entry))
+        entry = replace(entry, uses=robots_used(entry, game))
     if not entry.borrows:
         return entry
     problem = f"its bot is {entry.borrows}, not code in its own folder"

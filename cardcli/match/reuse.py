@@ -62,6 +62,8 @@ class Reuse:
         now = self.match.header()
         if old.game.rules != now.game.rules:
             return "has other house rules"
+        if old.game_code != now.game_code:
+            return "was played with other code for the game"
         if old.restrictions != now.restrictions:
             return f"was played {old.restrictions}"
         if old.rng != now.rng:

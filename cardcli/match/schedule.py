@@ -14,6 +14,7 @@ from cardcli.engine.referee import Referee
 from cardcli.engine.seeds import seat_seeds, seeded_shuffle
 from cardcli.engine.table_setup import TableSetup
 from cardcli.entries.entry import BUILT_IN, FUNCTION, HUMAN, Entry, with_names
+from cardcli.entries.fingerprint import game_digest
 from cardcli.entries.spec import parse_player
 from cardcli.errors import BadInput
 from cardcli.records.format import Header, LeftOut
@@ -239,6 +240,7 @@ class Match:
             ),
             files={entry.name: entry.own_file for entry in hand_ins if entry.own_file},
             passed_over={entry.name: entry.passed_over for entry in hand_ins if entry.passed_over},
+            game_code=game_digest(self.game),
         )
 
 

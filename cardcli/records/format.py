@@ -100,6 +100,7 @@ class Header(NamedTuple):
     files: Mapping[str, str] = {}  # by a hand-in's name, the one that plays; only for its author
     game_time: float | None = None
     passed_over: Mapping[str, str] = {}  # by a hand-in's name, its other files with `choose`
+    game_code: str = ""  # a digest of a game from another package
 
     @property
     def restrictions(self) -> Restrictions:
@@ -159,6 +160,8 @@ class Header(NamedTuple):
         if self.game.name != now.game.name:
             yield _changed("the game", self.game.name, now.game.name)
             return
+        if self.game_code != now.game_code:
+            yield "the game's code has changed"
         for key in "seed", "seats", "entrants", "schedule", "duplicate", "max_faults", "rng":
             if getattr(self, key) != getattr(now, key):
                 yield _changed(key, getattr(self, key), getattr(now, key))

@@ -18,7 +18,7 @@ GAMES = "cardcli.games"
 def uses(files):
     for name, text in files.items():
         write(f"ada/{name}", text)
-    return robots_used(parse_player("ada/", KOLTSINA()))
+    return robots_used(parse_player("ada/", KOLTSINA()), KOLTSINA())
 
 
 @pytest.mark.parametrize(

@@ -57,6 +57,34 @@ def test_its_starter_runs_and_its_record_opens_until_it_is_uninstalled():
         )
 
 
+def test_resume_and_reuse_notice_a_change_in_the_games_code():
+    install()
+    write("highcard/inner/words.py", "ONE = 1\n")
+    match = "match", match_file(["lowest", "random"], game="highcard")
+    cardcli(*match, "--games", 2, "--record", "r.jsonl")
+    Path("highcard/inner/words.py").write_bytes(b"ONE = 1\r\n")
+    cardcli(*match, "--games", 4, "--record", "r.jsonl", "--resume")
+    assert "Reused 4 games" in cardcli(*match, "--reuse", "r.jsonl").stderr
+    write("highcard/inner/words.py", "ONE = 2\n")
+    refused = cardcli(*match, "--games", 6, "--record", "r.jsonl", "--resume", code=2)
+    assert "the game's code has changed" in refused.stderr
+    assert "so no game can be reused" in cardcli(*match, "--reuse", "r.jsonl").stderr
+    assert "4 games verified" in cardcli("replay", "r.jsonl", "--verify").stdout
+
+
+def test_a_grades_note_names_the_games_robot_and_nothing_else_of_the_game():
+    install(CODE + "def least(view, rng): pass\nGAME.robots['timid'] = least\nhint = 1\n")
+    write("a.py", "from highcard import least as choose\n")
+    write("b.py", "import highcard as h\nchoose = h.GAME.robots['lowest']\n")
+    write("c.py", "from highcard import View, hint\n" + HIGHEST)
+    match = match_file(["a.py", "b.py", "c.py"], game="highcard", sandbox=False, **MARKS)
+    assert {row["player"]: row["note"] for row in rows("match", match, "--show", "grades")} == {
+        "a": "uses the built-in `timid` (a.py:1)",
+        "b": "uses the built-in `lowest` (b.py:2)",
+        "c": None,
+    }
+
+
 def test_a_starter_plays_whole_deals():
     install(changed("        return 2\n", "        return 3\n"))
     cardcli("new", "highcard", "bots")

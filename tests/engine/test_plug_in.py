@@ -40,6 +40,7 @@ MISTAKES = {
     "not of its `move_type`": changed("move_type = Card", "move_type = float"),
     "from 0 to 1 (`top_score`)": changed("top_score = 3", "top_score = 1"),
     "`scores` gave [1.5, 1.5]": changed("list(self.tricks)", "[1.5, 1.5]"),
+    "`scores` gave [-1, 1]": changed("list(self.tricks)", "[-1, 1]"),
     "`details` must give": changed("[(), ()]", "[(1,), (2,)]"),
 }
 

@@ -75,12 +75,12 @@ def test_resume_and_reuse_notice_a_change_in_the_games_code():
 def test_a_grades_note_names_the_games_robot_and_nothing_else_of_the_game():
     install(CODE + "def least(view, rng): pass\nGAME.robots['timid'] = least\nhint = 1\n")
     write("a.py", "from highcard import least as choose\n")
-    write("b.py", "import highcard as h\nchoose = h.GAME.robots['lowest']\n")
+    write("highcard_b.py", "import highcard as h\nchoose = h.GAME.robots['lowest']\n")
     write("c.py", "from highcard import View, hint\n" + HIGHEST)
-    match = match_file(["a.py", "b.py", "c.py"], game="highcard", sandbox=False, **MARKS)
+    match = match_file(["a.py", "highcard_b.py", "c.py"], game="highcard", sandbox=False, **MARKS)
     assert {row["player"]: row["note"] for row in rows("match", match, "--show", "grades")} == {
         "a": "uses the built-in `timid` (a.py:1)",
-        "b": "uses the built-in `lowest` (b.py:2)",
+        "highcard_b": "uses the built-in `lowest` (highcard_b.py:2)",
         "c": None,
     }
 
@@ -132,6 +132,19 @@ def test_the_sandbox_reads_its_package_and_nothing_beside_it():
     assert {any(game["faults"]) for game in games if "good" in game["players"]} == {False}
     refused = cardcli("match", match, "--record", "project/highcard/r.jsonl", env=env, code=2)
     assert "every bot could read the record" in refused.stderr
+    write("project/highcard/inside.py", HIGHEST)
+    match = match_file(["project/highcard/inside.py"], game="highcard", **MARKS)
+    assert "every bot could read inside" in cardcli("match", match, env=env, code=2).stderr
+
+
+@on_linux
+@pytest.mark.slow
+def test_the_sandbox_reads_nothing_beside_a_game_of_one_file():
+    install_as("small")
+    secret = write("secret.txt", "").absolute()
+    write("nosy.py", f"def choose(view, rng):\n    open({str(secret)!r})\n")
+    match = match_file(["nosy.py"], game="small", **MARKS)
+    assert "PermissionError" in cardcli("match", match).stderr
 
 
 @on_linux

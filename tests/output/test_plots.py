@@ -1,5 +1,6 @@
 import json
 import re
+from collections import Counter
 from itertools import combinations
 from pathlib import Path
 from xml.etree import ElementTree
@@ -9,6 +10,8 @@ import pytest
 from cardcli.api import run_match
 from cardcli.engine.referee import Outcome
 from cardcli.output import plots
+from cardcli.stats.interval import Mean
+from cardcli.stats.risk import Punter
 from cardcli.stats.standings import Tally
 from tests.support import cardcli, match_file, rows, slow, write
 from tests.support.games import SCHTOSS
@@ -102,3 +105,13 @@ def test_the_figures_of_the_grid_never_touch(players, stake, shown):
     boxes = [text.get_window_extent() for text in axes.texts]
     assert bool(boxes) == ("heavy type" in axes.get_title()) == shown
     assert all(box.count_overlaps(boxes) == 1 for box in boxes)
+
+
+def test_a_bar_of_final_purses_counts_every_game_in_it():
+    from matplotlib.figure import Figure
+
+    axes = Figure().subplots()
+    punter = Punter(net=Mean(games=7), purses=Counter({0: 1, 1000: 3, 1010: 1, 1020: 2}))
+    plots._final_purses(axes, {"ada": punter}, SCHTOSS().chips())
+    heights = {bar.get_x(): -bar.get_height() for bar in axes.patches}
+    assert heights == pytest.approx({-20: 0.2, 1000: 0.8, 1020: 0.4})

@@ -7,6 +7,8 @@ import pytest
 
 from benchmarks import risk
 from benchmarks.gaps import pool, ruled_out, with_names_shuffled
+from cardcli.stats.gaps import Gaps
+from cardcli.stats.standings import Tally
 from tests.support import cardcli, in_terminal, match_file, rows, write
 from tests.support.bots import BY_PLACE
 
@@ -68,6 +70,22 @@ def test_against_a_bank_more_rivals_widen_the_interval():
     half = 2.2414 * 2 * 10 * math.sqrt(100) / 10  # the normal point at 5% / 4; 100 stakes each
     _, *others = rows("match", file, "--show", "gaps")
     assert [row["gap_high"] - row["gap"] for row in others] == pytest.approx([half] * 4, abs=1e-3)
+
+
+def test_against_a_bank_a_deals_games_add_up_for_each_player():
+    tally = Tally(risk.SCHTOSS)
+    gaps = Gaps(tally)
+    ((game,),) = risk.pool(["flat"], 1)
+    ann = game._replace(players=("house", "ann"), scores=(-5, 5), risks=(10.0, 10.0))
+    bo = game._replace(players=("house", "bo"), scores=(5, -5), risks=(30.0, 30.0))
+    for taker in tally, gaps:
+        taker.add([ann, ann, bo])
+    assert gaps.rows()[1][1:] == pytest.approx((-10, -10 - 1.96 * 40, -10 + 1.96 * 40), abs=0.01)
+
+
+def test_against_a_bank_nobody_is_ruled_out_in_a_gauntlet():
+    file = match_file(["flat", "random", "random"], game="schtoss", seats=3, schedule="gauntlet")
+    assert [row["gap_high"] for row in rows("match", file, "--show", "gaps")] == [0, None, None]
 
 
 @pytest.mark.slow

@@ -67,6 +67,21 @@ def test_it_sums_up_the_games_of_each_ranked_punter(games):
     assert len(table) == 2 and table[0]["net"] >= table[1]["net"]
 
 
+def test_the_best_mean_comes_first_whatever_the_total():
+    ((game,),) = pool(["flat"], 1)
+    once = game._replace(players=("house", "once"), scores=(30, -30))
+    often = game._replace(players=("house", "often"), scores=(20, -20))
+    risks = Risks(SCHTOSS, ())
+    risks.add([once, often, often])
+    assert [(row.player, row.net) for row in risks.rows()] == [("often", -40), ("once", -30)]
+
+
+def test_bold_play_stakes_enough_when_its_goal_is_near():
+    file = schtoss([BOLD], rules={"purse": 12, "rounds": 1})
+    (row,) = risk("match", file, "--strict", "--in-process")
+    assert row["staked"] == 10 * row["games"]
+
+
 def test_a_record_of_the_first_version_has_it():
     record = SAMPLES / "schtoss-v1.jsonl"
     assert_sums_up_the_games("report", record, least=record_lines(record)[0]["rules"]["min_stake"])

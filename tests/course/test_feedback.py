@@ -180,6 +180,8 @@ def test_with_out_of_a_page_gives_the_gradebooks_grade_and_how_it_was_scaled():
     assert f"Grade: {float(cell):g} of 20" in page
     assert f"from {low:g} to {high:g}." in page
     assert f"earned {row['grade']:g} of the 50 points" in page
+    cardcli("report", "r.jsonl", "--feedback", "pages")
+    assert "same share" not in text_of("pages/Ada_7.html")
 
 
 @pytest.mark.parametrize(("games", "has_column"), [(2, False), (8, True)])

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from wcwidth import wcswidth
 
-from tests.support import SAMPLES, cardcli, match_file, record_lines, write
+from tests.support import SAMPLES, cardcli, in_terminal, match_file, record_lines, write
 from tests.support.matches import match_output
 from tests.support.records import record, save
 
@@ -130,3 +130,32 @@ def test_the_widths_do_not_depend_on_which_games_come_together():
         save("r.jsonl", [header, *games[:count]])
         tables.append(cardcli("report", "r.jsonl", "--show", "faults", "--format", "markdown"))
     assert tables[1].stdout.startswith(tables[0].stdout)
+
+
+def test_a_match_of_teams_leaves_room_for_a_winner():
+    match_file([named("Bartholomew"), "greedy"], seats=4, rules={"teams": True}, games=20)
+    text = match_output()
+    assert text.splitlines()[1].split()[-2] == "greedy"
+    assert re.search("Bartholomew +-$", text, re.MULTILINE)
+    assert_lined_up(text)
+
+
+def test_a_long_game_against_a_bank_leaves_room_for_a_late_fault():
+    write("bad.py", "def choose(view, rng):\n    return 7\n")
+    match_file(["bad.py"], game="schtoss", games=1, rules={"rounds": 10_000})
+    header = match_output("--show", "faults", "--format", "markdown").splitlines()[0]
+    assert re.search(r"\|  +move \|", header)
+
+
+def test_play_leaves_room_for_its_last_number():
+    words = "--humans", 0, "--games", 100_000, "--quiet", "--format", "markdown"
+    screen = in_terminal("play", "schtoss", *words)
+    screen.expect(r"\| ( *game) \|")
+    screen.close()
+    assert len(screen.match[1]) == len("100000")
+
+
+def test_a_review_leaves_room_for_a_player_who_comes_later():
+    path = record([named("a"), named("b"), named("Bartholomew")], 1, duplicate=False)
+    lines = cardcli("review", path, "--effort", 1, "--jobs", 1).stdout.splitlines()
+    assert len({re.match(r" *(\S+ +){4}", line).end() for line in lines}) == 1

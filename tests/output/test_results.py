@@ -4,10 +4,10 @@ from pathlib import Path
 import pexpect
 import pytest
 
-from tests.support import ROOT, cardcli, in_terminal, match_file, rows, write
+from tests.support import ROOT, cardcli, in_terminal, match_file, record_lines, rows, write
 from tests.support.bots import LAST
 from tests.support.matches import match_output
-from tests.support.records import record
+from tests.support.records import record, save
 
 
 def test_the_columns():
@@ -140,3 +140,33 @@ def test_punters_who_stake_nothing_are_not_said_to_need_more_deals():
 def test_gaps_blame_the_deals_only_if_more_of_them_would_help(schedule, words):
     path = record(["greedy", "random", "random"], schedule=schedule)
     assert on_screen("report", path, "--show", "gaps").count(words) == 2
+
+
+def test_the_note_on_a_close_rank_speaks_of_intervals_only_if_every_such_row_has_one():
+    write("bad.py", "def choose(view, rng):\n    return 7\n")
+    record(["greedy", "greedy", "bad.py"], 8)
+    said = all_that_is_said()
+    assert re.search(r"~\d  greedy.* to ", said) and "~3  bad" in said
+    assert "may be noise.\n" in said
+
+
+def test_the_intervals_of_elo_are_called_rough_though_the_means_have_none():
+    header, *games = record_lines(record(games=10))
+    # Greedy has 4 points in every deal and random has 3, but greedy's wins differ.
+    points = [(4, 1), (0, 2), *[(2, 1), (2, 2)] * 4]
+    for game, (greedy, random) in zip(games, points, strict=True):
+        game["scores"] = [greedy if name == "greedy" else random for name in game["players"]]
+    save("r.jsonl", [header, *games])
+    said = all_that_is_said()
+    assert "95%" not in said and "+-" in said
+    assert "the intervals are rough" in said
+
+
+def test_a_screen_has_the_note_of_few_deals_once():
+    assert on_screen("match", match_file(["greedy", "random"])).count("Only 2 deals") == 1
+
+
+def test_a_page_explains_its_heavy_type():
+    cardcli("report", record(games=40), "--html", "p.html")
+    page = Path("p.html").read_text("utf-8")
+    assert "<b>+" in page and "In heavy type" in page

@@ -143,3 +143,8 @@ def test_a_bad_name_is_offered_only_what_would_be_accepted(game, name, fix):
     with pytest.raises(ValueError, match=r"is not a built-in or a \.py file") as caught:
         cardcli.robot(game, name)
     assert str(caught.value).endswith(fix)
+
+
+def test_a_keyword_replaces_the_param_in_the_name():
+    write("bot.py", "def choose(view, rng, a=0, b=0):\n    return a, b")
+    assert cardcli.robot("koltsina", "bot.py:a=1,b=2", b=3)(None, None) == (1, 3)

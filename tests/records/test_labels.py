@@ -1,9 +1,11 @@
+from pathlib import Path
+
 import pytest
 
 from cardcli import games
 from cardcli.records.format import Header, RecordedPlayer
 from cardcli.records.labels import robot_labels
-from tests.support import cardcli, rows
+from tests.support import cardcli, rows, write
 from tests.support.terminal import GREEDY, drops
 
 
@@ -62,3 +64,11 @@ def test_piped_play_tells_the_game_with_labels_and_gives_the_names_in_its_result
     assert "greedy" not in game
     players = [line.split(",")[4] for line in done.stdout.splitlines()]
     assert players == ["player", "You", "greedy", "greedy-2", "greedy-3"]
+
+
+def test_partners_share_a_total_under_their_labels():
+    moves = "".join([*drops(4, 0), *drops(4, 3)])
+    write("twice.deck", (Path("sorted.deck").read_text() + "\n") * 2)
+    done = cardcli("play", "koltsina", *GREEDY, "--teams", "--deck", "twice.deck", stdin=moves)
+    totals = done.stderr.partition("Totals: ")[2].splitlines()[0]
+    assert "You and North" in totals and "West and East" in totals

@@ -54,10 +54,12 @@ def closest(word: str, known: Iterable[str]) -> str | None:
     return next(iter(get_close_matches(word.lower(), list(known), n=1)), None)
 
 
-def suggest(word: str, known: Collection[str]) -> str:
-    """Return the end of a complaint about an unknown word."""
+def suggest(word: str, known: Collection[str], otherwise: str = "") -> str:
+    """Return the end of a complaint about an unknown word. `otherwise` ends a list of choices."""
     close = closest(word, known)
-    return f"did you mean `{close}`?" if close else f"choose from {', '.join(known)}"
+    if close:
+        return f"did you mean `{close}`?"
+    return f"choose from {', '.join(filter(None, [*known, otherwise]))}"
 
 
 def numbered(name: str, taken: Collection[str]) -> str:

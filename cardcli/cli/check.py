@@ -80,6 +80,9 @@ def command(game: str, texts: tuple[str, ...], croupier: bool, given: Given, sty
         seed = settings.seed or new_seed()
         players = shared.expanded(texts)
         passed = _check_players(found, players, croupier, settings, seed, games, style)
+    elif game.lower().endswith(".py"):
+        example = terminal.command("check", "koltsina", game)
+        raise BadInput(f"name the game first, as in `{example}`")
     elif game.lower().endswith((".yaml", ".yml")) or game == "-" or os.path.isfile(game):
         match, settings = from_file(game, {key: given[key] for key in given if key != "games"})
         seed = settings.seed or new_seed()

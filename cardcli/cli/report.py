@@ -72,7 +72,7 @@ _HEADINGS = {
     "--out-of",
     metavar="N",
     type=float,
-    help="Scale the gradebook's grades, so that full marks are N.",
+    help="Scale the grades of the gradebook and of the pages, so that full marks are N.",
 )
 @click.option(
     "--feedback-zip",
@@ -114,8 +114,10 @@ def command(
         raise BadInput("--gradebook FILE and --column NAME go together; give both")
     if trust_ids and not gradebook:
         raise BadInput("--trust-ids is for a gradebook's ids; add --gradebook FILE --column NAME")
-    if out_of is not None and not column:
-        raise BadInput("--out-of scales a gradebook's grades; add --gradebook FILE --column NAME")
+    if out_of is not None and not (column or feedback or feedback_zip):
+        raise BadInput(
+            "--out-of scales grades; add --gradebook FILE --column NAME, or --feedback DIR"
+        )
     if out_of is not None and not 0 < out_of < math.inf:
         raise BadInput("--out-of takes a number above 0, such as 20")
     if gradebook and style != Style():
@@ -135,7 +137,7 @@ def command(
         roster = Roster(sheet, grades.header.hand_ins, id_column, place, trust_ids)
         if feedback_zip:
             archive = FeedbackZip(feedback_zip, roster)
-        pages = _feedback(feedback, merged, grades, book) if feedback or archive else None
+        pages = _feedback(feedback, merged, grades, out_of) if feedback or archive else None
         _read_games(merged, [tally.add, grades.add, publication.add], pages, details=False)
         lack = grades.lack()
         if lack:
@@ -154,7 +156,7 @@ def command(
         takers: list[_Taker] = [results.add, publication.add]
         pages = None
         if feedback:
-            pages = _feedback(feedback, merged, Grades(merged.headers[0], tally), book=None)
+            pages = _feedback(feedback, merged, Grades(merged.headers[0], tally), out_of)
             takers.append(pages.grades.add)
         try:
             _read_games(merged, takers, pages, results.needs_details)
@@ -168,7 +170,7 @@ def command(
 
 
 def _feedback(
-    folder: str | None, merged: Merged, grades: Grades, book: Gradebook | None
+    folder: str | None, merged: Merged, grades: Grades, out_of: float | None
 ) -> "Feedback":
     if len(merged.readers) > 1 or merged.headers[0].table:
         raise BadInput("--feedback takes the record of one match; for a late entry, use --reuse")
@@ -176,7 +178,7 @@ def _feedback(
 
     if folder:
         make_folder(folder)
-    return Feedback(grades, book)
+    return Feedback(grades, out_of)
 
 
 def _save_pages(pages: dict[str, bytes], folder: str | None, archive: FeedbackZip | None) -> None:

@@ -16,7 +16,6 @@ from typing import NamedTuple
 from cardcli.coach import text, viewer
 from cardcli.coach.reviewing import Reviewed, Task, reviewing
 from cardcli.course.blanking import without_classmates
-from cardcli.course.gradebook import Gradebook
 from cardcli.engine.referee import Forfeit
 from cardcli.engine.seeds import seat_seeds
 from cardcli.engine.table_setup import BOT_TIME
@@ -25,7 +24,7 @@ from cardcli.output import html, screen
 from cardcli.output.publishing import alias
 from cardcli.records.format import Header, RecordedGame
 from cardcli.records.replay import Replay
-from cardcli.stats.grades import Grade, Grades, Part
+from cardcli.stats.grades import Grade, Grades, Part, scaled
 from cardcli.stats.standings import HeadToHead
 from cardcli.system import limits, player_files, terminal, writing
 from cardcli.system.progress import progress
@@ -58,10 +57,10 @@ class _Kind(NamedTuple):
 class Feedback:
     """This keeps each hand-in's worst games and examples of its faults, and makes the pages."""
 
-    def __init__(self, grades: Grades, book: Gradebook | None) -> None:
-        """With a `book`, a page shows its grade on the scale that the gradebook has."""
+    def __init__(self, grades: Grades, out_of: float | None) -> None:
+        """With `out_of`, a page shows its grade on that scale."""
         self.grades = grades
-        self.book = book
+        self.out_of = out_of
         self.header = grades.header
         self.references = self.header.references
         self.counts: defaultdict[str, Counter[_Kind]] = defaultdict(Counter)
@@ -175,14 +174,13 @@ class Feedback:
             return
         parts = self.grades.parts(row.player)
         points = sum(part.mark.points for part in parts)
-        out_of = points
-        if self.book and self.book.out_of:
-            out_of = self.book.out_of
-        yield f"<h2>{heading}: {self._scaled(row.grade):g} of {out_of:g}</h2>"
+        out_of = self.out_of or points
+        yield f"<h2>{heading}: {scaled(row.grade, points, self.out_of):g} of {out_of:g}</h2>"
         if row.grade_low is not None and row.grade_high is not None:
+            low = scaled(row.grade_low, points, self.out_of)
+            high = scaled(row.grade_high, points, self.out_of)
             yield html.paragraph(
-                f"With other cards it would very likely be from {self._scaled(row.grade_low):g} "
-                f"to {self._scaled(row.grade_high):g}."
+                f"With other cards it would very likely be from {low:g} to {high:g}."
             )
         if out_of != points:
             yield html.paragraph(
@@ -195,9 +193,6 @@ class Feedback:
             "Your margin is your score less the opponent's, a game. A rule gives nothing at a "
             "margin of “from” or less, all at “to” or more, and a straight line between."
         )
-
-    def _scaled(self, grade: float) -> float:
-        return self.book.scaled(grade) if self.book else grade
 
     def _results(self, name: str) -> Iterator[str]:
         yield "<h2>Results</h2>"
@@ -247,7 +242,8 @@ class Feedback:
         restricted = bool(re.search("sandbox|memory limit|processor time", cause))
         if self.header.game.has_bank:  # Its table does not show what was asked.
             yield html.verbatim(display.question(), "text")
-        if self.header.game.has_bank or "over the game" in cause:  # `ask` cannot show these.
+        can_ask = self.header.game.name == "koltsina" and "over the game" not in cause
+        if not can_ask:
             yield html.paragraph("To test your bot in other games, run this in its folder:")
             yield html.verbatim(self._check_command(restricted), "text")
         else:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from cardcli.course.roster import Roster
 from cardcli.course.sheet import Row, Sheet
 from cardcli.errors import BadInput
-from cardcli.stats.grades import Grade
+from cardcli.stats.grades import Grade, scaled
 from cardcli.system import terminal
 from cardcli.wording import brief, counted
 
@@ -108,7 +108,7 @@ class Gradebook:
                 if each.grade is None:
                     warnings.append(f"{who} has no grade, so its cell stays as it was")
                     continue
-                new = self.scaled(each.grade)
+                new = scaled(each.grade, self.full_marks, self.out_of)
                 if self._is_word(old):
                     warnings.append(f"{who} keeps `{brief(old)}`, in place of {new:.2f}")
                 elif self._is_locked(row):
@@ -130,12 +130,6 @@ class Gradebook:
             f"by the {keys} in {self.sheet.quoted(roster.place)}."
         )
         return self.sheet.with_numbers(self.place, numbers)
-
-    def scaled(self, grade: float) -> float:
-        if self.out_of is None:
-            return grade
-        # A grade is rounded, so it can be a little over full marks.
-        return round(min(grade / self.full_marks, 1) * self.out_of, 2)
 
     def _check_column(self, rows: list[Row]) -> None:
         """Raise BadInput if the column is one of names or comments."""

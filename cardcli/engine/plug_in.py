@@ -14,6 +14,7 @@ from cardcli.wording import brief, printable
 
 _OF_A_STATE = ("turn", "log", "view", "apply", "forfeit", "scores", "details")
 _OF_A_VIEW = ("seat", "moves", "to_json")
+MOST_MOVES = 10_000  # in one game
 
 
 def package_of(game: Game) -> str:
@@ -102,6 +103,7 @@ def check_start(game: Game, started: tuple[State, Display]) -> None:
     _check_members(game, "state", state, _OF_A_STATE)
     if state.turn is not None:
         _check_members(game, "view", state.view(state.turn), _OF_A_VIEW)
+        check_view(game, state, state.turn)
 
 
 def _check_members(game: Game, what: str, value: object, members: Sequence[str]) -> None:
@@ -117,14 +119,19 @@ def apply(game: Game, state: State, move: str) -> None:
     """
     seat = state.turn or 0
     view = state.view(seat)
+    moves_before = len(state.log)
+    if moves_before >= MOST_MOVES:
+        raise failed(game, f"`turn` is still not None after {MOST_MOVES:,} moves")
     if str(move) in map(str, view.moves):
         try:
             state.apply(move)
         except IllegalMove:
             cause = f"`apply` refused `{brief(str(move))}`, which is in the view's `moves`"
             raise failed(game, cause) from None
+        if len(state.log) != moves_before + 1:
+            raise failed(game, "`apply` must add one `(seat, move)` to `log`")
         return
-    before = seat, len(state.log), view.to_json()
+    before = seat, moves_before, view.to_json()
     try:
         state.apply(move)
     except Exception as error:
@@ -135,7 +142,7 @@ def apply(game: Game, state: State, move: str) -> None:
 
 
 def check_view(game: Game, state: State, seat: int) -> None:
-    """A bot has made a fault. Raise RunFailed if it was not given a view that it could use.
+    """Raise RunFailed unless a bot could use this view. Call it at the start, and at a fault.
 
     A bot's process reads its views with the game's code. That process cannot be trusted to say
     whose code failed there, so the same is done here.
@@ -153,6 +160,8 @@ def check_view(game: Game, state: State, seat: int) -> None:
     _check_members(game, "view from `view_from_json`", read, _OF_A_VIEW)
     if (read.seat, _kinds_and_texts(read.moves)) != (view.seat, _kinds_and_texts(view.moves)):
         raise failed(game, "`view_from_json` does not give back the view's `seat` and `moves`")
+    if isinstance(view, tuple) and read != view:  # Other views may have no way to be compared.
+        raise failed(game, f"`view_from_json` gave {brief(repr(read))} for {brief(repr(view))}")
 
 
 def _kinds_and_texts(moves: Sequence[object]) -> list[tuple[type, str]]:
@@ -173,8 +182,9 @@ def final_scores(game: Game, state: State, faults: Sequence[str | None]) -> list
             f"`scores` gave {brief(repr(scores))}, not a whole number from 0 to "
             f"{game.top_score} (`top_score`) for each of {seats} seats",
         )
-    if [len(values) for values in state.details()] != [len(game.columns)] * seats:
-        raise failed(game, "`details` must give each seat one value for each of its `columns`")
+    sizes = [len(values) for values in state.details() if isinstance(values, Sequence)]
+    if sizes != [len(game.columns)] * seats:
+        raise failed(game, "`details` must give each seat a tuple, with a value for each column")
     sides = game.sides(seats)
     out = {side for side, fault in zip(sides, faults, strict=True) if fault}
     return [0 if side in out else score for side, score in zip(sides, scores, strict=True)]

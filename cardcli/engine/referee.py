@@ -8,7 +8,7 @@ from numbers import Integral
 from random import Random
 from typing import NamedTuple, Protocol, cast
 
-from cardcli.cards import BARE_NUMBER, Card, Cards
+from cardcli.cards import BARE_NUMBER, Cards
 from cardcli.engine import plug_in
 from cardcli.engine.game import BankingGame, BankingState, Game, Names, Packs
 from cardcli.engine.seeds import derive
@@ -78,7 +78,7 @@ def judge(game: Game, scores: tuple[int, ...], faults: tuple[str | None, ...]) -
 def not_a_move(answer: object) -> Fault:
     what = "None" if answer is None else f"the {type(answer).__name__} {reprlib.repr(answer)}"
     cause = f"it returned {brief(what)}, not a move or its text"
-    if isinstance(answer, Integral) and not isinstance(answer, bool | Card):
+    if isinstance(answer, Integral) and not isinstance(answer, int):  # such as NumPy's
         cause += f"; {BARE_NUMBER}"
     if answer is None or type(answer) in (bool, int, float):
         return Fault("illegal", cause)

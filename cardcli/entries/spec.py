@@ -112,7 +112,8 @@ def _located(target: str, game: Game, folder: Path, croupier: bool) -> Entry:
     if target and os.path.isdir(folder / target):
         raise BadInput(f"{target} is a folder; write {target}/ to enter the bot in it")
     if not target or not re.search(r"[./\\ ]", target):
-        raise BadInput(f"unknown player `{brief(target)}`; {suggest(word, [*robots, HUMAN])}")
+        fix = suggest(word, [*robots, HUMAN], "or give the path of a .py file")
+        raise BadInput(f"unknown player `{brief(target)}`; {fix}")
     raise BadInput(
         f"`{brief(target)}` is not a .py file; for a program write `cmd:` and its command line"
     )

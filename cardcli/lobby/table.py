@@ -184,7 +184,7 @@ class Table:
             return guest.send("The table is full, so there is nobody to wait for.")
         if word == "deal" and len(voters) == len(self.seating.seated) and not self._has_new_level():
             return guest.send(
-                "Nobody is waiting for a seat. `wait` stops the game until they come."
+                "The game is on, and nobody wants a seat. To stop it for a friend, type `wait`."
             )
         self.votes[guest] = word
         others = [each.name for each in voters if self.votes.get(each) != word]

@@ -100,7 +100,7 @@ def examine(
                     on_print(name, what)
                 elif name == entry.name:
                     where = f"In seat {_seat(batch, name)} of {match.setup.seats}"
-                    return Checked(_faulted(what, where), times)
+                    return Checked(_faulted(what, where, match.game.has_bank), times)
         # The games are played again in a new process, and then backwards, after other games.
         for step, games_again in ("repeatable", played), ("independent", played[::-1]):
             with closing(WorkerPool(workers.setup)) as others:
@@ -115,14 +115,16 @@ def _seat(batch: Batch, name: str) -> int:
     return batch.outcomes[0].players.index(name)
 
 
-def _faulted(fault: Fault, where: str) -> list[Finding]:
+def _faulted(fault: Fault, where: str, has_bank: bool) -> list[Finding]:
     if fault.kind == "timeout":
         findings = failure("time", f"{where}, {fault.cause}")
         findings[1] = Finding("legal", "skipped")
         if isinstance(fault, UnfinishedLine):
             findings[2] = Finding("time", "failed", f"{where}, {fault.cause}")
         return findings
-    return failure("legal", f"{where}, {fault.cause}", fault.trace)
+    # Against a bank, the view's `moves` do not list every legal stake.
+    advice = "It must make a legal move in every position." if has_bank else ""
+    return failure("legal", f"{where}, {fault.cause}", fault.trace, advice)
 
 
 def _unrepeatable(entry: Entry, step: str, before: Batch, again: Batch) -> list[Finding]:

@@ -113,13 +113,16 @@ class Plot:
                 self._running_totals(parts["totals"].subplots(), names, unit)
             if risks and punters:
                 _final_purses(parts["purses"].subplots(), punters, risks.chips)
-            left, right = parts["standings"].subplots(1, 2, sharey=True, width_ratios=[2, 3])
             title = counted(self.games, "game")
             if shown != standings:
                 title += f", the best {len(shown)} of {len(standings)}"
             figure.suptitle(title, fontweight="bold")
-            _standings(left, shown, unit)
-            _grid(right, names, tally, unit)
+            if _punters_met_only_the_bank(tally, punters):
+                _standings(parts["standings"].subplots(), shown, unit)
+            else:
+                left, right = parts["standings"].subplots(1, 2, sharey=True, width_ratios=[2, 3])
+                _standings(left, shown, unit)
+                _grid(right, names, tally, unit)
             picture = io.BytesIO()
             figure.savefig(picture, format=kind, dpi=100, metadata={"Date": None})
         return picture.getvalue()
@@ -145,6 +148,12 @@ class Plot:
         )
         for text, label in zip(legend.get_texts(), _labels(names), strict=True):
             text.set_text(label)
+
+
+def _punters_met_only_the_bank(tally: Tally, punters: dict[str, Punter]) -> bool:
+    """Their margins would then only be twice their means, which misleads."""
+    pairs = [(row.player, row.opponent) for row in tally.head_to_head()]
+    return bool(punters) and not any(a in punters and b in punters for a, b in pairs)
 
 
 def _fonts_for(names: list[str]) -> list[str]:
@@ -226,7 +235,7 @@ def _final_purses(axes: "Axes", punters: dict[str, Punter], chips: Chips) -> Non
     axes.secondary_yaxis("right").set_yticks(range(len(punters)), ruined)
     axes.axvline(chips.purse, color="black", linestyle="dashed", linewidth=0.8)
     axes.set(
-        title="Final purses (red: ruined; dashed: a new purse; each row has its own scale)",
+        title="Final purses (red: ruined; dashed: at the start; each row has its own scale)",
         xlabel="chips at the end of a game",
         ylim=(len(punters) - 0.5, -0.5),
     )

@@ -106,7 +106,7 @@ class Grades:
         if name in self.header.passed_over:
             notes.append(f"did not run {self.header.passed_over[name]}, which defines `choose` too")
         if not parts:
-            reason = printable(brief(self.left_out.get(name, "the record lacks its games"), 2000))
+            reason = printable(brief(self.left_out.get(name, "it has played no game"), 2000))
             note = "; ".join([reason, *notes])
             return Grade(name, id_of(name), None, None, None, faults.total(), None, note)
         if self.uses[name]:
@@ -149,3 +149,11 @@ class Grades:
             f"a hand-in has played only {min(games):,} of its {counted(wanted, 'game')}; "
             "if the run was stopped, --resume it"
         )
+
+
+def scaled(grade: float, full_marks: float, out_of: float | None) -> float:
+    """Return the same share of `out_of`, if that is given."""
+    if out_of is None:
+        return grade
+    # A grade is rounded, so it can be a little over full marks.
+    return round(min(grade / full_marks, 1) * out_of, 2)

@@ -88,3 +88,19 @@ def test_what_bots_print_goes_to_their_logs(checked):
 
 def test_quiet_leaves_out_what_bots_print(checked):
     assert "] hm" not in cardcli(*CHECK, "--quiet", code=3).stderr
+
+
+def test_a_bot_without_a_game_is_not_read_as_a_match_file():
+    write("bot.py", "def choose(view, rng):\n    return 0\n")
+    assert "`cardcli check koltsina bot.py`" in cardcli("check", "bot.py", code=2).stderr
+
+
+def test_a_punter_who_returns_a_number_gets_only_advice_that_fits():
+    write("bot.py", "def choose(view, rng):\n    return 50\n")
+    said = cardcli("check", "schtoss", "bot.py", code=3).stdout
+    assert "the int 50" in said
+    assert ("numpy" in said, "`moves`" in said) == (False, False)
+
+
+def test_an_unknown_name_may_mean_a_file():
+    assert "path of a .py file" in cardcli("check", "koltsina", "counter", code=2).stderr

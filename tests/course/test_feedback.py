@@ -182,6 +182,8 @@ def test_with_out_of_a_page_gives_the_gradebooks_grade_and_how_it_was_scaled():
     assert f"earned {row['grade']:g} of the 50 points" in page
     cardcli("report", "r.jsonl", "--feedback", "pages")
     assert "same share" not in text_of("pages/Ada_7.html")
+    cardcli("report", "r.jsonl", "--out-of", 20, "--feedback", "alone")
+    assert text_of("alone/Ada_7.html") == page
 
 
 @pytest.mark.parametrize(("games", "has_column"), [(2, False), (8, True)])

@@ -12,7 +12,7 @@ APPLY = "        self.hands[self.turn].remove(card)\n"
 START = "    def apply(self, move):\n"
 RAISES = changed(APPLY, "        1 / (3 - len(self.log))\n" + APPLY)
 LINE = CODE[: CODE.index(APPLY)].count("\n") + 1
-BOT = "def choose(view, rng):\n    return max(view.moves, key=lambda card: card.rank)\n"
+BOT = "def choose(view, rng):\n    [card.rank for card in view.led]\n    return max(view.moves, key=lambda card: card.rank)\n"
 
 
 def test_the_public_names_are_few_documented_and_enough_for_the_sample():
@@ -42,6 +42,9 @@ MISTAKES = {
     "`scores` gave [1.5, 1.5]": changed("list(self.tricks)", "[1.5, 1.5]"),
     "`scores` gave [-1, 1]": changed("list(self.tricks)", "[-1, 1]"),
     "`details` must give": changed("[(), ()]", "[(1,), (2,)]"),
+    "each seat a tuple": changed("[(), ()]", "[1, 2]"),
+    "to `log`": changed("        self.log.append((self.turn, card))\n", ""),
+    "`view_from_json` gave": changed('map(parse_card, fields["led"])', 'fields["led"]'),
 }
 
 
@@ -57,6 +60,28 @@ def test_a_games_mistake_stops_the_run_and_is_no_forfeit(cause):
     assert cause in error
     assert "forfeit" not in done.stderr
     assert record_lines("r.jsonl")[1:] == []
+
+
+def test_a_game_that_never_ends_is_stopped():
+    install(changed(APPLY, ""))
+    done = cardcli("match", match_file(["lowest", "random"], game="highcard"), "--jobs", 1, code=1)
+    assert "`turn` is still not None after 10,000 moves" in done.stderr
+
+
+def test_a_wrong_view_is_found_before_any_bot_has_a_fault():
+    install(MISTAKES["does not give back"])
+    done = cardcli("match", match_file(["lowest", "random"], game="highcard"), code=1)
+    assert "does not give back" in done.stderr
+
+
+def test_the_command_on_a_feedback_page_works():
+    install()
+    write("ada/bot.py", "def choose(view, rng):\n    return view.absent\n")
+    match = match_file(["ada/"], game="highcard", games=2, against=["lowest"], sandbox=False)
+    cardcli("match", match, "--record", "r.jsonl")
+    cardcli("report", "r.jsonl", "--feedback", "pages")
+    page = Path("pages/ada.html").read_text("utf-8")
+    assert re.findall(r"cardcli (\w+) highcard", page) == ["check"]
 
 
 def test_a_games_columns_are_shown_but_cannot_replace_ours():

@@ -115,3 +115,11 @@ def test_a_bar_of_final_purses_counts_every_game_in_it():
     plots._final_purses(axes, {"ada": punter}, SCHTOSS().chips())
     heights = {bar.get_x(): -bar.get_height() for bar in axes.patches}
     assert heights == pytest.approx({-20: 0.2, 1000: 0.8, 1020: 0.4})
+
+
+@pytest.mark.parametrize(("seats", "has_margins"), [slow(2, False), slow(3, True)])
+def test_margins_are_drawn_only_if_punters_met_each_other(seats, has_margins):
+    match = match_file(["flat", "random"], game="schtoss", seats=seats, games=2)
+    cardcli("match", match, "--record", "r.jsonl")
+    cardcli("report", "r.jsonl", "--plot", "p.svg")
+    assert ("Margin of row" in Path("p.svg").read_text("utf-8")) == has_margins

@@ -12,6 +12,7 @@ from cardcli.games.koltsina import Move, View
 
 def choose(view: View, rng: Random) -> Move:
     # The view also has hand, table, piles, unseen, stock, history and sample(rng).
+    # A card is not equal to its text, so test for the good two with str(card) == "2S".
     return max(view.moves, key=lambda move: len(move.take))
 '''
 TYPING_HELP = """\

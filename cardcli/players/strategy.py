@@ -138,7 +138,7 @@ def _advice(error: BaseException, entry: Entry) -> str:
         if os.path.isfile(Path(os.path.realpath(entry.path)).parent / missing):
             return f"; open a file beside the bot as Path(__file__).with_name({missing!r})"
     if isinstance(error, ModuleNotFoundError) and entry.kind == FILE:
-        return "; install it, or put it beside the bot"
+        return "; install it, or put it beside the bot; outside the sandbox, PYTHONPATH works too"
     return ""
 
 

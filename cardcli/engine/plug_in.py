@@ -4,6 +4,7 @@ The referee calls the checks here for a plug-in only, so our own games do not pa
 """
 
 import os
+import re
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -118,6 +119,7 @@ def apply(game: Game, state: State, move: str) -> None:
     A bot chooses the text, so it must not be able to stop a run with one that the game trips on.
     """
     seat = state.turn or 0
+    check_view(game, state, seat)
     view = state.view(seat)
     moves_before = len(state.log)
     if moves_before >= MOST_MOVES:
@@ -142,10 +144,11 @@ def apply(game: Game, state: State, move: str) -> None:
 
 
 def check_view(game: Game, state: State, seat: int) -> None:
-    """Raise RunFailed unless a bot could use this view. Call it at the start, and at a fault.
+    """Raise RunFailed unless a bot could use this view. Call it at every move and fault.
 
     A bot's process reads its views with the game's code. That process cannot be trusted to say
-    whose code failed there, so the same is done here.
+    whose code failed there, so the same is done here. If only a fault led to this check, a wrong
+    view would pass its author's tests, and then any bot could stop a run by crashing.
     """
     view = state.view(seat)
     if not view.moves:
@@ -160,8 +163,17 @@ def check_view(game: Game, state: State, seat: int) -> None:
     _check_members(game, "view from `view_from_json`", read, _OF_A_VIEW)
     if (read.seat, _kinds_and_texts(read.moves)) != (view.seat, _kinds_and_texts(view.moves)):
         raise failed(game, "`view_from_json` does not give back the view's `seat` and `moves`")
-    if isinstance(view, tuple) and read != view:  # Other views may have no way to be compared.
-        raise failed(game, f"`view_from_json` gave {brief(repr(read))} for {brief(repr(view))}")
+    for field in getattr(view, "_fields", ()):  # Only a named tuple lists its parts.
+        sent = getattr(view, field)
+        got = getattr(read, field, None)
+        # Texts are compared too, since a class of the game's own may have no `__eq__`.
+        if _shown(got) != _shown(sent) and got != sent:
+            change = f"{brief(_shown(got))} for {brief(_shown(sent))}"
+            raise failed(game, f"`view_from_json` gave {change} in `{field}`")
+
+
+def _shown(value: object) -> str:
+    return re.sub(r" at 0x\w+", "", repr(value))
 
 
 def _kinds_and_texts(moves: Sequence[object]) -> list[tuple[type, str]]:

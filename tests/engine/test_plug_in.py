@@ -74,6 +74,20 @@ def test_a_wrong_view_is_found_before_any_bot_has_a_fault():
     assert "does not give back" in done.stderr
 
 
+def test_a_view_that_goes_wrong_later_is_found_without_a_fault_too():
+    install(MISTAKES["`view_from_json` gave"])
+    done = cardcli("check", "highcard", "lowest", code=1)
+    assert re.search(r"gave \('(\w+)',\) for \(\1,\) in `led`", done.stderr)
+
+
+def test_a_view_may_hold_objects_that_cannot_be_compared():
+    code = changed("    def to_json(self):", "    extra: object\n\n    def to_json(self):")
+    code = code.replace("self.led)\n\n    def card", "self.led, [object()])\n\n    def card")
+    install(code.replace("moves, led)", "moves, led, [object()])"))
+    faults = rows(*junk_match("1 / 0"), "--show", "faults")
+    assert [(row["player"], row["fault"]) for row in faults] == [("junk", "crash")] * 2
+
+
 def test_the_command_on_a_feedback_page_works():
     install()
     write("ada/bot.py", "def choose(view, rng):\n    return view.absent\n")

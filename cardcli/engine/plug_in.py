@@ -9,7 +9,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from cardcli.engine.game import Display, Game, State
+from cardcli.engine.game import Display, Game, State, View
 from cardcli.errors import BadInput, IllegalMove, RunFailed
 from cardcli.wording import brief, printable
 
@@ -103,8 +103,9 @@ def check_start(game: Game, started: tuple[State, Display]) -> None:
     state = started[0]
     _check_members(game, "state", state, _OF_A_STATE)
     if state.turn is not None:
-        _check_members(game, "view", state.view(state.turn), _OF_A_VIEW)
-        check_view(game, state, state.turn)
+        view = state.view(state.turn)
+        _check_members(game, "view", view, _OF_A_VIEW)
+        check_view(game, view)
 
 
 def _check_members(game: Game, what: str, value: object, members: Sequence[str]) -> None:
@@ -119,8 +120,8 @@ def apply(game: Game, state: State, move: str) -> None:
     A bot chooses the text, so it must not be able to stop a run with one that the game trips on.
     """
     seat = state.turn or 0
-    check_view(game, state, seat)
     view = state.view(seat)
+    check_view(game, view)
     moves_before = len(state.log)
     if moves_before >= MOST_MOVES:
         raise failed(game, f"`turn` is still not None after {MOST_MOVES:,} moves")
@@ -143,14 +144,13 @@ def apply(game: Game, state: State, move: str) -> None:
         raise IllegalMove(brief(why, 200)) from None
 
 
-def check_view(game: Game, state: State, seat: int) -> None:
+def check_view(game: Game, view: View) -> None:
     """Raise RunFailed unless a bot could use this view. Call it at every move and fault.
 
     A bot's process reads its views with the game's code. That process cannot be trusted to say
     whose code failed there, so the same is done here. If only a fault led to this check, a wrong
     view would pass its author's tests, and then any bot could stop a run by crashing.
     """
-    view = state.view(seat)
     if not view.moves:
         raise failed(game, "the view of the seat to move has no `moves`")
     if not all(isinstance(move, (game.move_type, str)) for move in view.moves):

@@ -146,7 +146,7 @@ class Referee:
 
     def forfeit(self, seat: int, kind: str, cause: str | None) -> None:
         if self._is_plug_in:
-            plug_in.check_view(self.game, self.state, seat)
+            plug_in.check_view(self.game, self.state.view(seat))
         self.faults[seat] = kind
         self.forfeits.append(Forfeit(seat, kind, len(self.state.log), cause and printable(cause)))
         self.state.forfeit(seat)

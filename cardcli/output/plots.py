@@ -117,7 +117,7 @@ class Plot:
             if shown != standings:
                 title += f", the best {len(shown)} of {len(standings)}"
             figure.suptitle(title, fontweight="bold")
-            if _punters_met_only_the_bank(tally, punters):
+            if punters and _punters_met_only_the_bank(tally, punters):
                 _standings(parts["standings"].subplots(), shown, unit)
             else:
                 left, right = parts["standings"].subplots(1, 2, sharey=True, width_ratios=[2, 3])
@@ -152,8 +152,7 @@ class Plot:
 
 def _punters_met_only_the_bank(tally: Tally, punters: dict[str, Punter]) -> bool:
     """Their margins would then only be twice their means, which misleads."""
-    pairs = [(row.player, row.opponent) for row in tally.head_to_head()]
-    return bool(punters) and not any(a in punters and b in punters for a, b in pairs)
+    return not any(a in punters and b in punters for a, b in tally.margins)
 
 
 def _fonts_for(names: list[str]) -> list[str]:

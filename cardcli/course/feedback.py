@@ -242,7 +242,7 @@ class Feedback:
         restricted = bool(re.search("sandbox|memory limit|processor time", cause))
         if self.header.game.has_bank:  # Its table does not show what was asked.
             yield html.verbatim(display.question(), "text")
-        can_ask = self.header.game.name == "koltsina" and "over the game" not in cause
+        can_ask = self.header.game.has_review and "over the game" not in cause
         if not can_ask:
             yield html.paragraph("To test your bot in other games, run this in its folder:")
             yield html.verbatim(self._check_command(restricted), "text")

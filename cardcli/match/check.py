@@ -86,11 +86,10 @@ def examine(
     times = []
     with closing(WorkerPool(setup)) as workers:
         fault, notes = workers.admit(entry)
-        if not fault:  # Otherwise its last words are in the trace.
-            for note in notes:
-                on_print(note.name, str(note.what))
-        if fault:
+        if fault:  # Its last words are in the trace, so the notes are not shown.
             return Checked(failure("loads", fault.cause, fault.trace))
+        for note in notes:
+            on_print(note.name, str(note.what))
         for match, number in plan:
             batch = workers.play_batch(match, [number], recorded=True)
             played.append((match, number, batch))

@@ -89,13 +89,13 @@ def _try_to_open(
             how = child.how_it_ended()
             said = child.printed.take().rpartition("\n")[2]
             shortage.check_allowance("a trial", said, shortage.BOT, [root])
+            cause = brief(said or f"it {how}", 200)
             if game:
                 raise BadInput(
-                    f"the game `{game.name}` cannot be loaded in the sandbox "
-                    f"({brief(said or f'it {how}', 200)}); let it depend on no environment "
-                    "variable, and install all that it imports with pip"
+                    f"the game `{game.name}` cannot be loaded in the sandbox ({cause}); let it "
+                    "depend on no environment variable, and install all that it imports with pip"
                 )
-            raise _unusable(f"a trial failed ({brief(said or f'it {how}', 200)}); {ELSEWHERE}")
+            raise _unusable(f"a trial failed ({cause}); {ELSEWHERE}")
     finally:
         child.end()
     for path in json.loads(reply):

@@ -71,6 +71,7 @@ class Gaps:
         if not players:
             return []
         leader, *others = sorted(players, key=lambda row: -row.mean)
+        leader_errors = self._errors(leader)
         # The best player is ruled out if any other is ahead by luck, so they share the 5%.
         tail = 0.05 / max(len(others), 2)
         is_fair = self.tally.means_compare()
@@ -81,7 +82,7 @@ class Gaps:
             if is_fair and self.tally.banking:
                 half = self._half_by_stakes(row, leader, tail)
             elif is_fair and self.deals >= VERY_FEW_DEALS:
-                half = self._half_by_spread(row, leader, tail)
+                half = self._half_by_spread(row, leader_errors, tail)
             if half is None:
                 rows.append(Gap(row.player, gap, None, None))
             else:
@@ -94,9 +95,9 @@ class Gaps:
         variance = math.fsum((a / row.games + b / leader.games) ** 2 for a, b in pairs)
         return NormalDist().inv_cdf(1 - tail) * math.sqrt(variance)
 
-    def _half_by_spread(self, row: Standing, leader: Standing, tail: float) -> float:
+    def _half_by_spread(self, row: Standing, leader_errors: list[float], tail: float) -> float:
         """Return half the interval's width, without the luck that both had in each deal."""
-        pairs = zip_longest(self._errors(row), self._errors(leader), fillvalue=0.0)
+        pairs = zip_longest(self._errors(row), leader_errors, fillvalue=0.0)
         variance = math.fsum((a - b) ** 2 for a, b in pairs) * self.deals / (self.deals - 1)
         return student_t(self.deals - 1, tail) * math.sqrt(variance)
 

@@ -11,7 +11,7 @@ from cardcli.games.koltsina.core.card_sets import cards_in
 from cardcli.games.koltsina.judging.analysis import Analysis
 from cardcli.games.koltsina.judging.lookahead import Trial
 from cardcli.games.koltsina.judging.phrases import after, doing, how_often, opponent
-from cardcli.games.koltsina.judging.threats import Threats, count
+from cardcli.games.koltsina.judging.threats import Threats, count, takes_of
 from cardcli.games.koltsina.moves import Move
 from cardcli.wording import counted, listed
 
@@ -149,15 +149,8 @@ class Comparison:
         """Only the better move is ready for an unseen good two or ten to be dropped."""
         if not (self._is_one_card(prize) and prize & self.hidden):
             return None
-
-        def ways(move: Move) -> list[int]:
-            hand = as_set(self.view.hand) & ~move._cards
-            return [
-                way for way in captures(hand, self.threats.table_after(move) | prize) if way & prize
-            ]
-
-        ready = ways(self.better)
-        if not ready or ways(self.worse):
+        ready = self._own_captures(prize, self.better)
+        if not ready or self._own_captures(prize, self.worse):
             return None
         card = ready[0] & ~(self.threats.table_after(self.better) | prize)
         return Cause(
@@ -166,6 +159,12 @@ class Comparison:
             f"{spell(cards_in(ready[0] ^ card))} if someone drops {spell(cards_in(prize))}, "
             f"but no card of yours can {after(self.worse)}",
         )
+
+    def _own_captures(self, wanted: int, move: Move) -> list[int]:
+        """Return the ways in which the rest of the hand could take this card from the table."""
+        hand = as_set(self.view.hand) & ~move._cards
+        table = self.threats.table_after(move) | wanted
+        return [way for way in captures(hand, table) if way & wanted]
 
     def follow_up(self, prize: int) -> Cause | None:
         """The better move prepares a capture for the next turn."""
@@ -220,8 +219,7 @@ class Comparison:
 
     def _take(self, card: Card, move: Move) -> Cards:
         """Return the most that a card of the hand could take from the table after the move."""
-        table = self.threats.table_after(move)
-        takes = [capture & table for capture in captures(as_set([card]), table)]
+        takes = takes_of(card, self.threats.table_after(move))
         return cards_in(max(takes, key=int.bit_count, default=0))
 
     def kept_card(self, prize: int) -> Cause | None:
@@ -322,12 +320,9 @@ class Comparison:
 
     def _own_taker(self, wanted: int) -> str:
         """Name a card that is still in the hand after the better move, and can take this one."""
-        hand, table = (
-            as_set(self.view.hand) & ~self.better._cards,
-            self.threats.table_after(self.better),
-        )
-        ways = [way for way in captures(hand, table) if way & wanted]
-        return spell(cards_in(ways[0] & hand)) if ways else ""
+        ways = self._own_captures(wanted, self.better)
+        table = self.threats.table_after(self.better)
+        return spell(cards_in(ways[0] & ~table)) if ways else ""
 
     def put_off(self, good: Card) -> str:
         """Say why a good card can wait, which only the worse move wins at once."""

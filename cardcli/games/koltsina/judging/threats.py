@@ -5,7 +5,7 @@ from functools import cached_property
 from math import comb
 from random import Random
 
-from cardcli.cards import RANK_NAMES, Cards, spell
+from cardcli.cards import RANK_NAMES, Card, Cards, spell
 from cardcli.games.koltsina.core.board import PRIZES, as_set, captures
 from cardcli.games.koltsina.core.card_sets import cards_in
 from cardcli.games.koltsina.expert.inference import Guesser
@@ -49,7 +49,7 @@ class Threats:
         one_of_each = {card.rank: card for card in self.unseen}
         replies = {}
         for rank, card in one_of_each.items():
-            takes = [capture & table for capture in captures(as_set([card]), table)]
+            takes = takes_of(card, table)
             if takes:
                 replies[rank] = takes
         return replies
@@ -97,6 +97,11 @@ class Threats:
         wanted = as_set(cards)
         held = map(sum, zip(*(self._guessed_hands[seat] for seat in seats), strict=True))
         return len([hands for hands in held if hands & wanted]) / _GUESSES
+
+
+def takes_of(card: Card, table: int) -> list[int]:
+    """Return each set of cards that this card could take from the table."""
+    return [capture & table for capture in captures(as_set([card]), table)]
 
 
 def count(cards: int, prize: int) -> int:

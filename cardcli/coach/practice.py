@@ -47,9 +47,12 @@ class Exercise(NamedTuple):
 def own_exercises(count: int) -> list[Exercise]:
     """Return the mistakes in the person's games. If too few are due, review some more games."""
     history = History()
-    ready, _ = _due(_exercises_of(history))
-    if len(ready) < count:
-        history.review(history.unreviewed()[:_FEW])
+    exercises = _exercises_of(history)
+    ready, _ = _due(exercises)
+    unreviewed = history.unreviewed()[:_FEW]
+    if len(ready) >= count or not unreviewed:
+        return exercises
+    history.review(unreviewed)
     return _exercises_of(history)
 
 

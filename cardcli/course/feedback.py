@@ -16,6 +16,7 @@ from typing import NamedTuple
 from cardcli.coach import text, viewer
 from cardcli.coach.reviewing import Reviewed, Task, reviewing
 from cardcli.course.blanking import without_classmates
+from cardcli.engine.house_rules import changed_rules
 from cardcli.engine.referee import Forfeit
 from cardcli.engine.seeds import seat_seeds
 from cardcli.engine.table_setup import BOT_TIME
@@ -293,10 +294,8 @@ def _worst_games(games: Sequence[Reviewed]) -> Iterator[str]:
 def _options(header: Header, restricted: bool) -> list[str]:
     """Return the options that repeat the match's set-up. Those for Linux need `restricted`."""
     words = ["--players", str(header.seats)]
-    usual_rules = type(header.game)().rules
-    for key, value in header.game.rules.items():
-        if value != usual_rules[key]:
-            words += ["--rule", f"{key}={str(value).lower()}"]
+    for rule in changed_rules(header.game.rules, type(header.game)().rules):
+        words += ["--rule", rule]
     if header.move_time == math.inf:
         words += ["--move-time", "off"]
     elif header.move_time != BOT_TIME:

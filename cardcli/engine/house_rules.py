@@ -59,3 +59,9 @@ class HouseRules(Mapping[str, Value]):
 
     def __str__(self) -> str:
         return ", ".join(f"{key}={spelled(value)}" for key, value in self.items())
+
+
+def changed_rules(rules: HouseRules, usual: HouseRules, but: str = "") -> list[str]:
+    """Return the rules that differ from the usual ones, each as it is typed: `key=value`."""
+    changed = [key for key in rules if rules[key] != usual[key] and key != but]
+    return [f"{key}={spelled(rules[key])}" for key in changed]

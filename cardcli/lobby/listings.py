@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from cardcli.engine.game import BankingGame
-from cardcli.engine.house_rules import spelled
+from cardcli.engine.house_rules import changed_rules
 from cardcli.lobby.guest import Guest
 from cardcli.lobby.table import Table
 from cardcli.wording import printable
@@ -32,7 +32,7 @@ def _title(table: Table) -> str:
     if isinstance(usual, BankingGame):
         usual = usual.one_round()
     parts = [config.name, game.name.title(), f"{config.setup.seats} seats"]
-    parts += [f"{key}={spelled(own)}" for key, own in game.rules.items() if own != usual.rules[key]]
+    parts += changed_rules(game.rules, usual.rules)
     if not config.hints:
         parts.append("no hints")
     return ", ".join(filter(None, parts))

@@ -12,7 +12,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from cardcli.engine.game import BankingGame, Game
-from cardcli.engine.house_rules import spelled
+from cardcli.engine.house_rules import changed_rules
 from cardcli.engine.prompt import QUIT
 from cardcli.engine.referee import Outcome
 from cardcli.entries.entry import BUILT_IN, HUMAN, Entry, with_names
@@ -328,11 +328,9 @@ def _opening(match: Match, labels: Mapping[str, str]) -> str:
         lines.append(game.how_to_bank())
     if any(entry.kind == HUMAN for entry in match.entries):
         lines.append(game.how_to_play(short=True))
-    usual = type(game)().rules
-    changed = [key for key in usual if game.rules[key] != usual[key] and key != "teams"]
+    changed = changed_rules(game.rules, type(game)().rules, but="teams")
     if changed:  # The first line has told of teams.
-        rules = ", ".join(f"{key}={spelled(game.rules[key])}" for key in changed)
-        lines.append(f"House rules: {rules}.")
+        lines.append(f"House rules: {', '.join(changed)}.")
     return "\n".join(lines)
 
 
